@@ -1,0 +1,1 @@
+"""What every kind of world shares: the interface, seeding, answer extraction and errors."""

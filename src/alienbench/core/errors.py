@@ -1,0 +1,26 @@
+"""Errors that are the user's to mend."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from pydantic import ValidationError
+
+
+class InputError(ValueError):
+    """A bad name, file or setting. The message is one line that names the cause."""
+
+
+def unknown(what: str, given: str, known: Iterable[str]) -> InputError:
+    """The error for a misspelt name, with the nearest right one."""
+    names = list(known)
+    nearest = get_close_matches(given.lower(), names, n=1)
+    hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(names)}"
+    return InputError(f"unknown {what} {given!r}: {hint}")
+
+
+def first_problem(error: ValidationError) -> str:
+    """One line out of pydantic's report."""
+    problem = error.errors()[0]
+    place = ".".join(map(str, problem["loc"]))
+    message = problem["msg"].removeprefix("Value error, ")
+    return f"{place}: {message}" if place else message

@@ -1,0 +1,37 @@
+"""Every stored file opens by naming its format and version."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from alienbench.core.errors import InputError
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    version: int
+
+    def stamp(self) -> dict[str, Any]:
+        return {"format": f"alienbench-{self.name}", "version": self.version}
+
+    def parse(self, text: str, source: object) -> dict[str, Any]:
+        """The JSON object in `text`, without its stamp, if this release can read it."""
+        try:
+            data = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise self.damaged(source, f"it is not valid JSON ({error})") from None
+        if not isinstance(data, dict) or data.pop("format", None) != self.stamp()["format"]:
+            raise InputError(f"{source} is not an alienbench {self.name} file")
+        version = data.pop("version", None)
+        if type(version) is not int or version < 1:
+            raise self.damaged(source, "it has no format version")
+        if version > self.version:
+            raise InputError(
+                f"{source} is from a newer version of alienbench ({self.name} format {version}; "
+                f"this one reads up to {self.version}): upgrade alienbench"
+            )
+        return data
+
+    def damaged(self, source: object, cause: str) -> InputError:
+        return InputError(f"{source} is a damaged {self.name} file: {cause}")

@@ -1,0 +1,173 @@
+"""The interface between a world and everything above it."""
+
+import hashlib
+import json
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, ClassVar, Protocol, Self
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Frozen(BaseModel):
+    """An immutable value that is stored in a file."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Rule(Frozen):
+    """A discovery target. A decoy is not `altered`: it follows the manual."""
+
+    id: str
+    altered: bool
+    statement: str
+
+
+class Task(Frozen):
+    """A held-out task. `prompt` is all that an agent sees, and says how to answer."""
+
+    id: str
+    family: str
+    prompt: str
+    rules: tuple[str, ...]
+    reference: str
+    naive: str
+
+
+class Example(Frozen):
+    """A worked example: a probe, and what the world showed for it."""
+
+    probe: str
+    result: str
+    ok: bool
+
+
+class Outcome(StrEnum):
+    """How an answer ended. Only `CORRECT` scores."""
+
+    CORRECT = "correct"
+    WRONG = "wrong"
+    NO_ANSWER = "no_answer"
+    CUT_OFF = "cut_off"
+    REFUSED = "refused"
+    CONTEXT_OVERFLOW = "context_overflow"
+
+
+@dataclass(frozen=True)
+class Grade:
+    """A verdict on a reply. `reason` may quote hidden inputs: it is not for the agent."""
+
+    outcome: Outcome
+    reason: str
+
+    @property
+    def correct(self) -> bool:
+        return self.outcome is Outcome.CORRECT
+
+
+@dataclass(frozen=True)
+class Result:
+    """What a world made of some text. `text` is what an agent is shown."""
+
+    ok: bool
+    text: str
+
+
+@dataclass(frozen=True)
+class Observation:
+    """The result of a probe under the caps of one call. One over a cap has not `ran`."""
+
+    text: str
+    ran: bool
+    units: int
+
+
+@dataclass(frozen=True)
+class Tool:
+    """The one tool through which an agent probes. It takes one text argument."""
+
+    name: str
+    argument: str
+    description: str
+
+
+class World(Frozen):
+    """An immutable world. Its fields are the content of its world file.
+
+    A field added after a release needs a default. Defaults are left out of files and
+    fingerprints, so older files keep theirs.
+    """
+
+    kind: ClassVar[str]
+    tool: ClassVar[Tool]
+
+    name: str
+    generator: int
+    manual: str
+    examples: tuple[Example, ...]
+    rules: tuple[Rule, ...]
+    tasks: tuple[Task, ...]
+
+    @abstractmethod
+    def run(self, text: str) -> Result:
+        """Run any text, with no budget and no truncation."""
+
+    @abstractmethod
+    def probe(self, text: str) -> Observation:
+        """Run any text as one call of `tool`."""
+
+    @abstractmethod
+    def grade(self, task: Task, reply: str) -> Grade:
+        """Grade a model's whole reply to one of `tasks`."""
+
+    @abstractmethod
+    def verify(self) -> list[str]:
+        """Check every guarantee afresh. One line for each that is broken."""
+
+    def floors(self, tasks: Sequence[Task]) -> dict[str, float]:
+        """Percent scores on `tasks` that take no knowledge of the world, by strategy."""
+        return {}
+
+    def content(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint_of(self.content())
+
+    def __repr__(self) -> str:
+        # The default would spill the rules into logs and notebooks.
+        return f"<World {self.name}>"
+
+    __str__ = __repr__
+
+
+def fingerprint_of(content: Mapping[str, Any]) -> str:
+    canonical = json.dumps(content, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(canonical.encode("utf-8")).hexdigest()
+
+
+class Scientist(Protocol):
+    """What a model-free explorer believes. Immutable, deterministic, and fed only text."""
+
+    def propose(self) -> str | None:
+        """The next probe, or None when there is nothing left to learn."""
+
+    def after(self, probe: str, result: str) -> Self:
+        """The belief once `probe` has shown `result`."""
+
+    def answer(self, prompt: str) -> str:
+        """A reply to a task's prompt."""
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of world. Each is `KIND` in the module `alienbench.worlds.<name>.kind`."""
+
+    world_type: type[World]
+    named_seeds: tuple[str, ...]
+    build: Callable[[str], World]  # from a seed: decimal digits, or one of `named_seeds`
+    scientist: Callable[[str], Scientist]  # from the briefing

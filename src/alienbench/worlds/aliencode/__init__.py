@@ -1,0 +1,1 @@
+"""AlienCode: a small language whose manual is wrong."""
