@@ -1,0 +1,180 @@
+"""A checked syntax tree to Python code that is the same for every world.
+
+None of the program's text is in that code: names become v0, v1, ... and literals c0, c1, ....
+Literals and operations are looked up among the globals, which the interpreter fills for a world,
+so one compiled program can be run in many worlds. Python supplies scopes and closures.
+
+Each turn of a loop, and each call of a function, pays at once for what is written in its body.
+A comment `#7` in the code says that what follows comes from line 7 of the program.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from types import CodeType
+
+from alienbench.worlds.aliencode.language import syntax as ast
+from alienbench.worlds.aliencode.language.limits import MAX_CALL_DEPTH
+from alienbench.worlds.aliencode.language.parser import parse
+from alienbench.worlds.aliencode.language.slots import LAZY, literal_slot
+
+FILENAME = "<aliencode>"
+_WORDS = {"CEASE": "break", "BYPASS": "continue", "IDLE": "pass"}
+
+# Costs in quarters of a step, roughly as the time that each takes.
+_LEAF, _STATEMENT, _OPERATION, _CALL = 1, 1, 4, 8
+
+
+@dataclass(frozen=True)
+class Program:
+    tree: ast.Block
+    python: str
+    code: CodeType
+    names: Sequence[str]
+    literals: Sequence[tuple[str, ast.Scalar]]  # (slot, value as written)
+
+    def line_of(self, python_line: int) -> int | None:
+        before = reversed(self.python.split("\n")[:python_line])
+        return next((int(line[1:]) for line in before if line.startswith("#")), None)
+
+
+def compile_program(source: str | ast.Block) -> Program:
+    tree = parse(source) if isinstance(source, str) else source
+    writer = _Writer()
+    writer.block(tree, "")
+    python = "\n".join(writer.lines)
+    code = compile(python, FILENAME, "exec", dont_inherit=True)
+    literals = [(slot, value) for slot, value, _ in writer.literals]
+    return Program(tree, python, code, list(writer.names), literals)
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.names: dict[str, int] = {}
+        self.literals: dict[tuple[str, ast.Scalar, str], int] = {}
+        self.in_function = False
+        self.line = 0
+        self.cost = 0  # of all that is written so far
+        self.cost_in_loops = 0  # the part of it that loops pay for themselves
+
+    def write(self, indent: str, code: str) -> None:
+        self.lines.append(indent + code)
+
+    def at(self, line: int) -> None:
+        self.line = line
+        self.lines.append(f"#{line}")
+
+    def block(self, statements: ast.Block, indent: str) -> None:
+        for statement in statements:
+            self.at(statement.line)
+            self.cost += _STATEMENT
+            self.statement(statement, indent)
+
+    def statement(self, node: ast.Statement, indent: str) -> None:
+        match node:
+            case ast.Assign([target], [value]):
+                self.write(indent, f"{self.expression(target)} = {self.expression(value)}")
+            case ast.Assign(targets, values):
+                self.cost += _CALL
+                given = self.listed(values) if len(values) == 1 else f"({self.listed(values)})"
+                arranged = f"assignment(m, *unpacked({given}, {len(targets)}))"
+                self.write(indent, f"{self.listed(targets)}, = {arranged}")
+            case ast.Upon(branches):
+                self.upon(branches, indent)
+            case ast.Sweep() | ast.While():
+                self.loop(node, indent)
+            case ast.Craft():
+                self.craft(node, indent)
+            case ast.Deliver(value):
+                self.write(indent, f"return {self.expression(value) if value else None}")
+            case ast.Word(word):
+                self.write(indent, _WORDS[word])
+            case _:
+                self.write(indent, self.expression(node))
+
+    def upon(self, branches: Sequence[ast.Branch], indent: str) -> None:
+        # Python's compiler recurses once for each elif, but not for each case.
+        long_chain = len(branches) > 4
+        if long_chain:
+            self.write(indent, "match 0:")
+            indent += " "
+        for position, branch in enumerate(branches):
+            self.at(branch.line)
+            word = "case _ if" if long_chain else "elif" if position else "if"
+            test = self.expression(branch.condition) if branch.condition else "True"
+            self.write(indent, f"{word} {test}:")
+            self.block(branch.body, indent + " ")
+
+    def loop(self, node: ast.Sweep | ast.While, indent: str) -> None:
+        inner = indent + " "
+        sequence = self.expression(node.sequence) if isinstance(node, ast.Sweep) else ""
+        self.cost += _OPERATION
+        before = self.cost - self.cost_in_loops
+        if isinstance(node, ast.While):
+            # The test comes after the payment, so that a test that fails at once is paid for too.
+            self.write(indent, "while True:")
+            payment = self.reserve_line()
+            self.write(inner, f"if not {self.expression(node.condition)}: break")
+        elif len(node.targets) == 1:
+            self.write(indent, f"for {self.listed(node.targets)} in swept({sequence}):")
+            payment = self.reserve_line()
+        else:
+            self.cost += _OPERATION
+            self.write(indent, f"for t in swept({sequence}):")
+            payment = self.reserve_line()
+            self.write(inner, f"{self.listed(node.targets)} = unpacked(t, {len(node.targets)})")
+        self.block(node.body, inner)
+        own_cost = self.cost - self.cost_in_loops - before
+        self.cost_in_loops += own_cost
+        steps = 1 + own_cost // 4
+        self.lines[payment] = f"{inner}m.left -= {steps}\n{inner}if m.left < 0: m.stop()"
+
+    def craft(self, node: ast.Craft, indent: str) -> None:
+        inner = indent + " "
+        self.cost += _CALL
+        before, in_loops, was_in_function = self.cost, self.cost_in_loops, self.in_function
+        self.in_function = True
+        name = self.variable(node.name)
+        self.write(indent, f"@function({self.names[node.name]}, {len(node.parameters)})")
+        self.write(indent, f"def {name}({self.listed(node.parameters)}):")
+        payment = self.reserve_line()
+        self.write(inner, f"if m.left < 0 or m.depth > {MAX_CALL_DEPTH}: m.stop()")
+        self.write(inner, "try:")
+        self.block(node.body, inner + " ")
+        self.write(inner, "finally: m.depth -= 1")
+        # Loops are counted here as well: their variables make the frame larger.
+        self.lines[payment] = f"{inner}m.left -= {1 + (self.cost - before) // 4}; m.depth += 1"
+        self.cost_in_loops, self.in_function = in_loops, was_in_function
+
+    def reserve_line(self) -> int:
+        self.lines.append("")
+        return len(self.lines) - 1
+
+    def listed(self, nodes: Sequence[ast.Expression]) -> str:
+        return ", ".join([self.expression(node) for node in nodes])
+
+    def variable(self, name: str) -> str:
+        return f"v{self.names.setdefault(name, len(self.names))}"
+
+    def expression(self, node: ast.Expression) -> str:
+        if isinstance(node, ast.Literal):
+            self.cost += _LEAF
+            # The repr keeps 0.0 apart from -0.0.
+            key = (literal_slot(node.value, self.in_function), node.value, repr(node.value))
+            return f"c{self.literals.setdefault(key, len(self.literals))}"
+        if node.line != self.line:
+            self.line = node.line
+            return f"(\n#{node.line}\n{self.expression(node)})"
+        if isinstance(node, ast.Name):
+            self.cost += _LEAF
+            return self.variable(node.name)
+        if isinstance(node, ast.Call):
+            self.cost += _CALL
+            function = self.expression(node.function)
+            return f"callee({function}, {len(node.arguments)})({self.listed(node.arguments)})"
+        self.cost += _OPERATION
+        if node.name in LAZY:
+            first, second = map(self.expression, node.arguments)
+            settled = f"(not not t) is {node.name}_settled_by"
+            return f"{node.name}(m, t := {first}, None if {settled} else {second})"
+        return f"{node.name}(m, {self.listed(node.arguments)})"

@@ -1,0 +1,121 @@
+"""Running a program in a world."""
+
+import re
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from traceback import walk_stack, walk_tb
+from typing import Any, Protocol
+
+from alienbench.core.world import Result
+from alienbench.worlds.aliencode.language.compiler import FILENAME, Program, compile_program
+from alienbench.worlds.aliencode.language.errors import ProgramError, clipped
+from alienbench.worlds.aliencode.language.limits import (
+    MAX_CALL_DEPTH,
+    MAX_STEPS,
+    MAX_VALUE_NESTING,
+)
+from alienbench.worlds.aliencode.language.machine import Function, Machine, callee, swept, unpacked
+from alienbench.worlds.aliencode.language.semantics import Semantics
+
+NO_OUTPUT = "(no output)"
+_FRAMES_NEEDED = MAX_CALL_DEPTH + MAX_VALUE_NESTING + 100
+
+
+class HasSemantics(Protocol):
+    @property
+    def semantics(self) -> Semantics: ...
+
+
+@dataclass(frozen=True)
+class CodeResult(Result):
+    """`output` is what was printed, also before an error, and `error` the message or ""."""
+
+    output: str
+    error: str
+
+
+def result_of(output: str, error: str = "") -> CodeResult:
+    text = "\n".join(filter(None, [output, error])) or NO_OUTPUT
+    return CodeResult(not error, text, output, error)
+
+
+def run(source: str | Program, dialect: HasSemantics, max_steps: int = MAX_STEPS) -> CodeResult:
+    lines: list[str] = []
+    try:
+        session = Session(source, dialect, max_steps)
+        lines = session.machine.lines
+        session.start()
+    except ProgramError as error:
+        return result_of("\n".join(lines), str(error))
+    return result_of("\n".join(lines))
+
+
+class Session:
+    """A program bound to a world. `start` and each `call` have a step budget of their own."""
+
+    def __init__(
+        self, source: str | Program, dialect: HasSemantics, max_steps: int = MAX_STEPS
+    ) -> None:
+        _make_room_on_stack()
+        self.program = compile_program(source) if isinstance(source, str) else source
+        self.machine = Machine(max_steps)
+        semantics, names = dialect.semantics, self.program.names
+        self.globals: dict[str, Any] = {
+            **semantics.names,
+            "__builtins__": {},
+            "m": self.machine,
+            "callee": callee,
+            "swept": swept,
+            "unpacked": unpacked,
+            "function": lambda name, arity: partial(Function, names[name], arity),
+        }
+        reader = Machine()  # literals are part of the source, and cost no steps
+        for position, (slot, written) in enumerate(self.program.literals):
+            self.globals[f"c{position}"] = semantics.behaviours[slot](reader, written)
+
+    def start(self) -> None:
+        """Run the top level."""
+        self._enter(exec, self.program.code, self.globals)
+
+    def defines(self, name: str) -> bool:
+        return isinstance(self._global(name), Function)
+
+    def call(self, name: str, arguments: Sequence[Any]) -> Any:
+        """Call a top-level function on real values, which no literal rule touches."""
+        if not self.defines(name):
+            raise ProgramError(f"there is no function {name}")
+        self.machine.lines.clear()
+        return self._enter(callee(self._global(name), len(arguments)), *arguments)
+
+    def _global(self, name: str) -> object:
+        names = self.program.names
+        return self.globals.get(f"v{names.index(name)}") if name in names else None
+
+    def _enter(self, code: Callable[..., Any], *arguments: Any) -> Any:
+        self.machine.left, self.machine.depth = self.machine.budget, 0
+        try:
+            return code(*arguments)
+        except ProgramError as error:
+            failure = ProgramError(error.cause, self._line_of(error))
+        except NameError as error:
+            name = clipped(self.program.names[int(re.findall(r"'v(\d+)'", str(error))[0])])
+            cause = f"{name} is not defined"
+            if isinstance(error, UnboundLocalError):
+                cause = f"{name} is local to this function, and is used before it is set"
+            failure = ProgramError(cause, self._line_of(error))
+        # Raised out here, so that the frames of the run and all their values are let go.
+        raise failure
+
+    def _line_of(self, error: Exception) -> int | None:
+        places = walk_tb(error.__traceback__)
+        lines = [line for frame, line in places if frame.f_code.co_filename == FILENAME]
+        return self.program.line_of(lines[-1]) if lines and lines[-1] else None
+
+
+def _make_room_on_stack() -> None:
+    """Our counted limits must be met before Python's, however deep the caller is."""
+    needed = sum(1 for _ in walk_stack(sys._getframe())) + _FRAMES_NEEDED
+    if sys.getrecursionlimit() < needed:
+        sys.setrecursionlimit(needed)
