@@ -1,0 +1,30 @@
+"""The task bank. Seeds draw from it by position, so any change of order changes every world."""
+
+from alienbench.worlds.aliencode.bank import (
+    list_algorithms,
+    list_scans,
+    list_steps,
+    nested_algorithms,
+    nested_steps,
+    number_algorithms,
+    number_steps,
+    string_algorithms,
+    string_rewrites,
+    string_steps,
+)
+from alienbench.worlds.aliencode.bank.template import FunctionTemplate, ProgramTemplate
+
+FUNCTIONS: tuple[FunctionTemplate, ...] = (
+    *number_steps.TEMPLATES,
+    *list_steps.TEMPLATES,
+    *nested_steps.TEMPLATES,
+    *string_steps.TEMPLATES,
+    *number_algorithms.TEMPLATES,
+    *list_scans.TEMPLATES,
+    *list_algorithms.TEMPLATES,
+    *nested_algorithms.TEMPLATES,
+    *string_algorithms.TEMPLATES,
+    *string_rewrites.TEMPLATES,
+)
+
+PROGRAMS: tuple[ProgramTemplate, ...] = ()
