@@ -1,16 +1,21 @@
 """The task bank. Seeds draw from it by position, so any change of order changes every world."""
 
 from alienbench.worlds.aliencode.bank import (
+    grid_stages,
     list_algorithms,
     list_scans,
+    list_stages,
     list_steps,
     nested_algorithms,
     nested_steps,
     number_algorithms,
     number_steps,
+    record_stages,
     string_algorithms,
     string_rewrites,
     string_steps,
+    text_stages,
+    word_stages,
 )
 from alienbench.worlds.aliencode.bank.template import FunctionTemplate, ProgramTemplate
 
@@ -25,6 +30,11 @@ FUNCTIONS: tuple[FunctionTemplate, ...] = (
     *nested_algorithms.TEMPLATES,
     *string_algorithms.TEMPLATES,
     *string_rewrites.TEMPLATES,
+    *list_stages.TEMPLATES,
+    *grid_stages.TEMPLATES,
+    *record_stages.TEMPLATES,
+    *word_stages.TEMPLATES,
+    *text_stages.TEMPLATES,
 )
 
 PROGRAMS: tuple[ProgramTemplate, ...] = ()
