@@ -3,15 +3,19 @@
 from alienbench.worlds.aliencode.bank import (
     grid_stages,
     list_algorithms,
+    list_programs,
     list_scans,
     list_stages,
     list_steps,
     nested_algorithms,
     nested_steps,
     number_algorithms,
+    number_programs,
     number_steps,
     record_stages,
+    search_stages,
     string_algorithms,
+    string_programs,
     string_rewrites,
     string_steps,
     text_stages,
@@ -31,10 +35,15 @@ FUNCTIONS: tuple[FunctionTemplate, ...] = (
     *string_algorithms.TEMPLATES,
     *string_rewrites.TEMPLATES,
     *list_stages.TEMPLATES,
+    *search_stages.TEMPLATES,
     *grid_stages.TEMPLATES,
     *record_stages.TEMPLATES,
     *word_stages.TEMPLATES,
     *text_stages.TEMPLATES,
 )
 
-PROGRAMS: tuple[ProgramTemplate, ...] = ()
+PROGRAMS: tuple[ProgramTemplate, ...] = (
+    *number_programs.TEMPLATES,
+    *list_programs.TEMPLATES,
+    *string_programs.TEMPLATES,
+)

@@ -64,9 +64,9 @@ TEMPLATES = (
         depth="stages",
         statement="""
             `grid` is a non-empty list of rows, each a non-empty list of integers, all of the same
-            length. Find every cell that no cell of its row exceeds and that exceeds no cell of its
-            column. Deliver a list of tuples (row, column) of their positions, counting from 0,
-            ordered by row and then by column.
+            length. Find every cell that equals both the greatest integer of its row and the least
+            integer of its column. Deliver a list of tuples (row, column) of their positions,
+            counting from 0, ordered by row and then by column.
         """,
         solution="""
             CRAFT saddle_points(grid):
@@ -145,7 +145,7 @@ TEMPLATES = (
         oracle=_crowded_cells,
         draw=lambda rng: ([[cell > 0 for cell in row] for row in inputs.grid(rng, 0, 1, least=3)],),
         edges=[([[False]],), ([[True, False, True]],), ([[True, True], [True, False]],)],
-        parameters={"k": (2, 3, 4)},
+        parameters={"k": (2, 3)},
     ),
     FunctionTemplate(
         name="has_full_line",

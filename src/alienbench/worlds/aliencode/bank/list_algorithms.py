@@ -103,7 +103,7 @@ TEMPLATES = (
         depth="algorithm",
         statement="""
             `xs` is a list of integers. Deliver the number of ways to choose two positions such that
-            the item at the earlier one exceeds the item at the later one by more than {gap}.
+            the item at the earlier one minus the item at the later one is greater than {gap}.
         """,
         solution="""
             CRAFT count_inversions(xs):

@@ -130,8 +130,8 @@ TEMPLATES = (
         data="flat",
         depth="algorithm",
         statement="""
-            `xs` is a list of integers. Deliver YES if each item after the first exceeds the item
-            before it by at least 0 and at most {k}, and NO otherwise. A list of fewer than two
+            `xs` is a list of integers. Deliver YES if each item after the first, minus the item
+            before it, is at least 0 and at most {k}, and NO otherwise. A list of fewer than two
             items gives YES.
         """,
         solution="""
@@ -151,9 +151,9 @@ TEMPLATES = (
         data="flat",
         depth="algorithm",
         statement="""
-            `xs` is a list of integers. Deliver the sum of the item at position {first}, counting
-            from 0, and of the items that follow it at intervals of {stride} positions, as far as
-            the list goes. If there are none, deliver 0.
+            `xs` is a list of integers. Deliver the sum of the items at the positions {first},
+            {first} + {stride}, {first} + 2 * {stride}, and so on, as far as the list goes.
+            Positions count from 0. If there are no such items, deliver 0.
         """,
         solution="""
             CRAFT strided_sum(xs):
@@ -255,8 +255,9 @@ TEMPLATES = (
         data="flat",
         depth="algorithm",
         statement="""
-            `free` is a list of YES/NO values. Deliver the least position, counting from 0, at which
-            {k} consecutive items that are all YES begin, or -1 if there is none.
+            `free` is a list of YES/NO values. Find the first stretch of {k} consecutive items that
+            are all YES. Deliver the position of its first item, counting from 0, or -1 if there is
+            no such stretch.
         """,
         solution="""
             CRAFT first_full_window(free):
@@ -268,7 +269,7 @@ TEMPLATES = (
         """,
         oracle=lambda free, k: "".join("y" if seat else "n" for seat in free).find("y" * k),
         draw=lambda rng: ([rng.random() < 0.6 for _ in range(rng.randint(5, 9))],),
-        edges=[([],), ([True, True, True],), ([True, False, True, True, True],), ([False, True],)],
+        edges=[([],), ([False, True],), ([True, False, True, True, True],), ([False, True, True],)],
         parameters={"k": (2, 3)},
     ),
 )

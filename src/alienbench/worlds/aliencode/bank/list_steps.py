@@ -276,8 +276,8 @@ TEMPLATES = (
         depth="step",
         statement="""
             `links` is a list of integers, each of which is a position in `links`, counting from 0.
-            A hop leads from a position to the position stored there. Deliver the position reached
-            from the position `start` after two hops.
+            A hop leads from a position to the position stored there. `start` is also a position in
+            `links`. Deliver the position reached from it after two hops.
         """,
         solution="""
             CRAFT two_hops(links, start):

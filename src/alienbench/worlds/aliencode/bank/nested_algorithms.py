@@ -200,7 +200,7 @@ TEMPLATES = (
         statement="""
             `marks` is a list of tuples (value, weight) of integers, with positive weights. Deliver,
             as a float, the sum of value times weight divided by the sum of the weights. For the
-            empty list, deliver {fallback}.
+            empty list, deliver the float {fallback}.
         """,
         solution="""
             CRAFT weighted_mean(marks):

@@ -234,9 +234,12 @@ TEMPLATES = (
         """,
         solution="""
             CRAFT pop_each(stacks):
+                SET shortened AS STRAND()
                 SWEEP stack IN stacks:
-                    EXPEL(stack)
-                DELIVER stacks
+                    SET copy AS GATHER(stack)
+                    EXPEL(copy)
+                    ANNEX(shortened, copy)
+                DELIVER shortened
         """,
         oracle=lambda stacks: [stack[:-1] for stack in stacks],
         draw=lambda rng: (inputs.ragged(rng, shortest=1),),

@@ -245,8 +245,8 @@ TEMPLATES = (
         oracle=lambda year, short, long: (
             year % 360 == 0 or (year % short == 0 and year % long != 0)
         ),
-        draw=lambda rng: (rng.randint(1, 40) * rng.choice((1, 1, 12, 12, 60, 180)),),
-        edges=[(720,), (840,), (12,), (7,)],
+        draw=lambda rng: (rng.randint(1, 40) * rng.choice((1, 3, 4, 6, 12, 60, 180)),),
+        edges=[(720,), (840,), (4,), (18,)],
         parameters={"short": (3, 4, 6), "long": (60, 120)},
     ),
     FunctionTemplate(

@@ -255,7 +255,7 @@ TEMPLATES = (
         oracle=lambda x, divisor: x / float(divisor),
         draw=lambda rng: (inputs.quarters(rng, -20, 20),),
         edges=[(0.0,), (1.0,), (-2.5,)],
-        parameters={"divisor": ("0.25", "0.5", "2.5", "8.0")},
+        parameters={"divisor": ("0.5", "0.75", "2.5", "8.0")},
     ),
     FunctionTemplate(
         name="cycle_triple",

@@ -25,7 +25,11 @@ def _nearly_balanced(rng: Random) -> Arguments:
     for _ in range(rng.randint(2, 4)):
         position = rng.randint(0, len(text))
         text = text[:position] + rng.choice(("()", "[]")) + text[position:]
-    return ("".join(inputs.sometimes_changed(rng, text, "()[]")),)
+    if rng.random() < 0.6:
+        position = rng.randrange(len(text))
+        other_kind = text[position].translate(str.maketrans("()[]", "[]()"))
+        text = text[:position] + other_kind + text[position + 1 :]
+    return (text,)
 
 
 def _shared_stem(rng: Random) -> Arguments:
@@ -34,9 +38,10 @@ def _shared_stem(rng: Random) -> Arguments:
 
 
 def _a_few_typos(rng: Random) -> Arguments:
-    text = inputs.text(rng, "abcdef", shortest=4)
+    text = inputs.text(rng, "bcdefg", shortest=4)
     typos = rng.sample(range(len(text)), rng.randint(0, 4))
-    return text, "".join("x" if i in typos else letter for i, letter in enumerate(text))
+    copy = [rng.choice("az") if i in typos else letter for i, letter in enumerate(text)]
+    return text, "".join(copy)
 
 
 def _nearly_anagrams(rng: Random) -> Arguments:
@@ -104,13 +109,15 @@ TEMPLATES = (
                         ANNEX(expected, ")")
                     LEST AKIN(mark, "["):
                         ANNEX(expected, "]")
-                    LEST RIFT(AKIN(GAUGE(expected), 0), APART(EXPEL(expected), mark)):
+                    LEST AKIN(GAUGE(expected), 0):
+                        DELIVER NO
+                    LEST APART(EXPEL(expected), mark):
                         DELIVER NO
                 DELIVER AKIN(GAUGE(expected), 0)
         """,
         oracle=_brackets_balance,
         draw=_nearly_balanced,
-        edges=[("",), ("([)]",), ("()(",), ("())",)],
+        edges=[("",), ("([)]",), ("()(",), ("())(",)],
     ),
     FunctionTemplate(
         name="common_prefix",

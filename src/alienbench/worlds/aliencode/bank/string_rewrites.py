@@ -14,8 +14,8 @@ def _cancel_doubles(text: str) -> str:
 
 
 def _padded(rng: Random) -> Arguments:
-    left, right = (rng.choice("*_") * rng.randint(0, 3) for _ in range(2))
-    return (left + inputs.text(rng, "abcd*_", shortest=2, longest=4) + right,)
+    left, right = (rng.choice("*_") * rng.choice((0, 1, 1, 2, 3)) for _ in range(2))
+    return (left + inputs.text(rng, "abc *_", shortest=2, longest=4) + right,)
 
 
 TEMPLATES = (
@@ -88,7 +88,7 @@ TEMPLATES = (
                 DELIVER fields
         """,
         oracle=lambda text, separator: text.split(separator),
-        draw=lambda rng: (inputs.text(rng, "abc,,;;//", shortest=6, longest=10),),
+        draw=lambda rng: (inputs.text(rng, "abc ,,;;//", shortest=6, longest=10),),
         edges=[("",), (",;/",), ("a,,b;;c//d",)],
         parameters={"separator": (",", ";", "/")},
     ),
@@ -157,7 +157,7 @@ TEMPLATES = (
         """,
         oracle=lambda text, mark: text.strip(mark),
         draw=_padded,
-        edges=[("",), ("***",), ("___",), ("*_a_*",)],
+        edges=[("",), ("***",), ("___",), ("* a *",)],
         parameters={"mark": ("*", "_")},
     ),
     FunctionTemplate(

@@ -86,7 +86,7 @@ TEMPLATES = (
         """,
         oracle=_edit_distance,
         draw=lambda rng: tuple(inputs.text(rng, "abc", shortest=2, longest=4) for _ in range(2)),
-        edges=[("", ""), ("", "ab"), ("abc", ""), ("abcd", "bcda")],
+        edges=[("", ""), ("", "ab"), ("abc", ""), ("xyabzc", "abcw")],
         parameters={"gap": (2, 3), "swap": (1, 2, 3)},
     ),
     FunctionTemplate(
@@ -184,8 +184,9 @@ TEMPLATES = (
         depth="stages",
         statement="""
             `n` is an integer. Deliver it as a string in decimal, with its digits in groups of
-            {size} counted from the right, and "{separator}" between groups. A negative number has
-            "-" directly before its first digit. There are no leading zeros, and 0 is "0".
+            {size} counted from the right (the leftmost group may be shorter), and "{separator}"
+            between groups. A negative number has "-" directly before its first digit. There are no
+            leading zeros, and 0 is "0".
         """,
         solution="""
             CRAFT group_digits(n):

@@ -36,8 +36,8 @@ def _rhyme_scheme(words: list[str], k: int) -> str:
 
 def _nearly_a_chain(rng: Random) -> Arguments:
     joints = inputs.text(rng, "abcd", shortest=4, longest=6)
-    words = [first + rng.choice("xyz") + last for first, last in pairwise(joints)]
-    return (inputs.sometimes_changed(rng, words, [*words, "axb", "cyd"]),)
+    words = [first + rng.choice("xy") + last for first, last in pairwise(joints)]
+    return (inputs.sometimes_changed(rng, words, ("axd", "dya", "bxc", "cyb", "axa", "dyd")),)
 
 
 TEMPLATES = (
@@ -179,11 +179,11 @@ TEMPLATES = (
         data="strings",
         depth="stages",
         statement="""
-            `words` is a list of at most 8 strings. Two words rhyme if their last {k} characters are
-            the same, where a shorter word counts as a whole. The first word gets the label "A".
-            Each later word gets the label of an earlier word that it rhymes with, or else the next
-            unused capital letter in alphabetical order. Deliver the labels, in order, as one
-            string.
+            `words` is a list of at most 8 strings. A word's ending is its last {k} characters, or
+            the whole word if it is shorter. Two words rhyme if their endings are equal. The first
+            word gets the label "A". Each later word gets the label of an earlier word that it
+            rhymes with, or else the next unused capital letter in alphabetical order. Deliver the
+            labels, in order, as one string.
         """,
         solution="""
             CRAFT rhyme_scheme(words):
@@ -230,6 +230,6 @@ TEMPLATES = (
             and all(word[-1] == following[0] for word, following in pairwise(words))
         ),
         draw=_nearly_a_chain,
-        edges=[([],), (["ab", "ba", "ab"],), (["ab", "cd", "de"],), (["ab", "bcd", "d"],)],
+        edges=[([],), (["ab", "ba", "ab"],), (["ad", "cb", "be"],), (["ab", "bcd", "d"],)],
     ),
 )
