@@ -1,0 +1,1 @@
+"""AlienLogic: natural deduction whose checker has hidden side conditions."""

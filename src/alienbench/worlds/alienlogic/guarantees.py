@@ -1,0 +1,138 @@
+"""What every world promises, checked from its file alone. No prover is trusted here."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from alienbench.core.world import Example
+from alienbench.worlds.alienlogic.catalog import CATALOG
+from alienbench.worlds.alienlogic.certificates import flaw, relied_on
+from alienbench.worlds.alienlogic.checker import Checker
+from alienbench.worlds.alienlogic.conditions import MANUAL_RULES
+from alienbench.worlds.alienlogic.formulas import is_among
+from alienbench.worlds.alienlogic.reader import read_proof
+from alienbench.worlds.alienlogic.records import (
+    PROVABLE,
+    UNPROVABLE,
+    LogicRule,
+    LogicTask,
+    Sizes,
+    checker_for,
+)
+from alienbench.worlds.alienlogic.tables import Table
+from alienbench.worlds.alienlogic.theorems import are_near_twins
+from alienbench.worlds.alienlogic.wording import DECLINE, write_prompt
+
+_MANUAL = Checker()
+
+
+def broken_guarantees(
+    sizes: Sizes,
+    rules: Sequence[LogicRule],
+    tasks: Sequence[LogicTask],
+    examples: Sequence[Example],
+    manual: str,
+) -> list[str]:
+    checker = checker_for(rules)
+    shown = [manual, *(task.prompt for task in tasks), *(example.probe for example in examples)]
+    return [
+        *_counts(sizes, rules, tasks, examples),
+        *(f"condition {r.id}: {cause}" for r in rules for cause in _rule(r, checker, tasks, shown)),
+        *(f"task {task.id}: {cause}" for task in tasks for cause in _task(task, checker)),
+        *_task_set(sizes, tasks, checker),
+        *_examples(examples, tasks, checker),
+    ]
+
+
+def _counts(
+    sizes: Sizes,
+    rules: Sequence[LogicRule],
+    tasks: Sequence[LogicTask],
+    examples: Sequence[Example],
+) -> Iterator[str]:
+    families = Counter(CATALOG[name].family for name in {rule.id for rule in rules})
+    counts = [
+        ("conditions", len(rules), sum(sizes.conditions.values())),
+        *((f"{name} conditions", families[name], due) for name, due in sizes.conditions.items()),
+        ("different codes", len({rule.code for rule in rules}), len(rules)),
+        ("theorems", len(tasks), sizes.theorems),
+        ("different task ids", len({task.id for task in tasks}), len(tasks)),
+        ("unprovable theorems", sum(not task.provable for task in tasks), sizes.unprovable),
+        ("accepted examples", sum(each.ok for each in examples), sizes.accepted_examples),
+        ("refused examples", sum(not each.ok for each in examples), sizes.refused_examples),
+    ]
+    for what, count, due in counts:
+        if count != due:
+            yield f"there are {count} {what}, not {due}"
+
+
+def _rule(
+    rule: LogicRule, checker: Checker, tasks: Sequence[LogicTask], shown: Sequence[str]
+) -> Iterator[str]:
+    is_sound = _MANUAL.check(rule.witness).ok
+    if not is_sound or checker.rulebook.broken_by(read_proof(rule.witness).lines) != {rule.id}:
+        yield "its witness is not a proof that it alone refuses"
+    if not any(rule.id in task.rules for task in tasks):
+        yield "it matters to no theorem"
+    if any(rule.id in text or rule.statement in text for text in shown):
+        yield "a text that agents see gives it away"
+
+
+def _task(task: LogicTask, checker: Checker) -> Iterator[str]:
+    theorem, rulebook = task.theorem, checker.rulebook
+    if task.family != (PROVABLE if task.provable else UNPROVABLE):
+        yield "its family does not match its certificate"
+    if task.prompt != write_prompt(theorem):
+        yield "its prompt does not ask for its theorem"
+    if not Table(theorem, MANUAL_RULES).premise_rows():
+        yield "its premises are inconsistent"
+    # The kernel is sound, so an accepted naive proof also shows that the theorem is valid.
+    if not _MANUAL.check(task.naive, theorem).ok:
+        yield "the manual refuses its naive proof"
+        return
+    if task.certificate is None:
+        if not checker.check(task.reference, theorem).ok:
+            yield "its reference proof is refused"
+        measured = rulebook.broken_by(read_proof(task.naive, theorem).lines)
+    elif cause := flaw(task.certificate, theorem, rulebook):
+        yield f"its certificate is invalid: {cause}"
+        return
+    else:
+        if task.reference != DECLINE:
+            yield f"its reference is not {DECLINE}"
+        measured = relied_on(task.certificate, rulebook)
+    if task.rules != tuple(sorted(measured)):
+        yield "its rules are not those that matter to it"
+
+
+def _task_set(sizes: Sizes, tasks: Sequence[LogicTask], checker: Checker) -> Iterator[str]:
+    theorems = [task.theorem for task in tasks]
+    provable = {task.id: task.theorem for task in tasks if task.provable}
+    warm_ups = 0
+    lengths = []
+    for index, (task, theorem) in enumerate(zip(tasks, theorems, strict=True)):
+        if is_among(theorem, theorems[:index]):
+            yield f"task {task.id}: it repeats an earlier theorem"
+        twin = provable.get(task.twin or "")
+        if not task.provable and not (twin and are_near_twins(theorem, twin)):
+            yield f"task {task.id}: it has no provable near-twin"
+        warm_ups += checker.check(task.naive, theorem).ok
+        if _MANUAL.check(task.reference, theorem).ok:
+            lengths.append(len(read_proof(task.reference, theorem).lines))
+    if warm_ups > sizes.warm_ups:
+        yield f"{warm_ups} naive proofs are accepted, and at most {sizes.warm_ups} may be"
+    if lengths and min(lengths) > sizes.short_proof:
+        yield f"no reference proof has at most {sizes.short_proof} lines"
+    if lengths and max(lengths) < sizes.long_proof:
+        yield f"no reference proof has at least {sizes.long_proof} lines"
+
+
+def _examples(
+    examples: Sequence[Example], tasks: Sequence[LogicTask], checker: Checker
+) -> Iterator[str]:
+    theorems = [task.theorem for task in tasks]
+    for number, example in enumerate(examples, 1):
+        verdict = checker.check(example.probe)
+        if (verdict.ok, verdict.text) != (example.ok, example.result):
+            yield f"example {number}: the world gives another verdict"
+        if verdict.readable and is_among(read_proof(example.probe).sequent, theorems):
+            yield f"example {number}: it shows the theorem of a task"

@@ -1,0 +1,13 @@
+"""AlienLogic as a kind of world."""
+
+from alienbench.core.world import Kind
+from alienbench.worlds.alienlogic.builder import NAMED_WORLDS, build
+from alienbench.worlds.alienlogic.scientist import LogicScientist
+from alienbench.worlds.alienlogic.world import LogicWorld
+
+KIND = Kind(
+    world_type=LogicWorld,
+    named_seeds=tuple(NAMED_WORLDS),
+    build=build,
+    scientist=LogicScientist.from_briefing,
+)

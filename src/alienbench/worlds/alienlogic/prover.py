@@ -1,0 +1,54 @@
+"""Proofs and certificates for given conditions. Nothing leaves here unchecked."""
+
+from alienbench.core.errors import InputError
+from alienbench.worlds.alienlogic.certificates import Certificate, flaw
+from alienbench.worlds.alienlogic.conditions import Rulebook
+from alienbench.worlds.alienlogic.formulas import Formula, Sequent, subformulas
+from alienbench.worlds.alienlogic.kernel import first_mistake
+from alienbench.worlds.alienlogic.layout import lay_out
+from alienbench.worlds.alienlogic.proofs import Proof
+from alienbench.worlds.alienlogic.search import OutOfBudgetError, Search
+from alienbench.worlds.alienlogic.tables import Table
+
+BUDGET = 20_000  # goals
+MAX_SUBFORMULAS = 400
+MAX_ROUTES = 6
+
+
+def find_proof(sequent: Sequent, rulebook: Rulebook, budget: int = BUDGET) -> Proof | None:
+    """A proof that the kernel and the conditions accept. A larger budget finds the same one."""
+    table = Table(sequent, rulebook)
+    avoided: list[tuple[str, Formula]] = []
+    for _ in range(MAX_ROUTES):
+        search = Search(table, rulebook, budget, avoided)
+        try:
+            premises, goal = search.run(sequent)
+        except OutOfBudgetError:
+            return None
+        if goal is None:
+            return None
+        trail = lay_out(premises, goal, rulebook)
+        proof = Proof(sequent, trail.lines)
+        if mistake := first_mistake(proof):
+            raise AssertionError(f"the prover wrote a wrong proof of {sequent}: {mistake}")
+        refusal = next(rulebook.refusals(proof.lines), None)
+        if refusal is None:
+            return proof
+        # A limit on uses shows only in the finished proof: look for a route without that step.
+        avoided.append((refusal[0].rule, trail.principal(refusal[0])))
+        budget = search.budget
+    return None
+
+
+def find_certificate(sequent: Sequent, rulebook: Rulebook) -> Certificate | None:
+    """A valid certificate with at most two bends. It has none if the sequent is not valid."""
+    certificate = Table(sequent, rulebook).certificate()
+    if certificate and (cause := flaw(certificate, sequent, rulebook)):
+        raise AssertionError(f"the search made a wrong certificate for {sequent}: {cause}")
+    return certificate
+
+
+def check_size(sequent: Sequent) -> None:
+    """Refuse a user's sequent that is too large to search."""
+    if len(subformulas(sequent.formulas)) > MAX_SUBFORMULAS:
+        raise InputError(f"the prover takes at most {MAX_SUBFORMULAS} different subformulas")

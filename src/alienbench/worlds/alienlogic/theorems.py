@@ -1,0 +1,154 @@
+"""Random valid theorems, and their near-twins.
+
+A sketch is a skeleton, made by chaining argument forms, with a small formula for each of its
+holes. Any filling leaves it valid, but decides which shapes a proof meets. So a small change can
+take a theorem from provable to unprovable, or back.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import count
+from random import Random
+from typing import NamedTuple
+
+from alienbench.worlds.alienlogic.formulas import (
+    ATOM,
+    BINARY,
+    Formula,
+    Sequent,
+    atom,
+    compound,
+    subformulas,
+)
+from alienbench.worlds.alienlogic.schemas import SCHEMAS
+
+_ATOMS = tuple(map(atom, "pqrsuvwx"))
+_FILLINGS = (ATOM, ATOM, ATOM, ATOM, "NOT", *BINARY)
+
+Binding = dict[Formula, Formula]
+
+
+class Sketch(NamedTuple):
+    skeleton: Sequent
+    filling: Mapping[Formula, Formula]
+
+    def theorem(self) -> Sequent:
+        return _replace_in(self.skeleton, self.filling)
+
+
+def draw_sketch(rng: Random, links: int, favoured: Sequence[Sequent] = SCHEMAS) -> Sketch:
+    """One of the `favoured` forms, grown `links` times."""
+    chain = _Chain(rng)
+    skeleton = chain.instance(rng.choice(favoured), {})
+    for _ in range(links):
+        skeleton = chain.grow(skeleton)
+    premises = list(dict.fromkeys(skeleton.premises))
+    rng.shuffle(premises)
+    holes = [formula for formula in subformulas(skeleton.formulas) if formula.op == ATOM]
+    names = rng.sample(_ATOMS, len(_ATOMS))
+    filling = {
+        hole: _shaped(rng, rng.choice(_FILLINGS), names[index % len(names)])
+        for index, hole in enumerate(holes)
+    }
+    return Sketch(Sequent(tuple(premises), skeleton.goal), filling)
+
+
+def vary(rng: Random, sketch: Sketch) -> Sketch:
+    """A small change. Each is as likely as its reverse, so neither twin tends to be larger."""
+    skeleton, filling = sketch.skeleton, dict(sketch.filling)
+    holes = list(filling)
+    symmetric = [each for each in subformulas(skeleton.formulas) if each.op in ("AND", "OR")]
+    binary = [hole for hole in holes if filling[hole].op in BINARY]
+    change = rng.randrange(4)
+    if change == 0 and symmetric:
+        old = rng.choice(symmetric)
+        skeleton = _replace_in(skeleton, {old: compound(old.op, old.right, old.left)})
+    elif change == 1 and binary:
+        hole = rng.choice(binary)
+        op = rng.choice([op for op in BINARY if op != filling[hole].op])
+        filling[hole] = compound(op, *filling[hole].parts)
+    elif len(holes) > 1:
+        one, other = rng.sample(holes, 2)
+        filling[one], filling[other] = filling[other], filling[one]
+    return Sketch(skeleton, filling)
+
+
+def connectives(sequent: Sequent) -> Counter[str]:
+    text = " ".join(sequent.formulas)
+    return Counter({op: text.count(f"{op}(") for op in ("NOT", *BINARY)})
+
+
+def are_near_twins(one: Sequent, other: Sequent) -> bool:
+    """As many premises, and counts of connectives that differ by at most four in all."""
+    ours, theirs = connectives(one), connectives(other)
+    difference = (ours - theirs).total() + (theirs - ours).total()
+    return len(one.premises) == len(other.premises) and difference <= 4
+
+
+class _Chain:
+    """Each way of growing keeps a sequent valid."""
+
+    def __init__(self, rng: Random) -> None:
+        self._rng = rng
+        self._holes = (atom(f"h{number}") for number in count())
+
+    def instance(self, schema: Sequent, binding: Binding) -> Sequent:
+        for formula in subformulas(schema.formulas):
+            if formula.op == ATOM and formula not in binding:
+                binding[formula] = next(self._holes)
+        return _replace_in(schema, binding)
+
+    def grow(self, sequent: Sequent) -> Sequent:
+        way = self._rng.random()
+        if way < 0.25 or not sequent.premises:
+            return self._go_on(sequent)
+        rest = list(sequent.premises)
+        premise = rest.pop(self._rng.randrange(len(rest)))
+        if way < 0.4:
+            return Sequent(tuple(rest), compound("IMPL", premise, sequent.goal))
+        rest += self._grounds_for(premise)
+        if way < 0.55:  # a second route, which may be open when the first is shut
+            rest += self._grounds_for(premise)
+        return Sequent(tuple(rest), sequent.goal)
+
+    def _grounds_for(self, goal: Formula) -> tuple[Formula, ...]:
+        while True:
+            schema, binding = self._rng.choice(SCHEMAS), Binding()
+            if _match(schema.goal, goal, binding):
+                return self.instance(schema, binding).premises
+
+    def _go_on(self, sequent: Sequent) -> Sequent:
+        """Use the goal as a premise of another form."""
+        while True:
+            schema, binding = self._rng.choice(SCHEMAS), Binding()
+            if _match(self._rng.choice(schema.premises), sequent.goal, binding):
+                premises, goal = self.instance(schema, binding)
+                further = [premise for premise in premises if premise != sequent.goal]
+                return Sequent((*sequent.premises, *further), goal)
+
+
+def _shaped(rng: Random, op: str, name: Formula) -> Formula:
+    if op == ATOM:
+        return name
+    if op == "NOT":
+        return compound(op, name)
+    parts = [name, rng.choice([other for other in _ATOMS if other != name])]
+    rng.shuffle(parts)
+    return compound(op, *parts)
+
+
+def _match(pattern: Formula, formula: Formula, binding: Binding) -> bool:
+    if pattern.op == ATOM:
+        return binding.setdefault(pattern, formula) == formula
+    return pattern.op == formula.op and all(
+        _match(*pair, binding) for pair in zip(pattern.parts, formula.parts, strict=True)
+    )
+
+
+def _replace_in(sequent: Sequent, binding: Mapping[Formula, Formula]) -> Sequent:
+    def replace(formula: Formula) -> Formula:
+        if formula in binding or formula.op == ATOM:
+            return binding.get(formula, formula)
+        return compound(formula.op, *map(replace, formula.parts))
+
+    return Sequent(tuple(map(replace, sequent.premises)), replace(sequent.goal))
