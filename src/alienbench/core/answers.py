@@ -1,7 +1,7 @@
 """Finding the answer in a model's reply: drop the reasoning, then take the last fitting block."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from textwrap import dedent
 
@@ -23,9 +23,14 @@ class Part:
 
 def extract(reply: str, is_answer: Callable[[str], bool]) -> str | None:
     """The last fenced block that `is_answer`, else the last such stretch of bare text."""
-    fitting = [part for part in split(reply) if is_answer(part.text)]
-    best = [part for part in fitting if part.fenced] or fitting
-    return best[-1].text if best else None
+    part = last_of([part for part in split(reply) if is_answer(part.text)])
+    return part.text if part else None
+
+
+def last_of(answers: Sequence[Part]) -> Part | None:
+    """The answer that counts: the last fenced one, else the last bare one."""
+    best = [part for part in answers if part.fenced] or answers
+    return best[-1] if best else None
 
 
 def split(reply: str) -> list[Part]:

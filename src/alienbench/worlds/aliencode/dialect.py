@@ -29,9 +29,12 @@ class Alteration:
         return filled.replace("+ -", "- ").replace("- -", "+ ")
 
     @property
+    def words(self) -> str:
+        return self.variant.words.format(k=self.k)
+
+    @property
     def statement(self) -> str:
-        words = self.variant.words.format(k=self.k)
-        return f"{SLOTS[self.slot].subject} {words}: `{self.formula}`."
+        return f"{SLOTS[self.slot].subject} {self.words}: `{self.formula}`."
 
 
 class Dialect:
@@ -53,6 +56,13 @@ class Dialect:
         """The same but for one slot. None returns it to the manual."""
         others = [other for other in self._by_slot.values() if other.slot != slot]
         return Dialect([*others, alteration] if alteration else others)
+
+    def without(self, slot: str) -> "Dialect":
+        return self._each_undone.get(slot, self)
+
+    @cached_property
+    def _each_undone(self) -> dict[str, "Dialect"]:
+        return {slot: self.changed(slot, None) for slot in self._by_slot}
 
     @cached_property
     def semantics(self) -> Semantics:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from random import Random
 from textwrap import dedent
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 Data = Literal["flat", "nested", "strings"]
 Depth = Literal["step", "algorithm", "stages"]
@@ -27,6 +27,10 @@ class FunctionTemplate:
     edges: Sequence[Arguments]
     parameters: Mapping[str, Sequence[int | str]] = field(default_factory=dict)
 
+    @property
+    def family(self) -> str:
+        return f"{self.data}/{self.depth}"
+
     def choices(self) -> Iterator[Parameters]:
         for values in product(*self.parameters.values()):
             yield dict(zip(self.parameters, values, strict=True))
@@ -46,6 +50,8 @@ class ProgramTemplate:
     program: str
     oracle: Callable[..., Sequence[Arguments]]  # from the values: what each EMIT is given
     draw: Callable[[Random], Parameters]
+
+    family: ClassVar[str] = "prediction"
 
     def program_for(self, values: Parameters) -> str:
         return dedent(self.program).strip().format(**values)

@@ -73,12 +73,12 @@ class _Writer:
     def statement(self, node: ast.Statement, indent: str) -> None:
         match node:
             case ast.Assign([target], [value]):
-                self.write(indent, f"{self.expression(target)} = {self.expression(value)}")
+                self.write(indent, f"{self.bound([target])} = {self.expression(value)}")
             case ast.Assign(targets, values):
                 self.cost += _CALL
                 given = self.listed(values) if len(values) == 1 else f"({self.listed(values)})"
                 arranged = f"assignment(m, *unpacked({given}, {len(targets)}))"
-                self.write(indent, f"{self.listed(targets)}, = {arranged}")
+                self.write(indent, f"{self.bound(targets)}, = {arranged}")
             case ast.Upon(branches):
                 self.upon(branches, indent)
             case ast.Sweep() | ast.While():
@@ -116,13 +116,13 @@ class _Writer:
             payment = self.reserve_line()
             self.write(inner, f"if not {self.expression(node.condition)}: break")
         elif len(node.targets) == 1:
-            self.write(indent, f"for {self.listed(node.targets)} in swept({sequence}):")
+            self.write(indent, f"for {self.bound(node.targets)} in swept({sequence}):")
             payment = self.reserve_line()
         else:
             self.cost += _OPERATION
             self.write(indent, f"for t in swept({sequence}):")
             payment = self.reserve_line()
-            self.write(inner, f"{self.listed(node.targets)} = unpacked(t, {len(node.targets)})")
+            self.write(inner, f"{self.bound(node.targets)} = unpacked(t, {len(node.targets)})")
         self.block(node.body, inner)
         own_cost = self.cost - self.cost_in_loops - before
         self.cost_in_loops += own_cost
@@ -136,7 +136,7 @@ class _Writer:
         self.in_function = True
         name = self.variable(node.name)
         self.write(indent, f"@function({self.names[node.name]}, {len(node.parameters)})")
-        self.write(indent, f"def {name}({self.listed(node.parameters)}):")
+        self.write(indent, f"def {name}({self.bound(node.parameters)}):")
         payment = self.reserve_line()
         self.write(inner, f"if m.left < 0 or m.depth > {MAX_CALL_DEPTH}: m.stop()")
         self.write(inner, "try:")
@@ -152,6 +152,10 @@ class _Writer:
 
     def listed(self, nodes: Sequence[ast.Expression]) -> str:
         return ", ".join([self.expression(node) for node in nodes])
+
+    def bound(self, names: Sequence[ast.Name]) -> str:
+        self.cost += _LEAF * len(names)
+        return ", ".join([self.variable(name.name) for name in names])
 
     def variable(self, name: str) -> str:
         return f"v{self.names.setdefault(name, len(self.names))}"

@@ -14,6 +14,10 @@ class ProgramError(Exception):
         return f"Error{place}: {self.cause}"
 
 
+class OutOfStepsError(ProgramError):
+    """With a larger budget, the program might have finished."""
+
+
 def clipped(text: str, length: int = 40) -> str:
     """A program's own text, short enough to quote in a message."""
     return text if len(text) <= length else text[: length - 3] + "..."

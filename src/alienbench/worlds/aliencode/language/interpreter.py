@@ -5,7 +5,8 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from traceback import walk_stack, walk_tb
+from traceback import walk_tb
+from types import FrameType
 from typing import Any, Protocol
 
 from alienbench.core.world import Result
@@ -98,7 +99,7 @@ class Session:
         try:
             return code(*arguments)
         except ProgramError as error:
-            failure = ProgramError(error.cause, self._line_of(error))
+            failure = type(error)(error.cause, self._line_of(error))
         except NameError as error:
             name = clipped(self.program.names[int(re.findall(r"'v(\d+)'", str(error))[0])])
             cause = f"{name} is not defined"
@@ -116,6 +117,9 @@ class Session:
 
 def _make_room_on_stack() -> None:
     """Our counted limits must be met before Python's, however deep the caller is."""
-    needed = sum(1 for _ in walk_stack(sys._getframe())) + _FRAMES_NEEDED
+    needed = _FRAMES_NEEDED
+    frame: FrameType | None = sys._getframe()
+    while frame:
+        needed, frame = needed + 1, frame.f_back
     if sys.getrecursionlimit() < needed:
         sys.setrecursionlimit(needed)

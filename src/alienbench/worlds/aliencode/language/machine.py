@@ -3,7 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from alienbench.worlds.aliencode.language.errors import ProgramError, clipped, counted
+from alienbench.worlds.aliencode.language.errors import (
+    OutOfStepsError,
+    ProgramError,
+    clipped,
+    counted,
+)
 from alienbench.worlds.aliencode.language.limits import MAX_CALL_DEPTH, MAX_STEPS
 
 SEQUENCES = (list, tuple, str)
@@ -37,7 +42,7 @@ class Machine:
 
     def stop(self) -> NoReturn:
         if self.left < 0:
-            raise ProgramError(f"the program used up its {self.budget:,} steps")
+            raise OutOfStepsError(f"the program used up its {self.budget:,} steps")
         raise ProgramError(f"calls are more than {MAX_CALL_DEPTH:,} deep")
 
 

@@ -1,0 +1,59 @@
+"""A seed to a world: draw rules, then tasks, and start again if a guarantee cannot be met."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from alienbench.core.seeding import stream
+from alienbench.core.world import Example
+from alienbench.worlds.aliencode import instances
+from alienbench.worlds.aliencode.bank import PROGRAMS
+from alienbench.worlds.aliencode.dialect import Dialect
+from alienbench.worlds.aliencode.guarantees import leaks
+from alienbench.worlds.aliencode.manual import manual_text
+from alienbench.worlds.aliencode.rules import dialect_of, draw_rules
+from alienbench.worlds.aliencode.selection import select_tasks
+from alienbench.worlds.aliencode.shapes import shape_of
+from alienbench.worlds.aliencode.tasks import CodeTask
+from alienbench.worlds.aliencode.world import CodeWorld
+
+# Raise this with any change that makes a seed give another world.
+GENERATOR = 1
+_ATTEMPTS = 200
+
+
+def build(seed: str) -> CodeWorld:
+    shape, manual = shape_of(seed), manual_text()
+    for attempt in range(_ATTEMPTS):
+        draw = f"aliencode:{seed}/{attempt}"
+        rules = draw_rules(shape, stream(draw, "rules"))
+        dialect = dialect_of(rules)
+        tasks = select_tasks(dialect, shape, draw)
+        if tasks is None:
+            continue
+        examples = _examples(shape.examples, tasks, dialect, draw)
+        if len(examples) < shape.examples or any(leaks(manual, tasks, examples, dialect)):
+            continue
+        stream(draw, "order").shuffle(tasks)
+        numbered = (
+            task.model_copy(update={"id": f"task-{n:02}"}) for n, task in enumerate(tasks, 1)
+        )
+        return CodeWorld(
+            name=f"aliencode:{seed}",
+            generator=GENERATOR,
+            manual=manual,
+            examples=examples,
+            rules=rules,
+            tasks=tuple(numbered),
+        )
+    raise RuntimeError(f"none of {_ATTEMPTS} draws for aliencode:{seed} met the guarantees")
+
+
+def _examples(
+    count: int, tasks: Sequence[CodeTask], dialect: Dialect, draw: str
+) -> tuple[Example, ...]:
+    rng = stream(draw, "examples")
+    used = {task.template for task in tasks}
+    spare = [template for template in PROGRAMS if template.name not in used]
+    rng.shuffle(spare)
+    examples = (instances.example(template, dialect, rng) for template in spare)
+    return tuple(islice(filter(None, examples), count))

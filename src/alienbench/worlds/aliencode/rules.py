@@ -1,0 +1,78 @@
+"""Rules as a world file holds them, and drawing them for a seed."""
+
+from random import Random
+from typing import Self
+
+from pydantic import model_validator
+
+from alienbench.core.errors import unknown
+from alienbench.core.world import Rule
+from alienbench.worlds.aliencode.catalog import CATALOG, variant_named
+from alienbench.worlds.aliencode.catalog.variant import Variant
+from alienbench.worlds.aliencode.dialect import Alteration, Dialect
+from alienbench.worlds.aliencode.language.slots import SLOTS
+from alienbench.worlds.aliencode.routes import is_complete
+from alienbench.worlds.aliencode.shapes import Shape
+
+
+class CodeRule(Rule):
+    """`id` is the slot. An altered rule names its variant in the catalog."""
+
+    variant: str | None = None
+    k: int | str | None = None
+
+    @model_validator(mode="after")
+    def _is_in_the_catalog(self) -> Self:
+        if self.id not in SLOTS:
+            raise unknown("slot", self.id, SLOTS)
+        if self.altered != (self.variant is not None):
+            raise ValueError("an altered rule, and no other, names a variant")
+        if self.alteration and self.k not in self.alteration.variant.parameters:
+            raise ValueError(f"{self.k!r} is not a parameter of {self.id} {self.variant}")
+        return self
+
+    @property
+    def alteration(self) -> Alteration | None:
+        if self.variant is None:
+            return None
+        return Alteration(self.id, variant_named(self.id, self.variant), self.k)
+
+
+def dialect_of(rules: tuple[CodeRule, ...]) -> Dialect:
+    return Dialect(rule.alteration for rule in rules if rule.alteration)
+
+
+def draw_rules(shape: Shape, rng: Random) -> tuple[CodeRule, ...]:
+    """Draws again until every meaning can be expressed, as most draws can."""
+    taken = [*(rule.slot for rule in shape.fixed), *shape.fixed_decoys, *shape.never_altered]
+    free = [slot for slot in SLOTS if slot not in taken]
+    while True:
+        slots = rng.sample(free, shape.altered - len(shape.fixed))
+        dialect = Dialect([*shape.fixed, *(_draw_alteration(slot, shape, rng) for slot in slots)])
+        if is_complete(dialect) and not _repeats_integer_rule(dialect):
+            break
+    unaltered = [slot for slot in SLOTS if slot not in dialect and slot not in shape.fixed_decoys]
+    decoys = [*shape.fixed_decoys, *rng.sample(unaltered, shape.decoys - len(shape.fixed_decoys))]
+    targets = [slot for slot in SLOTS if slot in dialect or slot in decoys]
+    return tuple(_rule(slot, dialect.get(slot)) for slot in targets)
+
+
+def _draw_alteration(slot: str, shape: Shape, rng: Random) -> Alteration:
+    def allowed(variant: Variant) -> bool:
+        return not any(cure.meaning in shape.banned_meanings for cure in variant.antidotes)
+
+    variant = rng.choice([variant for variant in CATALOG[slot] if allowed(variant)])
+    return Alteration(slot, variant, rng.choice(variant.parameters))
+
+
+def _repeats_integer_rule(dialect: Dialect) -> bool:
+    outside, inside = dialect.get("integer"), dialect.get("function_integer")
+    return bool(outside and inside and outside.formula == inside.formula)
+
+
+def _rule(slot: str, alteration: Alteration | None) -> CodeRule:
+    if alteration:
+        statement, name = alteration.statement, alteration.variant.name
+        return CodeRule(id=slot, altered=True, statement=statement, variant=name, k=alteration.k)
+    words = "is read like any other" if slot == "function_integer" else "follows the manual"
+    return CodeRule(id=slot, altered=False, statement=f"{SLOTS[slot].subject} {words}.")

@@ -1,0 +1,43 @@
+"""An AlienCode world."""
+
+from functools import cached_property
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from alienbench.core.world import Grade, Observation, Task, Tool, World
+from alienbench.worlds.aliencode import grading, guarantees, probing
+from alienbench.worlds.aliencode.dialect import Dialect
+from alienbench.worlds.aliencode.language import interpreter
+from alienbench.worlds.aliencode.language.limits import MAX_STEPS
+from alienbench.worlds.aliencode.rules import CodeRule, dialect_of
+from alienbench.worlds.aliencode.shapes import shape_of
+from alienbench.worlds.aliencode.tasks import CodeTask
+
+
+class CodeWorld(World):
+    kind: ClassVar[str] = "aliencode"
+    tool: ClassVar[Tool] = probing.TOOL
+
+    rules: tuple[CodeRule, ...]
+    tasks: tuple[Annotated[CodeTask, Field(discriminator="form")], ...]
+
+    @cached_property
+    def dialect(self) -> Dialect:
+        return dialect_of(self.rules)
+
+    def run(self, text: str, max_steps: int = MAX_STEPS) -> interpreter.CodeResult:
+        return interpreter.run(text, self.dialect, max_steps)
+
+    def probe(self, text: str) -> Observation:
+        return probing.probe(text, self.dialect)
+
+    def grade(self, task: Task, reply: str) -> Grade:
+        if not isinstance(task, CodeTask):
+            raise TypeError(f"{task.id} is not an AlienCode task")
+        return grading.grade(task, reply, self.dialect)
+
+    def verify(self) -> list[str]:
+        shape = shape_of(self.name.partition(":")[2])
+        parts = (self.manual, self.rules, self.tasks, self.examples)
+        return list(guarantees.world_problems(shape, *parts))
