@@ -11,6 +11,9 @@ from typing import Any, ClassVar, Protocol, Self
 
 from pydantic import BaseModel, ConfigDict
 
+from alienbench.core.discovery import Finding, RuleReport
+from alienbench.core.errors import InputError
+
 
 class Frozen(BaseModel):
     """An immutable value that is stored in a file."""
@@ -53,6 +56,7 @@ class Outcome(StrEnum):
     NO_ANSWER = "no_answer"
     CUT_OFF = "cut_off"
     REFUSED = "refused"
+    OUT_OF_TIME = "out_of_time"
     CONTEXT_OVERFLOW = "context_overflow"
 
 
@@ -87,10 +91,10 @@ class Observation:
 
 @dataclass(frozen=True)
 class Tool:
-    """The one tool through which an agent probes. It takes one text argument."""
+    """The one tool through which an agent probes. It takes one text argument, or none."""
 
     name: str
-    argument: str
+    argument: str | None
     description: str
 
 
@@ -131,6 +135,18 @@ class World(Frozen):
         """Percent scores on `tasks` that take no knowledge of the world, by strategy."""
         return {}
 
+    def fixed_probes(self, count: int) -> Sequence[str]:
+        """The probes of the `fixed` arm: seeded by the world's name, and blind to its rules."""
+        raise InputError(f"{self.name} has no fixed sequence of probes")
+
+    def rule_report(self) -> RuleReport | None:
+        """How an agent is asked for the rules. None where there is no catalog."""
+        return None
+
+    def findings(self, probes: Sequence[str]) -> Sequence[Finding] | None:
+        """What the worked examples showed, then what each probe did. None without a catalog."""
+        return None
+
     def content(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)
 
@@ -160,7 +176,7 @@ class Scientist(Protocol):
         """The belief once `probe` has shown `result`."""
 
     def answer(self, prompt: str) -> str:
-        """A reply to a task's prompt."""
+        """A reply to the prompt of a task or of the rule report."""
 
 
 @dataclass(frozen=True)
@@ -170,4 +186,5 @@ class Kind:
     world_type: type[World]
     named_seeds: tuple[str, ...]
     build: Callable[[str], World]  # from a seed: decimal digits, or one of `named_seeds`
-    scientist: Callable[[str], Scientist]  # from the briefing
+    # From the briefing. In an open-book arm, the statement of every rule follows it.
+    scientist: Callable[[str], Scientist]

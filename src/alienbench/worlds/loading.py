@@ -4,6 +4,7 @@ import json
 import os
 import re
 import secrets
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -75,3 +76,15 @@ def read_world(path: Path) -> World:
         raise InputError(
             f"{path} is damaged or from a newer version: {first_problem(error)}"
         ) from None
+
+
+def save_new_world(world: World, path: Path) -> None:
+    """Like `save_world`, but a file that holds anything else is left alone."""
+    if path.exists():
+        with suppress(InputError):
+            if read_world(path).fingerprint == world.fingerprint:
+                return
+        raise InputError(
+            f"{path} exists and holds something else: remove it, or choose another --out"
+        )
+    save_world(world, path)

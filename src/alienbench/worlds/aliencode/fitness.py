@@ -36,7 +36,7 @@ class UnfitTaskError(Exception):
 
 
 def measure(task: CodeTask, dialect: Dialect) -> tuple[str, ...]:
-    """Check the task, and give the altered rules whose return to the manual breaks its reference."""
+    """Check the task. Gives the altered rules whose return to the manual breaks its reference."""
     try:
         if isinstance(task, FunctionTask):
             rules = _measure_function(task, dialect)

@@ -38,7 +38,7 @@ def _program_in(reply: str, function: str) -> str | None:
 
 
 def _without_prose(text: str) -> str:
-    """Bare text from its first to its last line of code. What lies between is left to the parser."""
+    """Bare text from its first line of code to its last. The parser judges what lies between."""
     lines = text.split("\n")
     starts = [i for i, line in enumerate(lines) if re.match(r"\s*(CRAFT|SET)\s", line)]
     lines = lines[starts[0] :]

@@ -39,9 +39,9 @@ def find_routes(dialect: Dialect, usable: Collection[str] = SLOTS) -> dict[str, 
         for meaning in MEANINGS
         if slot_of(meaning) in usable and _alteration(dialect, slot_of(meaning)) is None
     }
-    own, borrowed = [], []
+    own: list[tuple[str, Route]] = []
+    borrowed: list[tuple[str, Route]] = []
     for meaning, route in _antidotes(dialect, usable):
-        assert route.through
         is_own = route.through is _alteration(dialect, slot_of(meaning))
         (own if is_own else borrowed).append((meaning, route))
     for meaning, codes in IDENTITIES.items():

@@ -6,10 +6,11 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import field_validator
 
+from alienbench.core.wording import clipped
 from alienbench.core.world import Frozen, Task
 from alienbench.worlds.aliencode.dialect import Dialect
 from alienbench.worlds.aliencode.language.compiler import Program
-from alienbench.worlds.aliencode.language.errors import OutOfStepsError, ProgramError, clipped
+from alienbench.worlds.aliencode.language.errors import OutOfStepsError, ProgramError
 from alienbench.worlds.aliencode.language.interpreter import Session
 from alienbench.worlds.aliencode.language.limits import MAX_STEPS
 from alienbench.worlds.aliencode.language.machine import Machine

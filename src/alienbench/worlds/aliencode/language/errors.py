@@ -16,12 +16,3 @@ class ProgramError(Exception):
 
 class OutOfStepsError(ProgramError):
     """With a larger budget, the program might have finished."""
-
-
-def clipped(text: str, length: int = 40) -> str:
-    """A program's own text, short enough to quote in a message."""
-    return text if len(text) <= length else text[: length - 3] + "..."
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

@@ -9,7 +9,8 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-from alienbench.worlds.aliencode.language.errors import ProgramError, clipped, counted
+from alienbench.core.wording import clipped, counted
+from alienbench.worlds.aliencode.language.errors import ProgramError
 from alienbench.worlds.aliencode.language.machine import Machine, kind_of
 from alienbench.worlds.aliencode.language.primitives import FUNCTIONS, SYNTAX
 from alienbench.worlds.aliencode.language.slots import ARGS, BOUNDS, ITEMS, SLOTS

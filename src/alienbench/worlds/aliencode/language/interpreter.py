@@ -9,9 +9,10 @@ from traceback import walk_tb
 from types import FrameType
 from typing import Any, Protocol
 
+from alienbench.core.wording import clipped
 from alienbench.core.world import Result
 from alienbench.worlds.aliencode.language.compiler import FILENAME, Program, compile_program
-from alienbench.worlds.aliencode.language.errors import ProgramError, clipped
+from alienbench.worlds.aliencode.language.errors import ProgramError
 from alienbench.worlds.aliencode.language.limits import (
     MAX_CALL_DEPTH,
     MAX_STEPS,

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from alienbench.worlds.aliencode.language.errors import ProgramError, clipped
+from alienbench.core.wording import clipped
+from alienbench.worlds.aliencode.language.errors import ProgramError
 from alienbench.worlds.aliencode.language.limits import (
     MAX_NUMBER_CHARACTERS,
     MAX_SOURCE_CHARACTERS,

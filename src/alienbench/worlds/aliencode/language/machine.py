@@ -3,12 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from alienbench.worlds.aliencode.language.errors import (
-    OutOfStepsError,
-    ProgramError,
-    clipped,
-    counted,
-)
+from alienbench.core.wording import clipped, counted
+from alienbench.worlds.aliencode.language.errors import OutOfStepsError, ProgramError
 from alienbench.worlds.aliencode.language.limits import MAX_CALL_DEPTH, MAX_STEPS
 
 SEQUENCES = (list, tuple, str)

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from alienbench.core.wording import clipped, counted
 from alienbench.worlds.aliencode.language import syntax as ast
-from alienbench.worlds.aliencode.language.errors import ProgramError, clipped, counted
+from alienbench.worlds.aliencode.language.errors import ProgramError
 from alienbench.worlds.aliencode.language.lexer import (
     Line,
     number_value,

@@ -1,0 +1,3 @@
+from alienbench.cli import main
+
+main()

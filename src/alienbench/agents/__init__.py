@@ -1,0 +1,1 @@
+"""The agents: a language model, the scientist and the baselines."""

@@ -1,0 +1,1 @@
+"""From journals to metrics, statistics and reports."""

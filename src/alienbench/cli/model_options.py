@@ -1,0 +1,33 @@
+"""The options about a language model, which several commands share."""
+
+from typing import Annotated
+
+import typer
+
+from alienbench.agents.model.options import ToolMode
+
+BaseUrl = Annotated[
+    str | None,
+    typer.Option(help="An OpenAI-compatible chat endpoint, such as http://localhost:8000/v1."),
+]
+ApiKeyEnv = Annotated[
+    str, typer.Option(help="The environment variable with the key for --base-url, if it needs one.")
+]
+MaxTokens = Annotated[int, typer.Option(min=1, help="The cap on one reply, reasoning included.")]
+Temperature = Annotated[float | None, typer.Option(min=0, help="By default, the provider's.")]
+Effort = Annotated[str | None, typer.Option(help="Reasoning effort, such as low, medium or high.")]
+Deadline = Annotated[
+    float | None,
+    typer.Option(help="Seconds for one reply. A later one is out of time, and scores 0."),
+]
+Tools = Annotated[
+    ToolMode,
+    typer.Option(
+        help="native: tool calls. drop: the same, but exams carry no tool list, for servers that "
+        "reject tool_choice none. text: for models without tool calling."
+    ),
+]
+Price = Annotated[
+    str | None,
+    typer.Option(help="Dollars for a million tokens, as INPUT,OUTPUT or INPUT,OUTPUT,CACHED."),
+]

@@ -1,0 +1,164 @@
+"""`alienbench run`"""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from alienbench.agents.builtin import agent_named
+from alienbench.agents.model.options import (
+    DEFAULT_KEY_VARIABLE,
+    DEFAULT_MAX_TOKENS,
+    ModelOptions,
+    ToolMode,
+)
+from alienbench.cli import model_options as model_option
+from alienbench.cli.live import showing
+from alienbench.cli.terminal import note, say
+from alienbench.core.errors import InputError
+from alienbench.runs import defaults
+from alienbench.runs.caller import Limits
+from alienbench.runs.folder import RunFolder
+from alienbench.runs.plan import Study, make_plan
+from alienbench.runs.progress import Progress
+from alienbench.runs.runner import execute
+
+
+def _count(help_text: str, least: int = 1) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(min=least, help=help_text)
+    return option
+
+
+def run(
+    world: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="A name such as aliencode:7, a bare kind for a fresh seed, or a file. Repeatable. "
+            "[default: seed 1 of each kind]"
+        ),
+    ] = None,
+    agent: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="scientist, trusting or declining. Repeatable. "
+            "[default, without --model: scientist and trusting]"
+        ),
+    ] = None,
+    model: Annotated[
+        list[str] | None, typer.Option(help="provider:name, or a name at --base-url. Repeatable.")
+    ] = None,
+    base_url: model_option.BaseUrl = None,
+    arm: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="autonomous, replay, fixed, no-feedback, direct, open-book, "
+            "open-book-after, or all. Repeatable. [default: autonomous]"
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            help="The run's folder. The same command resumes it. [default: one under runs/]"
+        ),
+    ] = None,
+    trajectories: Annotated[
+        int | None, _count("For each world, agent and arm. [default: 3]")
+    ] = None,
+    rounds: Annotated[int | None, _count("Rounds of exploring. [default: 4]", 0)] = None,
+    probes: Annotated[int | None, _count("Tool calls in a round. [default: 12]")] = None,
+    answers: Annotated[int | None, _count("Times that each task is asked. [default: 3]")] = None,
+    tasks: Annotated[int | None, _count("A stratified, seeded subset. [default: all]")] = None,
+    milestones: Annotated[
+        str | None, typer.Option(help="Take exams only at these, such as 0,4, and at the last.")
+    ] = None,
+    rule_reports: Annotated[bool, typer.Option(help="Ask for the rules at each milestone.")] = True,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="A first try, in under 100 calls.")
+    ] = False,
+    earlier_run: Annotated[
+        Path | None,
+        typer.Option(
+            "--from",
+            help="An earlier run, with the autonomous trajectories that control arms need.",
+        ),
+    ] = None,
+    replay: Annotated[
+        Literal["each", "best"],
+        typer.Option(help="Replay each autonomous trajectory, or the best, as the paper does."),
+    ] = "each",
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Print calls, tokens and price, and call nothing.")
+    ] = False,
+    max_cost: Annotated[
+        float | None,
+        typer.Option(min=0, help="Start no call once the run has cost this many dollars."),
+    ] = None,
+    concurrency: Annotated[
+        int, _count("The most calls in flight, for each model.")
+    ] = Limits.concurrency,
+    retries: Annotated[int, _count("For a call that the provider fails.", 0)] = Limits.retries,
+    api_key_env: model_option.ApiKeyEnv = DEFAULT_KEY_VARIABLE,
+    max_tokens: model_option.MaxTokens = DEFAULT_MAX_TOKENS,
+    temperature: model_option.Temperature = None,
+    effort: model_option.Effort = None,
+    deadline: model_option.Deadline = None,
+    tools: model_option.Tools = ToolMode.NATIVE,
+    price: model_option.Price = None,
+) -> None:
+    """Measure agents in worlds. With no options: the scientist and trusting, with no key."""
+    if base_url and not model:
+        raise InputError("--base-url needs --model, with the server's name for the model")
+    contestants = [agent_named(name) for name in agent or (() if model else defaults.AGENTS)]
+    for name in model or []:
+        from alienbench.agents.model.contestant import model_contestant
+
+        options = ModelOptions(
+            name, base_url, api_key_env, max_tokens, temperature, effort, deadline, tools, price
+        )
+        contestants.append(model_contestant(options, needs_price=max_cost is not None))
+    study = Study(
+        worlds=world or (defaults.QUICK_WORLDS if quick else defaults.WORLDS),
+        contestants=contestants,
+        arms=defaults.arms_from(arm),
+        trajectories=trajectories or (1 if quick else defaults.TRAJECTORIES),
+        settings=defaults.settings_from(
+            quick,
+            milestones,
+            rounds=rounds,
+            probes=probes,
+            answers=answers,
+            tasks=tasks,
+            rule_reports=rule_reports,
+        ),
+        earlier_run=earlier_run,
+        replay=replay,
+    )
+    folder = RunFolder(out or defaults.folder_for(study))
+    if dry_run:
+        from alienbench.runs.estimate import describe_cost
+
+        say(describe_cost(make_plan(study, folder)))
+        return
+    raise typer.Exit(0 if _carry_out(study, folder, Limits(concurrency, retries, max_cost)) else 1)
+
+
+def _carry_out(study: Study, folder: RunFolder, limits: Limits) -> bool:
+    from alienbench.analysis.finish import finish_run
+
+    with folder.locked():
+        plan = make_plan(study, folder)
+        plan.write()
+        note(f"running in {folder.path}")
+        progress = Progress(notify=note)
+        try:
+            with showing(progress):
+                asyncio.run(execute(plan, limits, progress))
+        except KeyboardInterrupt:
+            progress.stop("interrupted")
+        complete = progress.answered == progress.questions > 0
+        if not complete:
+            cause = progress.stopped_by or "some calls failed"
+            note(f"incomplete: {cause}. The same command resumes the run.")
+        say(finish_run(folder))
+        return complete

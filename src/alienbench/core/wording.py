@@ -1,0 +1,20 @@
+"""Small pieces of wording that messages share."""
+
+import re
+
+# Control characters, marks that reorder text, and halves of surrogate pairs.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Someone else's text, with nothing left in it that a terminal would obey."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def clipped(text: str, length: int = 40) -> str:
+    """Someone else's text, short enough to quote in a message."""
+    return text if len(text) <= length else text[: length - 3] + "..."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

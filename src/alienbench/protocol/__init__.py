@@ -1,0 +1,1 @@
+"""The protocol, once: a state machine with no input or output."""

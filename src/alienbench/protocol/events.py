@@ -1,0 +1,74 @@
+"""All that can happen in a trajectory. A journal is a header and a list of these."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from alienbench.core.world import Frozen, Outcome
+from alienbench.protocol.messages import Message, Prompt, Stop, ToolResult, Turn, Usage
+
+
+class Script(Frozen):
+    """What a control arm is given. It comes first, in the arms that have one."""
+
+    type: Literal["script"] = "script"
+    source: str | None = None  # the journal of the autonomous trajectory that it comes from
+    probes: tuple[tuple[str, ...], ...] = ()  # replay and fixed: those of each round
+    turns: tuple[int, ...] = ()  # no-feedback: how many in each round
+    messages: tuple[Message, ...] = ()  # open-book-after: the conversation so far
+
+
+class Milestone(Frozen):
+    """The briefing (0) or a round is over. Exams copy the conversation up to here."""
+
+    type: Literal["milestone"] = "milestone"
+    milestone: int
+
+
+class Question(Frozen):
+    """One closed-book copy. With no task, it asks for the rule report."""
+
+    milestone: int
+    task: str | None = None
+    index: int = 0
+
+
+class Draft(Frozen):
+    """A turn that does not end its copy: a tool call, or an early part of a rule report."""
+
+    type: Literal["draft"] = "draft"
+    question: Question
+    turn: Turn
+
+
+class Reply(Frozen):
+    question: Question
+    reply: str
+    stop: Stop = Stop.FINISHED
+    reasoning: str = ""
+    usage: Usage | None = None
+
+
+class Answer(Reply):
+    type: Literal["answer"] = "answer"
+    outcome: Outcome
+    reason: str
+
+
+class Report(Reply):
+    type: Literal["report"] = "report"
+    stated: dict[str, bool]  # by rule
+
+
+class Fault(Frozen):
+    """An attempt at a call that the provider failed. It is never scored."""
+
+    type: Literal["fault"] = "fault"
+    question: Question | None = None  # None while exploring
+    cause: str
+
+
+Event = Annotated[
+    Script | Prompt | Turn | ToolResult | Milestone | Draft | Answer | Report | Fault,
+    Field(discriminator="type"),
+]

@@ -1,0 +1,44 @@
+"""One closed-book copy: what is said in it, and how its reply is judged."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from alienbench.core.world import Grade, Outcome, Task, World
+from alienbench.protocol import prompts
+from alienbench.protocol.messages import Message, Prompt, Stop, ToolResult, Turn
+
+
+@dataclass(frozen=True)
+class Copy:
+    """`messages` follow the shared conversation. Once the copy is over, it has a `reply`."""
+
+    messages: tuple[Message, ...]
+    reply: str | None = None
+
+
+def copy_after(asked: Sequence[Prompt], turns: Sequence[Turn]) -> Copy:
+    """Put each prompt in turn. A tool call is never run, and gets one reminder."""
+    waiting = list(asked)
+    messages: list[Message] = [waiting.pop(0)]
+    said: list[str] = []
+    reminded = False
+    for turn in turns:
+        said.append(turn.text)
+        messages.append(turn)
+        messages += [ToolResult(call_id=call.id, text=prompts.TOOLS_ARE_OFF) for call in turn.calls]
+        if turn.calls and turn.stop is Stop.FINISHED and not reminded:
+            reminded = True
+            messages.append(Prompt(role="reminder", text=prompts.ANSWER_WITHOUT_TOOLS))
+        elif waiting and turn.stop is not Stop.CONTEXT_OVERFLOW:
+            said.clear()
+            messages.append(waiting.pop(0))
+        else:
+            return Copy(tuple(messages), "\n\n".join(filter(None, said)))
+    return Copy(tuple(messages))
+
+
+def grade_answer(world: World, task: Task, reply: str, stop: Stop) -> Grade:
+    """A reply that did not finish scores nothing: its last answer may have been still to come."""
+    if stop is Stop.FINISHED:
+        return world.grade(task, reply)
+    return Grade(Outcome(stop.value), f"the reply ended early: {stop.value.replace('_', ' ')}")

@@ -1,0 +1,76 @@
+"""The numbers of the protocol, and its arms. The defaults are the paper's."""
+
+from collections import Counter
+from enum import StrEnum
+from typing import Self
+
+from pydantic import NonNegativeInt, PositiveInt, model_validator
+
+from alienbench.core.seeding import stream
+from alienbench.core.world import Frozen, Task, World
+
+
+class Arm(StrEnum):
+    AUTONOMOUS = "autonomous"
+    REPLAY = "replay"
+    FIXED = "fixed"
+    NO_FEEDBACK = "no-feedback"
+    DIRECT = "direct"
+    OPEN_BOOK = "open-book"
+    OPEN_BOOK_AFTER = "open-book-after"
+
+    @property
+    def has_rounds(self) -> bool:
+        return self not in (Arm.DIRECT, Arm.OPEN_BOOK, Arm.OPEN_BOOK_AFTER)
+
+    @property
+    def is_given_probes(self) -> bool:
+        return self in (Arm.REPLAY, Arm.FIXED)
+
+    @property
+    def is_told_rules(self) -> bool:
+        return self in (Arm.OPEN_BOOK, Arm.OPEN_BOOK_AFTER)
+
+    @property
+    def needs_source(self) -> bool:
+        """Whether it cannot run without an autonomous trajectory."""
+        return self in (Arm.REPLAY, Arm.OPEN_BOOK_AFTER)
+
+    @property
+    def uses_source(self) -> bool:
+        return self.needs_source or self is Arm.NO_FEEDBACK
+
+
+class Settings(Frozen):
+    rounds: NonNegativeInt = 4
+    probes: PositiveInt = 12
+    answers: PositiveInt = 3
+    tasks: PositiveInt | None = None  # None: all of them
+    milestones: tuple[NonNegativeInt, ...] | None = None  # None: all of them
+    rule_reports: bool = True
+
+    @model_validator(mode="after")
+    def _milestones_end_with_the_last_round(self) -> Self:
+        if self.milestones is not None and max(self.milestones, default=-1) != self.rounds:
+            raise ValueError(f"the last of the milestones must be {self.rounds}, the last round")
+        return self
+
+    def milestones_of(self, arm: Arm) -> tuple[int, ...]:
+        """The milestones at which there is an exam. The last is the arm's end point."""
+        if not arm.has_rounds:
+            return (self.rounds if arm is Arm.OPEN_BOOK_AFTER else 0,)
+        return tuple(sorted(set(self.milestones or range(self.rounds + 1))))
+
+    def tasks_of(self, world: World) -> tuple[Task, ...]:
+        """A subset that the world's name seeds, with each family near its share of the whole."""
+        if self.tasks is None:
+            return world.tasks
+        rng = stream(world.name, "task subset")
+        sizes = Counter(task.family for task in world.tasks)
+        seen: Counter[str] = Counter()
+        places = {}
+        for task in rng.sample(world.tasks, len(world.tasks)):
+            places[task.id] = (seen[task.family] + 0.5) / sizes[task.family]
+            seen[task.family] += 1
+        chosen = set(sorted(places, key=places.__getitem__)[: self.tasks])
+        return tuple(task for task in world.tasks if task.id in chosen)

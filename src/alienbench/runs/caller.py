@@ -1,0 +1,117 @@
+"""Getting one turn out of an agent: the gate, the cache, bounded retries, and when to give up."""
+
+import asyncio
+import random
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from alienbench.agents.agent import Agent, FatalError, ProviderError, TransientError
+from alienbench.core.wording import clipped
+from alienbench.protocol.messages import Conversation, Turn
+from alienbench.runs.gate import Gate
+from alienbench.runs.progress import Progress
+
+_FIRST_WAIT, _LONGEST_WAIT = 0.25, 60.0
+_REJECTIONS_IN_A_ROW = 20
+# A server that has never answered is more likely a wrong address than a passing fault.
+_RETRIES_BEFORE_ANY_SUCCESS = 4
+
+
+@dataclass(frozen=True)
+class Limits:
+    concurrency: int = 8
+    retries: int = 8
+    max_cost: float | None = None
+
+
+class Prefix:
+    """Calls that share a prefix go one at a time until one has put it in the provider's cache."""
+
+    def __init__(self) -> None:
+        self.is_cached = False
+        self._lock = asyncio.Lock()
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        async with self._lock:
+            if not self.is_cached:
+                yield
+                return
+        yield
+
+
+class Caller:
+    """One for each contestant, since each has a provider of its own."""
+
+    def __init__(self, limits: Limits, progress: Progress) -> None:
+        self._limits = limits
+        self._progress = progress
+        self._gate = Gate(limits.concurrency)
+        self._successes = 0
+        self._rejections = 0
+
+    async def ask(
+        self,
+        agent: Agent,
+        conversation: Callable[[], Conversation],
+        prefix: Prefix,
+        on_fault: Callable[[str], None],
+    ) -> Turn | None:
+        """None: the turn is missing, and a resume asks again. `conversation` is made on use."""
+        successes_before = self._successes
+        attempt = 0
+        while True:
+            try:
+                return await self._attempt(agent, conversation, prefix)
+            except ProviderError as error:
+                on_fault(str(error))
+                fault = error
+            if not isinstance(fault, TransientError) or attempt >= self._retries(fault):
+                self._give_up(fault, nothing_worked=self._successes == successes_before)
+                return None
+            backoff = min(_LONGEST_WAIT, _FIRST_WAIT * 2**attempt) * random.uniform(0.75, 1.25)
+            attempt += 1
+            self._progress.retries += 1
+            self._progress.warn(f"retrying after: {clipped(str(fault), 100)}")
+            await self._progress.sleep(max(backoff, fault.retry_after or 0))
+
+    async def _attempt(
+        self, agent: Agent, conversation: Callable[[], Conversation], prefix: Prefix
+    ) -> Turn | None:
+        # Exploring calls never find their prefix cached. They, and a milestone's first copy, are
+        # what all the others wait for.
+        async with prefix.turn(), self._gate.place(priority=prefix.is_cached) as ticket:
+            most = self._limits.max_cost
+            if most is not None and self._progress.cost >= most:
+                self._progress.stop(f"the run has reached its --max-cost of ${most:g}")
+            if self._progress.stopped_by:
+                return None
+            try:
+                turn = await agent.respond(conversation())
+            except TransientError as error:
+                if error.throttled:
+                    self._gate.throttled(ticket)
+                raise
+            prefix.is_cached = True
+            self._successes += 1
+            self._rejections = 0
+            self._gate.succeeded()
+            return turn
+
+    def _retries(self, fault: TransientError) -> int:
+        if self._successes or fault.throttled:
+            return self._limits.retries
+        return min(self._limits.retries, _RETRIES_BEFORE_ANY_SUCCESS)
+
+    def _give_up(self, fault: ProviderError, nothing_worked: bool) -> None:
+        self._rejections += 1
+        retried_in_vain = (
+            isinstance(fault, TransientError) and self._limits.retries and nothing_worked
+        )
+        if isinstance(fault, FatalError):
+            self._progress.stop(str(fault))
+        elif retried_in_vain or self._rejections >= _REJECTIONS_IN_A_ROW:
+            self._progress.stop(f"every call is failing: {fault}")
+        else:
+            self._progress.warn(f"a call was given up, and is missing: {clipped(str(fault), 200)}")

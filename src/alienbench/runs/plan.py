@@ -1,0 +1,192 @@
+"""From what the user asked for to a folder with a journal for every trajectory.
+
+All that can be refused is refused before anything is written, and so before any call is paid for.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from pathlib import Path
+from typing import Any, Literal
+
+from alienbench.agents.agent import Contestant
+from alienbench.core.errors import InputError
+from alienbench.core.world import World
+from alienbench.protocol.episode import Episode
+from alienbench.protocol.settings import Arm, Settings
+from alienbench.runs.folder import Manifest, RunFolder
+from alienbench.runs.journal import Header, Journal
+from alienbench.worlds.loading import load_world, names_a_file, parse_name, read_world, save_world
+
+
+@dataclass(frozen=True)
+class Study:
+    worlds: Sequence[str]  # names, or paths of world files
+    contestants: Sequence[Contestant]
+    arms: Sequence[Arm] = (Arm.AUTONOMOUS,)
+    trajectories: int = 3
+    settings: Settings = field(default_factory=Settings)
+    earlier_run: Path | None = None  # where autonomous trajectories are, if not in this run
+    replay: Literal["each", "best"] = "each"
+
+
+@dataclass(frozen=True)
+class Planned:
+    world: World
+    contestant: Contestant
+    path: Path
+    header: Header
+    # The autonomous journals that a control arm draws on. Of several, it takes the best.
+    sources: tuple[Path, ...]
+
+
+@dataclass(frozen=True)
+class Plan:
+    folder: RunFolder
+    manifest: Manifest
+    trajectories: Sequence[Planned]
+
+    def write(self) -> None:
+        for world in {planned.world.name: planned.world for planned in self.trajectories}.values():
+            if not (path := self.folder.world_path(world.name)).exists():
+                save_world(world, path)
+        self.folder.save_manifest(self.manifest)
+        for planned in self.trajectories:
+            if not planned.path.exists():
+                Journal.create(planned.path, planned.header)
+
+
+def make_plan(study: Study, folder: RunFolder) -> Plan:
+    """Reads the folder, and changes nothing."""
+    manifest = folder.manifest() or Manifest(settings=study.settings)
+    _refuse_changes(folder, manifest.settings.model_dump(), study.settings.model_dump())
+    if Arm.REPLAY in study.arms:
+        _refuse_changes(
+            folder, {"replay": manifest.replay or study.replay}, {"replay": study.replay}
+        )
+        manifest = manifest.model_copy(update={"replay": study.replay})
+    contestants = {contestant.name: contestant for contestant in study.contestants}
+    for header in (journal.header for journal in folder.journals()):
+        if header.agent in contestants:
+            _refuse_changes(folder, header.agent_settings, contestants[header.agent].settings)
+    worlds, fresh = _worlds(study.worlds, folder, manifest.fresh_worlds)
+    arms = [arm for arm in Arm if arm in study.arms]
+    trajectories = [
+        planned
+        for world, contestant, arm in product(worlds, contestants.values(), arms)
+        for planned in _trajectories(study, folder, world, contestant, arm)
+    ]
+    return Plan(folder, manifest.model_copy(update={"fresh_worlds": fresh}), trajectories)
+
+
+def _refuse_changes(folder: RunFolder, was: Mapping[str, Any], now: Mapping[str, Any]) -> None:
+    if changes := _differences(was, now):
+        raise InputError(
+            f"{folder.path} was started with other settings ({changes}): "
+            "repeat them, or choose another --out"
+        )
+
+
+def _differences(was: Mapping[str, Any], now: Mapping[str, Any]) -> str:
+    def shown(value: object) -> str:
+        return "not set" if value is None else str(value)
+
+    return "; ".join(
+        f"{name} was {shown(was.get(name))}, and is now {shown(now.get(name))}"
+        for name in {**was, **now}
+        if was.get(name) != now.get(name)
+    )
+
+
+def _worlds(
+    sources: Sequence[str], folder: RunFolder, drawn: tuple[str, ...]
+) -> tuple[list[World], tuple[str, ...]]:
+    """The worlds, and all the fresh names. A world that the folder holds is not built again."""
+    worlds: dict[str, World] = {}
+    unclaimed = list(drawn)
+    for source in sources:
+        name = None
+        if not names_a_file(source):
+            kind, seed = parse_name(source)
+            name = (
+                f"{kind}:{seed}"
+                if seed
+                else next((n for n in unclaimed if n.startswith(f"{kind}:")), None)
+            )
+            if name and not seed:
+                unclaimed.remove(name)
+        stored = name and folder.world_path(name).exists()
+        world = (
+            read_world(folder.world_path(name)) if name and stored else load_world(name or source)
+        )
+        if name is None and not names_a_file(source):
+            drawn += (world.name,)
+        _check_world(world, worlds.get(world.name), folder)
+        worlds[world.name] = world
+    return list(worlds.values()), drawn
+
+
+def _check_world(world: World, namesake: World | None, folder: RunFolder) -> None:
+    if not world.tasks:
+        raise InputError(f"{world.name} has no tasks, so no agent can be measured in it")
+    if namesake is None and (path := folder.world_path(world.name)).exists():
+        namesake = read_world(path)
+    if namesake and namesake.fingerprint != world.fingerprint:
+        raise InputError(f"this run already has a different world named {world.name}")
+
+
+def _trajectories(
+    study: Study, folder: RunFolder, world: World, contestant: Contestant, arm: Arm
+) -> Iterator[Planned]:
+    episode = Episode(world, study.settings, arm)
+    if arm is Arm.FIXED:
+        episode.step()  # a world with no fixed probes says so now
+    for index in range(study.trajectories):
+        header = Header(
+            world=world.name,
+            fingerprint=world.fingerprint,
+            agent=contestant.name,
+            agent_settings=dict(contestant.settings),
+            arm=arm,
+            index=index,
+            settings=study.settings,
+            milestones=episode.milestones,
+            tasks=tuple(episode.tasks),
+            has_rule_reports=study.settings.rule_reports and world.rule_report() is not None,
+            briefing=episode.briefing,
+        )
+        path = folder.journal_path(world.name, contestant.name, arm, index)
+        if path.exists() and Journal.open(path).header.fingerprint != world.fingerprint:
+            raise InputError(f"{path} was made in a different world named {world.name}")
+        sources = _sources(study, folder, header) if arm.uses_source else ()
+        yield Planned(world, contestant, path, header, sources)
+
+
+def _sources(study: Study, folder: RunFolder, header: Header) -> tuple[Path, ...]:
+    home = RunFolder.existing(study.earlier_run) if study.earlier_run else folder
+    best = header.arm is Arm.REPLAY and study.replay == "best"
+    indexes = range(study.trajectories) if best else [header.index]
+    paths = tuple(home.journal_path(header.world, header.agent, Arm.AUTONOMOUS, i) for i in indexes)
+    if home == folder and Arm.AUTONOMOUS in study.arms:
+        return paths
+    for index, path in zip(indexes, paths, strict=True):
+        wanted = f"autonomous trajectory {index} of {header.agent} in {header.world}"
+        if not path.exists():
+            if not header.arm.needs_source and not study.earlier_run:
+                return ()
+            raise InputError(
+                f"the {header.arm} arm needs {wanted}, and {home.path} has none: "
+                "add --arm autonomous, or name a run that has it with --from"
+            )
+        source = Journal.open(path)
+        if changes := _differences(_pairing(source.header), _pairing(header)):
+            raise InputError(f"{wanted} in {home.path} does not match this run: {changes}")
+        if not source.has_explored():
+            raise InputError(f"{wanted} in {home.path} has not finished exploring: resume it first")
+    return paths
+
+
+def _pairing(header: Header) -> dict[str, Any]:
+    """What two trajectories must share for one to be the control of the other."""
+    budget = header.settings.model_dump(include={"rounds", "probes"})
+    return {"the world's fingerprint": header.fingerprint} | budget | header.agent_settings

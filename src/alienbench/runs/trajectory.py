@@ -1,0 +1,96 @@
+"""Driving one episode: each event is journalled before it takes effect."""
+
+import asyncio
+from functools import partial
+
+from alienbench.agents.agent import Agent
+from alienbench.protocol.episode import Episode
+from alienbench.protocol.events import Event, Fault, Milestone, Question, Reply
+from alienbench.protocol.messages import ToolResult, Turn
+from alienbench.runs.caller import Caller, Prefix
+from alienbench.runs.journal import Journal, usage_of
+from alienbench.runs.pairing import script_from
+from alienbench.runs.plan import Planned
+from alienbench.runs.progress import Progress
+
+
+def count(event: Event, progress: Progress) -> None:
+    progress.answered += isinstance(event, Reply)
+    progress.probes += isinstance(event, ToolResult) and event.probe is not None
+    if usage := usage_of(event):
+        progress.cost += usage.cost or 0.0
+
+
+class Trajectory:
+    def __init__(self, planned: Planned, agent: Agent, caller: Caller, progress: Progress) -> None:
+        self.journal = Journal.open(planned.path)
+        header = self.journal.header
+        self.episode = Episode(planned.world, header.settings, header.arm, header.briefing)
+        self.sources = planned.sources
+        self.agent, self.caller, self.progress = agent, caller, progress
+        self.prompt_tokens = 0
+
+    async def run(self) -> None:
+        """Each exam starts when its milestone is reached, and overlaps the later rounds."""
+        self.journal.mend()
+        begun = False
+        for event in self.journal.events():
+            self.episode.record(event)
+            begun = True
+        if self.sources and not begun:
+            if (script := script_from(self.sources, self.episode.arm)) is None:
+                return
+            self.record(script)
+        async with asyncio.TaskGroup() as exams:
+            for milestone in self.episode.milestones:
+                self.start_exam(milestone, exams)
+            while self.episode.exploring and (move := await self.next_move()):
+                self.record(move)
+                if isinstance(move, Milestone):
+                    self.start_exam(move.milestone, exams)
+
+    async def next_move(self) -> Event | None:
+        if move := self.episode.step():
+            return move
+        conversation = self.episode.conversation
+        on_fault = partial(self.record_fault, None)
+        turn = await self.caller.ask(self.agent, lambda: conversation, Prefix(), on_fault)
+        if turn:
+            self.warn_about(turn)
+        return turn
+
+    def start_exam(self, milestone: int, exams: asyncio.TaskGroup) -> None:
+        prefix = Prefix()
+        for question in self.episode.questions(milestone):
+            exams.create_task(self.examine(question, prefix))
+
+    async def examine(self, question: Question, prefix: Prefix) -> None:
+        copy = partial(self.episode.copy_for, question)
+        on_fault = partial(self.record_fault, question)
+        while not self.episode.is_answered(question):
+            if (turn := await self.caller.ask(self.agent, copy, prefix, on_fault)) is None:
+                return
+            self.record(self.episode.judge(question, turn))
+
+    def record(self, event: Event) -> None:
+        self.journal.append(event)
+        self.episode.record(event)
+        count(event, self.progress)
+
+    def record_fault(self, question: Question | None, cause: str) -> None:
+        self.record(Fault(question=question, cause=cause))
+
+    def warn_about(self, turn: Turn) -> None:
+        agent = self.journal.header.agent
+        if turn.call_as_text:
+            self.progress.warn(
+                f"{agent} wrote a tool call as text, which was not run: try --tools text"
+            )
+        if turn.usage and turn.usage.input_tokens:
+            # Not "fewer": that also happens when a provider leaves out old reasoning.
+            if turn.usage.input_tokens == self.prompt_tokens:
+                self.progress.warn(
+                    f"the prompt tokens of {agent} have stopped growing: "
+                    "its server may be cutting the conversation"
+                )
+            self.prompt_tokens = turn.usage.input_tokens

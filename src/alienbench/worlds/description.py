@@ -1,0 +1,41 @@
+"""A world in words, for a person."""
+
+from textwrap import indent
+
+from alienbench.core.wording import counted
+from alienbench.core.world import Task, World
+
+
+def heading(world: World) -> str:
+    sizes = [
+        counted(len(world.rules), "target"),
+        counted(len(world.tasks), "task"),
+        counted(len(world.examples), "worked example"),
+    ]
+    return f"{world.name}: {', '.join(sizes)}\nFingerprint {world.fingerprint}"
+
+
+def describe(world: World, *, tasks: bool, rules: bool, answers: bool) -> str:
+    """What an agent is briefed with, and of the rest only what is asked for."""
+    parts = [heading(world), world.manual, "# Worked examples"]
+    parts += [
+        f"{_code(example.probe)}\n\ngives\n\n{_code(example.result)}" for example in world.examples
+    ]
+    if tasks or answers:
+        parts += ["# Tasks", *(_task(task, answers) for task in world.tasks)]
+    if rules:
+        lines = (f"- {'altered' if r.altered else 'decoy'}: {r.statement}" for r in world.rules)
+        parts += ["# Hidden rules", "\n".join(lines) or "None."]
+    return "\n\n".join(parts)
+
+
+def _task(task: Task, with_answer: bool) -> str:
+    text = f"## {task.id}\n\n{task.prompt}"
+    if with_answer:
+        needs = ", ".join(task.rules) or "no rule"
+        text += f"\n\nReference, which needs {needs}:\n\n{_code(task.reference)}"
+    return text
+
+
+def _code(text: str) -> str:
+    return indent(text, "    ")
