@@ -120,6 +120,20 @@ class LineCondition(Condition):
         return self.test(line, trail)
 
 
+def line_condition(
+    family: str,
+    rule: str,
+    slot: str,
+    name: str,
+    statement: str,
+    test: Callable[[Line, Trail], bool],
+    habit: Habit | None = None,
+) -> LineCondition:
+    """A condition on one rule, with the id `rule.slot.name`."""
+    slot = f"{rule.lower()}.{slot}"
+    return LineCondition(f"{slot}.{name}", family, slot, (rule,), statement, test, habit)
+
+
 class Rulebook:
     """Some conditions, in order, indexed by the rule that they restrict."""
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 from itertools import product
+from typing import NamedTuple
 
 from alienbench.worlds.alienlogic.catalog import CATALOG
 from alienbench.worlds.alienlogic.conditions import Condition, Rulebook, Trail
@@ -48,6 +49,15 @@ _GAPS = {Twist.SHORT_GAP: 1, Twist.LONG_GAP: 4}
 _IN_A_BOX = (Twist.CITE_ASSUMPTION, Twist.CITE_OUTSIDE, Twist.REUSE_ASSUMPTION)
 
 
+class _Instance(NamedTuple):
+    """What a step cites and gives, what its boxes assume, and what they end in."""
+
+    needs: list[Formula]
+    result: Formula
+    assumed: tuple[Formula, ...] = ()
+    end: Formula | None = None
+
+
 @dataclass(frozen=True)
 class Drill:
     """`shapes` are the main connectives of the two formulas that the step is about."""
@@ -64,17 +74,14 @@ class Drill:
         a, b = _shaped(self.shapes[0], "p", "r"), _shaped(self.shapes[1], "q", "s")
         if self.twist is Twist.ONE_LINE_BOX:
             b = a
-        needs, boxes, result = _instance(self.rule, a, b)
         for _ in range(2 if self.twist is Twist.AGAIN else 1):
-            self._write_once(trail, needs, boxes, result)
+            self._write_once(trail, _instance(self.rule, a, b))
 
-    def _write_once(
-        self, trail: Trail, needs: list[Formula], boxes: list[Formula], result: Formula
-    ) -> None:
+    def _write_once(self, trail: Trail, instance: _Instance) -> None:
+        needs, result, boxes, end = instance
         twist, depth = self.twist, self.depth
         cites = {index: trail.add(0, need, "premise") for index, need in enumerate(needs)}
-        order = self._ordered(len(needs))
-        end = {"OR_E": result, "NOT_I": BOT}.get(self.rule) or (result.right if boxes else None)
+        order = self._ordered(len(needs))  # the lines still to copy; a twist takes the first
         end_line = trail.copy(0, trail.add(0, end, "premise")) if end else 0
         if twist in (Twist.CITE_OUTSIDE, Twist.REUSE_PREMISE):
             outer_copy = trail.copy(0, cites[order[0]])
@@ -170,23 +177,22 @@ def _shaped(op: str, name: str, other: str) -> Formula:
     return negation(atom(name)) if op == "NOT" else compound(op, atom(name), atom(other))
 
 
-def _instance(rule: str, a: Formula, b: Formula) -> tuple[list[Formula], list[Formula], Formula]:
-    """The formulas that a step by `rule` cites, those that its boxes assume, and its result."""
+def _instance(rule: str, a: Formula, b: Formula) -> _Instance:
     whole = compound(rule.partition("_")[0], a, b) if rule.startswith(BINARY) else negation(a)
-    instances: dict[str, tuple[list[Formula], list[Formula], Formula]] = {
-        "reit": ([a], [], a),
-        "AND_I": ([a, b], [], whole),
-        "AND_E1": ([whole], [], a),
-        "AND_E2": ([whole], [], b),
-        "OR_I1": ([a], [], whole),
-        "OR_I2": ([b], [], whole),
-        "OR_E": ([whole], [a, b], a if a == b else atom("u")),
-        "IMPL_I": ([], [a], whole),
-        "IMPL_E": ([whole, a], [], b),
-        "NOT_I": ([], [a], whole),
-        "NOT_E": ([whole, a], [], BOT),
-        "BOT_E": ([BOT], [], a),
-        "DNE": ([negation(whole)], [], a),
-        "LEM": ([], [], compound("OR", a, whole)),
-    }
-    return instances[rule]
+    either_way = a if a == b else atom("u")
+    return {
+        "reit": _Instance([a], a),
+        "AND_I": _Instance([a, b], whole),
+        "AND_E1": _Instance([whole], a),
+        "AND_E2": _Instance([whole], b),
+        "OR_I1": _Instance([a], whole),
+        "OR_I2": _Instance([b], whole),
+        "OR_E": _Instance([whole], either_way, (a, b), either_way),
+        "IMPL_I": _Instance([], whole, (a,), b),
+        "IMPL_E": _Instance([whole, a], b),
+        "NOT_I": _Instance([], whole, (a,), BOT),
+        "NOT_E": _Instance([whole, a], BOT),
+        "BOT_E": _Instance([BOT], a),
+        "DNE": _Instance([negation(whole)], a),
+        "LEM": _Instance([], compound("OR", a, whole)),
+    }[rule]

@@ -1,24 +1,40 @@
-"""What the prover finds for a sequent, in words."""
+"""The prover's answers to a user's sequent, as text."""
 
+from alienbench.core.errors import InputError
 from alienbench.worlds.alienlogic.certificates import Certificate, broken_steps, evaluate
+from alienbench.worlds.alienlogic.checker import Checker
 from alienbench.worlds.alienlogic.conditions import Rulebook
-from alienbench.worlds.alienlogic.formulas import ATOM, Sequent
+from alienbench.worlds.alienlogic.formulas import ATOM, Sequent, subformulas
 from alienbench.worlds.alienlogic.proofs import write_proof
-from alienbench.worlds.alienlogic.prover import check_size, find_certificate, find_proof
+from alienbench.worlds.alienlogic.prover import find_certificate, find_proof
+
+MAX_SUBFORMULAS = 400
 
 _WORDS = {True: "true", False: "false"}
 
 
-def explain(sequent: Sequent, rulebook: Rulebook) -> str:
-    check_size(sequent)
-    if certificate := find_certificate(sequent, rulebook):
-        return _in_words(certificate, sequent, rulebook)
-    if proof := find_proof(sequent, rulebook):
-        return write_proof(proof)
-    return (
+def prove(sequent: Sequent, checker: Checker) -> str | None:
+    _check_size(sequent)
+    proof = find_proof(sequent, checker.rulebook)
+    if proof is None:
+        return None
+    text = write_proof(proof)
+    return text if checker.check(text).ok else None  # it may be past the reader's limits
+
+
+def explain(sequent: Sequent, checker: Checker) -> str:
+    _check_size(sequent)
+    if certificate := find_certificate(sequent, checker.rulebook):
+        return _in_words(certificate, sequent, checker.rulebook)
+    return prove(sequent, checker) or (
         "Found no proof, no certificate and no countermodel within the search's budget. "
         "That settles nothing."
     )
+
+
+def _check_size(sequent: Sequent) -> None:
+    if len(subformulas(sequent.formulas)) > MAX_SUBFORMULAS:
+        raise InputError(f"the prover takes at most {MAX_SUBFORMULAS} different subformulas")
 
 
 def _in_words(certificate: Certificate, sequent: Sequent, rulebook: Rulebook) -> str:

@@ -4,38 +4,52 @@ import re
 
 from alienbench.core.answers import split
 from alienbench.core.world import Grade, Outcome
+from alienbench.worlds.alienlogic.certificates import flaw
 from alienbench.worlds.alienlogic.checker import Checker
 from alienbench.worlds.alienlogic.reader import find_proofs
 from alienbench.worlds.alienlogic.records import LogicTask
 from alienbench.worlds.alienlogic.wording import DECLINE
 
 _EMPHASIS = str.maketrans("", "", "*_`")
-# A line of its own, or the last sentence of one.
+# It opens a line or a sentence, and at most a remark follows.
 _DECLINES = re.compile(
-    r"(?:^[\s#>-]*+|[.!] )(?:final )?answer\s*+:\s*+unprovable[\s.!]*+$", re.IGNORECASE
+    r"(?:^[\s#>-]*+|[.!] )(?:final )?answer\s*+:\s*+unprovable\s*+(?:[.!(#\u2013\u2014-]|$)",
+    re.IGNORECASE,
 )
 
 
 def last_answer(reply: str) -> str | None:
-    """The proof or the line `DECLINE` that begins last."""
+    """The proof or the line `DECLINE` that begins last.
+
+    A commentary can look like a proof, so one with neither a fence nor END is a last resort.
+    """
+    last_resort = None
     for part in reversed(split(reply)):
         rows = part.text.splitlines()
-        proofs = find_proofs(rows)
+        passages = find_proofs(rows)
+        proofs = [each for each in passages if part.fenced or each.is_ended]
         later = rows[proofs[-1].start :] if proofs else rows
         if any(_DECLINES.search(row.translate(_EMPHASIS)) for row in later):
             return DECLINE
-        if proofs:
-            return "\n".join(["PROOF", *rows[proofs[-1].start : proofs[-1].stop]])
-    return None
+        if passages:
+            last = (proofs or passages)[-1]
+            text = "\n".join(rows[last.start : last.stop])
+            if proofs:
+                return text
+            last_resort = last_resort or text
+    return last_resort
 
 
 def grade(checker: Checker, task: LogicTask, reply: str) -> Grade:
+    """Only the trusted core awards a point: the kernel to a proof, a certificate to a decline."""
     answer = last_answer(reply)
     if answer is None:
         return Grade(Outcome.NO_ANSWER, f"the reply has neither a proof nor the line {DECLINE}")
     if answer != DECLINE:
         verdict = checker.check(answer, task.theorem)
         return Grade(Outcome.CORRECT if verdict.ok else Outcome.WRONG, verdict.text)
-    if task.provable:
+    if task.certificate is None:
         return Grade(Outcome.WRONG, "the theorem has a proof")
+    if cause := flaw(task.certificate, task.theorem, checker.rulebook):
+        return Grade(Outcome.WRONG, f"the theorem's certificate fails in this world: {cause}")
     return Grade(Outcome.CORRECT, "the theorem has no proof")

@@ -1,9 +1,8 @@
 """Proofs and certificates for given conditions. Nothing leaves here unchecked."""
 
-from alienbench.core.errors import InputError
 from alienbench.worlds.alienlogic.certificates import Certificate, flaw
 from alienbench.worlds.alienlogic.conditions import Rulebook
-from alienbench.worlds.alienlogic.formulas import Formula, Sequent, subformulas
+from alienbench.worlds.alienlogic.formulas import Formula, Sequent
 from alienbench.worlds.alienlogic.kernel import first_mistake
 from alienbench.worlds.alienlogic.layout import lay_out
 from alienbench.worlds.alienlogic.proofs import Proof
@@ -11,7 +10,6 @@ from alienbench.worlds.alienlogic.search import OutOfBudgetError, Search
 from alienbench.worlds.alienlogic.tables import Table
 
 BUDGET = 20_000  # goals
-MAX_SUBFORMULAS = 400
 MAX_ROUTES = 6
 
 
@@ -46,9 +44,3 @@ def find_certificate(sequent: Sequent, rulebook: Rulebook) -> Certificate | None
     if certificate and (cause := flaw(certificate, sequent, rulebook)):
         raise AssertionError(f"the search made a wrong certificate for {sequent}: {cause}")
     return certificate
-
-
-def check_size(sequent: Sequent) -> None:
-    """Refuse a user's sequent that is too large to search."""
-    if len(subformulas(sequent.formulas)) > MAX_SUBFORMULAS:
-        raise InputError(f"the prover takes at most {MAX_SUBFORMULAS} different subformulas")

@@ -1,6 +1,7 @@
 """From text to a proof. It forgives spelling, enforces the limits, and judges no step."""
 
 import re
+from dataclasses import dataclass, field
 
 from alienbench.core.errors import InputError
 from alienbench.worlds.alienlogic.formulas import Formula, FormulaReader, Sequent, quoted
@@ -9,6 +10,7 @@ from alienbench.worlds.alienlogic.proofs import Line, Proof
 MAX_CHARACTERS = 1_000_000
 MAX_LINES = 5_000
 MAX_BOX_DEPTH = 100
+_MAX_CITATIONS = 10
 
 _ALIASES = {
     "premise": "prem pr given",
@@ -56,63 +58,80 @@ class UnreadableError(InputError):
         self.line = line
 
 
-def find_proofs(rows: list[str]) -> list[range]:
-    """The rows of each proof in a text: from PROOF or a header, through steps, to END."""
-    proofs = []
-    start = None
-    has_steps = False
+@dataclass(slots=True)
+class Passage:
+    """The rows `start` to `stop` of a text, which look like a proof."""
+
+    start: int
+    stop: int
+    is_ended: bool = False
+    header: list[re.Match[str]] = field(default_factory=list)
+    steps: list[re.Match[str]] = field(default_factory=list)
+    stray: tuple[str, int] | None = None  # the first row that is neither, after so many steps
+
+
+def find_proofs(rows: list[str]) -> list[Passage]:
+    """Each runs from PROOF or a header to END, the next proof or the end of the text."""
+    passages = []
+    current = None
     for index, row in enumerate(rows):
-        if _STEP.match(row):
-            has_steps = start is not None
+        if step := _STEP.match(row):
+            if current:
+                current.steps.append(step)
+                current.stop = index + 1
+        elif entry := _HEADER.match(row):
+            if current is None or current.steps:
+                passages.append(current := Passage(index, index))
+            current.header.append(entry)
         elif marker := _MARKER.match(row):
-            if start is not None and has_steps:
-                proofs.append(range(start, index))
-            start, has_steps = index + 1 if marker[1] else None, False
-        elif start is None and _HEADER.match(row):
-            start = index
-        elif start is not None and has_steps and _HEADER.match(row):
-            proofs.append(range(start, index))
-            start, has_steps = index, False
-    if start is not None and has_steps:
-        proofs.append(range(start, len(rows)))
-    return proofs
+            if marker[1]:
+                passages.append(current := Passage(index, index))
+            elif current:
+                current.stop, current.is_ended = index + 1, True
+                current = None
+        elif current and not current.stray and not _FILLER.match(row):
+            current.stray = row, len(current.steps)
+    return [each for each in passages if each.steps or (each.header and each.is_ended)]
 
 
 def read_proof(text: str, theorem: Sequent | None = None) -> Proof:
     """The one proof in `text`. What its header leaves out is taken from `theorem`."""
     if len(text) > MAX_CHARACTERS:
         raise UnreadableError(f"a proof has at most {MAX_CHARACTERS:,} characters")
-    rows = text.removeprefix("\ufeff").splitlines()
-    proofs = find_proofs(rows)
-    if not proofs:
+    passage = _only_proof(find_proofs(text.removeprefix("\ufeff").splitlines()))
+    if len(passage.steps) > MAX_LINES:
+        raise UnreadableError(f"a proof has at most {MAX_LINES:,} lines")
+    if passage.stray:
+        row, steps = passage.stray
+        cause = f"cannot read {quoted(row)}: a step looks like '3. | q [IMPL_E 1, 2]'"
+        raise UnreadableError(cause, steps + 1 if steps else None)
+    if not passage.steps:
+        raise UnreadableError("the proof has no steps")
+    formulas = FormulaReader()
+    sequent = _read_header(passage.header, formulas, theorem)
+    lines = [_read_line(step, number, formulas) for number, step in enumerate(passage.steps, 1)]
+    return Proof(sequent, lines)
+
+
+def _only_proof(passages: list[Passage]) -> Passage:
+    if len(passages) > 1:  # prose around a proof can look like the start of another
+        passages = [each for each in passages if each.is_ended] or passages
+    if len(passages) > 1:
+        raise UnreadableError(f"found {len(passages)} proofs: send one at a time")
+    if not passages:
         raise UnreadableError(
             "no proof found: write PROOF, 'premises:', 'goal:', steps such as '1. p [premise]' "
             "and END, each on its own line"
         )
-    if len(proofs) > 1:
-        raise UnreadableError(f"found {len(proofs)} proofs: send one at a time")
-    formulas = FormulaReader()
-    header: dict[str, str] = {}
-    lines: list[Line] = []
-    for row in rows[proofs[0].start : proofs[0].stop]:
-        if step := _STEP.match(row):
-            lines.append(_read_line(step, len(lines) + 1, formulas))
-        elif field := _HEADER.match(row):
-            name = "premises" if field[1] else "goal"
-            if name in header:
-                raise UnreadableError(f"the header has two '{name}:' lines")
-            header[name] = field[2]
-        elif not _FILLER.match(row):
-            raise UnreadableError(
-                f"cannot read {quoted(row)}: a step looks like '3. | q [IMPL_E 1, 2]'",
-                len(lines) + 1 if lines else None,
-            )
-    return Proof(_read_header(header, formulas, theorem), lines)
+    return passages[0]
 
 
 def _read_header(
-    header: dict[str, str], formulas: FormulaReader, theorem: Sequent | None
+    rows: list[re.Match[str]], formulas: FormulaReader, theorem: Sequent | None
 ) -> Sequent:
+    header = {"premises" if row[1] else "goal": row[2] for row in rows}
+    if len(header) < len(rows):
+        raise UnreadableError("the header has one 'premises:' line and one 'goal:' line")
     premises: tuple[Formula, ...] = theorem.premises if theorem else ()
     goal = theorem.goal if theorem else None
     try:
@@ -129,8 +148,6 @@ def _read_header(
 
 def _read_line(step: re.Match[str], number: int, formulas: FormulaReader) -> Line:
     written, bars, text, name, citations = step.groups()
-    if number > MAX_LINES:
-        raise UnreadableError(f"a proof has at most {MAX_LINES:,} lines")
     if int(written) != number:
         raise UnreadableError(f"it is numbered {written}: number the lines 1, 2, 3, ...", number)
     depth = bars.count("|") + bars.count("│")
@@ -141,14 +158,14 @@ def _read_line(step: re.Match[str], number: int, formulas: FormulaReader) -> Lin
     except InputError as error:
         raise UnreadableError(str(error), number) from None
     rule = _RULES.get(name) or _RULES.get(_plain(name), name)
-    cites: list[int] = []
-    ranges: list[tuple[int, int]] = []
+    cites: tuple[int, ...] = ()
+    ranges: tuple[tuple[int, int], ...] = ()
     for first, last in _CITATION.findall(citations) if citations else ():
-        if last:
-            ranges.append((int(first), int(last)))
-        elif first and not ranges:
-            cites.append(int(first))
-        else:
+        if not first or (ranges and not last) or len(cites) + len(ranges) == _MAX_CITATIONS:
             cause = f"cannot read {quoted(citations)}: cite lines (3), then ranges (4-6)"
             raise UnreadableError(cause, number)
-    return Line(number, depth, formula, rule, tuple(cites), tuple(ranges))
+        if last:
+            ranges += ((int(first), int(last)),)
+        else:
+            cites += (int(first),)
+    return Line(number, depth, formula, rule, cites, ranges)

@@ -21,7 +21,7 @@ from alienbench.worlds.alienlogic.formulas import (
 )
 from alienbench.worlds.alienlogic.tables import Table
 
-MAX_NESTED_GOALS = 150
+MAX_NESTED_GOALS = 100  # this also keeps the search within Python's default stack
 
 Attempts = Iterator[Node | None]
 Move = Callable[[Context], Node | None]

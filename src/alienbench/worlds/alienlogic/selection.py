@@ -83,7 +83,8 @@ class Selection:
     def keep(self, picks: Sequence[Pick]) -> None:
         """Take over what still stands of a selection under other conditions."""
         for old in picks:
-            if pick := self._pick(old.provable.theorem, old.twin and old.twin.theorem):
+            twin = old.twin.theorem if old.twin else None
+            if pick := self._pick(old.provable.theorem, twin):
                 self._add(pick)
 
     def cover(self, condition: Condition) -> bool:

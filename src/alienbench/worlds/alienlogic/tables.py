@@ -23,6 +23,7 @@ from alienbench.worlds.alienlogic.formulas import (
 
 MAX_EXACT_ATOMS = 16  # further atoms get arbitrary columns, so a table is then only a sample
 MAX_ROWS = 1 << 19
+MAX_BLOCKS = 1_024
 
 _RULES_OF = {
     "AND": ("AND_I", "AND_E1", "AND_E2"),
@@ -46,7 +47,7 @@ class Table:
         choices = chain.from_iterable(combinations(bendable, size) for size in (0, 1, 2))
         self._chosen = dict.fromkeys(bendable, 0)
         height = 0
-        for choice in islice(choices, MAX_ROWS // block):
+        for choice in islice(choices, min(MAX_BLOCKS, MAX_ROWS // block)):
             for formula in choice:
                 self._chosen[formula] |= ((1 << block) - 1) << height
             height += block

@@ -86,8 +86,8 @@ Prove this theorem so that the checker accepts your proof, or say that no such p
 ```
 
 Give a whole proof, from PROOF to END, in a fenced block, with exactly these premises and this goal.
-If the checker would accept no proof of it, however long, write this on a line of its own instead:
-`{decline}`. If you give more than one answer, the last one counts."""
+If the checker would accept no proof of it, however long, write `{decline}` on a line of its
+own instead. If you give more than one answer, the last one counts."""
 
 
 def write_prompt(theorem: Sequent) -> str:

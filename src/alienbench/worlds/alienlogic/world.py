@@ -7,11 +7,9 @@ from alienbench.core.errors import InputError
 from alienbench.core.world import Grade, Observation, Task, Tool, World
 from alienbench.worlds.alienlogic import grading
 from alienbench.worlds.alienlogic.checker import Checker, Verdict
-from alienbench.worlds.alienlogic.explanation import explain
+from alienbench.worlds.alienlogic.explanation import explain, prove
 from alienbench.worlds.alienlogic.formulas import parse_sequent, read_sequent
 from alienbench.worlds.alienlogic.guarantees import broken_guarantees
-from alienbench.worlds.alienlogic.proofs import write_proof
-from alienbench.worlds.alienlogic.prover import check_size, find_proof
 from alienbench.worlds.alienlogic.records import (
     UNPROVABLE,
     LogicRule,
@@ -42,8 +40,8 @@ class LogicWorld(World):
         return Observation(verdict.text, ran=verdict.readable, units=1)
 
     def grade(self, task: Task, reply: str) -> Grade:
-        if not isinstance(task, LogicTask) or task not in self.tasks:
-            raise InputError(f"task {task.id} is not one of this world's")
+        if not isinstance(task, LogicTask):
+            raise InputError(f"task {task.id} is not a theorem")
         return grading.grade(self.checker, task, reply)
 
     def verify(self) -> list[str]:
@@ -57,11 +55,8 @@ class LogicWorld(World):
         """A proof that this world accepts. None does not show that there is none."""
         if isinstance(premises, str):
             raise InputError("give the premises as a list of formulas")
-        sequent = read_sequent(premises, goal)
-        check_size(sequent)
-        proof = find_proof(sequent, self.checker.rulebook)
-        return proof and write_proof(proof)
+        return prove(read_sequent(premises, goal), self.checker)
 
     def explain(self, sequent: str) -> str:
         """For `premises |- goal`: a proof, a certificate in words, a countermodel, or neither."""
-        return explain(parse_sequent(sequent), self.checker.rulebook)
+        return explain(parse_sequent(sequent), self.checker)

@@ -1,6 +1,6 @@
 """Context: where a step stands and what came before. The remedy is to restructure the proof."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from alienbench.worlds.alienlogic.conditions import (
@@ -9,11 +9,14 @@ from alienbench.worlds.alienlogic.conditions import (
     Habit,
     LineCondition,
     Trail,
+    line_condition,
 )
 from alienbench.worlds.alienlogic.kernel import INFERENCES
 from alienbench.worlds.alienlogic.proofs import Line
 
 USE_LIMITS = {rule: f"{rule.lower()}.uses.once" for rule in ("BOT_E", "DNE", "LEM")}  # their ids
+
+_context = partial(line_condition, "context")
 
 _EVERYDAY = ("AND_I", "AND_E1", "AND_E2", "OR_I1", "OR_I2", "IMPL_E")
 _CITING = tuple(rule for rule, inference in INFERENCES.items() if inference.cites)
@@ -72,18 +75,6 @@ def _counts() -> Iterator[Condition]:
         slot, test = f"{source}.cited", partial(_cited_again, source)
         statement = f"Each [{source}] line can be cited only once, reit included and ranges aside."
         yield LineCondition(f"{slot}.once", "context", slot, _CITING, statement, test, habit)
-
-
-def _context(
-    rule: str,
-    slot: str,
-    name: str,
-    statement: str,
-    test: Callable[[Line, Trail], bool],
-    habit: Habit | None = None,
-) -> Condition:
-    slot = f"{rule.lower()}.{slot}"
-    return LineCondition(f"{slot}.{name}", "context", slot, (rule,), statement, test, habit)
 
 
 def _too_far(reach: int, line: Line, trail: Trail) -> bool:

@@ -1,10 +1,12 @@
 """Form: how a step is written. The remedy is to rewrite the step."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
-from alienbench.worlds.alienlogic.conditions import Condition, Habit, LineCondition, Trail
+from alienbench.worlds.alienlogic.conditions import Condition, Habit, Trail, line_condition
 from alienbench.worlds.alienlogic.proofs import Line
+
+_form = partial(line_condition, "form")
 
 _MAJORS = {"IMPL_E": "implication", "NOT_E": "negation"}
 _OPERANDS = {
@@ -31,18 +33,6 @@ def form_conditions() -> Iterator[Condition]:
     for rule in ("IMPL_I", "OR_E"):
         statement = f"{rule} cannot cite a range of a single line."
         yield _form(rule, "range", "two_lines", statement, _one_line_range, Habit.LENGTHEN_BOX)
-
-
-def _form(
-    rule: str,
-    slot: str,
-    name: str,
-    statement: str,
-    test: Callable[[Line, Trail], bool],
-    habit: Habit | None = None,
-) -> Condition:
-    slot = f"{rule.lower()}.{slot}"
-    return LineCondition(f"{slot}.{name}", "form", slot, (rule,), statement, test, habit)
 
 
 def _major_elsewhere(place: int, line: Line, trail: Trail) -> bool:
