@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from alienbench.core.world import World
-from alienbench.protocol.messages import Conversation, Turn
+from alienbench.protocol.messages import Conversation, Turn, Usage
 
 
 class Agent(Protocol):
@@ -24,6 +24,8 @@ class Contestant:
     # JSON that is recorded with every trajectory, and must be the same on a resume.
     settings: Mapping[str, Any] = field(default_factory=dict)
     close: Callable[[], Awaitable[None]] | None = None
+    # Only a language model has one: the dollars for one call, or None where they are not known.
+    price: Callable[[Usage], float | None] | None = None
 
 
 class ProviderError(Exception):

@@ -1,6 +1,7 @@
 """How a language model is called. Importing this imports no model library."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 DEFAULT_MAX_TOKENS = 16_384
@@ -16,7 +17,7 @@ class ToolMode(StrEnum):
 @dataclass(frozen=True)
 class ModelOptions:
     name: str  # provider:name, or with `base_url` the server's own name for the model
-    base_url: str | None = None
+    base_url: str | None = field(default=None, repr=False)  # it may hold a password
     api_key_env: str = DEFAULT_KEY_VARIABLE
     max_tokens: int = DEFAULT_MAX_TOKENS
     temperature: float | None = None
@@ -24,3 +25,19 @@ class ModelOptions:
     deadline: float | None = None
     tools: ToolMode = ToolMode.NATIVE
     price: str | None = None
+
+    @property
+    def thinking_budget(self) -> int | None:
+        """The effort, where it is given as a number of tokens."""
+        return int(self.effort) if self.effort and re.fullmatch("[0-9]{1,9}", self.effort) else None
+
+    @property
+    def settings(self) -> dict[str, str | float | None]:
+        """All that can change a score. A server's address and a price cannot."""
+        return {
+            "effort": self.effort,
+            "temperature": self.temperature,
+            "max_tokens": self.max_tokens,
+            "deadline": self.deadline,
+            "tools": self.tools.value,
+        }

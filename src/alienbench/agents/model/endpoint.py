@@ -1,0 +1,137 @@
+"""From the user's options to where calls go. All that is wrong with them is refused here."""
+
+import math
+import os
+import re
+from base64 import b64encode
+from dataclasses import dataclass, field
+from ipaddress import ip_address
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
+
+from alienbench.agents.model.options import DEFAULT_KEY_VARIABLE, ModelOptions
+from alienbench.agents.model.redaction import Redactor
+from alienbench.agents.model.vendors import COMPATIBLE, VENDORS, Vendor
+from alienbench.core.errors import InputError, unknown
+from alienbench.core.wording import printable
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    vendor: Vendor
+    model: str  # as the provider knows it
+    url: str  # with no credentials and no query, so that it may be shown
+    missing_key: str | None  # what to tell the user, where a key is needed and there is none
+    key: str | None = field(repr=False)
+    basic_auth: str | None = field(repr=False)
+    query: dict[str, str] = field(repr=False)
+    redactor: Redactor = field(repr=False)
+
+    @property
+    def is_loopback(self) -> bool:
+        host = urlsplit(self.url).hostname or ""
+        try:
+            return ip_address(host).is_loopback
+        except ValueError:
+            return host == "localhost"
+
+
+def endpoint_for(options: ModelOptions) -> Endpoint:
+    vendor, model = _vendor_and_model(options)
+    _check_settings(options, vendor)
+    if options.base_url is not None:
+        url = _parse_url(options.base_url, "--base-url")
+    else:
+        url = _parse_url(os.environ.get(vendor.url_variable) or vendor.url, vendor.url_variable)
+    key, missing_key = _find_key(options, vendor)
+    user, password = unquote(url.username or ""), unquote(url.password or "")
+    basic_auth = b64encode(f"{user}:{password}".encode()).decode() if user or password else None
+    query = dict(parse_qsl(url.query))
+    in_query = [value for name, value in query.items() if "version" not in name.lower()]
+    secrets = [key, basic_auth, password or user, url.password, *in_query]
+    path = url.path.rstrip("/").removesuffix("/chat/completions")
+    return Endpoint(
+        vendor,
+        model,
+        url=f"{url.scheme}://{url.netloc.rpartition('@')[2]}{path}",
+        missing_key=missing_key,
+        key=key,
+        basic_auth=basic_auth,
+        query=query,
+        redactor=Redactor(filter(None, secrets)),
+    )
+
+
+def _vendor_and_model(options: ModelOptions) -> tuple[Vendor, str]:
+    name = options.name
+    if not name.strip() or not name.isprintable():
+        raise InputError(f"--model needs a model's name, not {name!r}")
+    if options.base_url is not None:
+        return COMPATIBLE, name
+    provider, _, model = name.partition(":")
+    if not model.strip():
+        raise InputError(
+            f"--model takes provider:name, with one of {', '.join(VENDORS)}, "
+            f"or a name and --base-url; not {name!r}"
+        )
+    if provider not in VENDORS:
+        hint = unknown("provider", provider, VENDORS)
+        raise InputError(f"{hint} (for any other OpenAI-compatible server, add --base-url)")
+    return VENDORS[provider], model
+
+
+def _check_settings(options: ModelOptions, vendor: Vendor) -> None:
+    if options.max_tokens < 1:
+        raise InputError(f"--max-tokens must be at least 1, not {options.max_tokens}")
+    if options.temperature is not None and not 0 <= options.temperature < math.inf:
+        raise InputError(f"--temperature must be 0 or more, not {options.temperature}")
+    if options.deadline is not None and not 0 < options.deadline <= 7 * 24 * 3600:
+        raise InputError(
+            f"--deadline takes seconds, above 0 and up to a week, not {options.deadline}"
+        )
+    if options.thinking_budget is not None and vendor.takes_thinking_budget:
+        if options.thinking_budget >= options.max_tokens:
+            raise InputError(
+                f"--effort {options.effort} leaves no room for an answer "
+                f"within --max-tokens {options.max_tokens}"
+            )
+    elif options.effort is not None and options.effort not in vendor.efforts:
+        budget = ", or a number of thinking tokens" if vendor.takes_thinking_budget else ""
+        raise InputError(
+            f"--effort for {options.name} is one of {', '.join(vendor.efforts)}{budget}; "
+            f"not {options.effort!r}"
+        )
+
+
+def _parse_url(text: str, source: str) -> SplitResult:
+    # The text is not quoted back: where it cannot be parsed, its password cannot be found either.
+    refusal = InputError(f"{source} must be a URL such as http://localhost:8000/v1")
+    text = text.strip()
+    try:
+        url = urlsplit(text)
+        port = url.port
+        (url.hostname or "").encode("idna")
+    except ValueError:
+        raise refusal from None
+    is_garbled = re.search(r"\s", text) or printable(text) != text or url.fragment
+    if url.scheme not in ("http", "https") or not url.hostname or port == 0 or is_garbled:
+        raise refusal
+    return url
+
+
+def _find_key(options: ModelOptions, vendor: Vendor) -> tuple[str | None, str | None]:
+    """The key, or else the line that asks for it. A server at --base-url may need none."""
+    named = options.api_key_env
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", named):
+        raise InputError("--api-key-env takes the name of an environment variable, not a key")
+    is_chosen = named != DEFAULT_KEY_VARIABLE
+    variables = (named,) if is_chosen or vendor is COMPATIBLE else vendor.key_variables
+    for variable in variables:
+        if key := os.environ.get(variable, "").strip():
+            if key.isascii() and key.isprintable():
+                return key, None
+            return None, f"{variable} holds characters that no key has: set it again"
+    if vendor is COMPATIBLE and not is_chosen:
+        return None, None
+    # A name in mixed case may be a key that was pasted in the wrong place.
+    shown = variables[0] if variables[0].isupper() else "the variable that --api-key-env names"
+    return None, f"{options.name} needs a key: set {shown}"
