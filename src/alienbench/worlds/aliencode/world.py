@@ -1,13 +1,17 @@
 """An AlienCode world."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated, ClassVar
 
 from pydantic import Field
 
+from alienbench.core.discovery import Finding, RuleReport
 from alienbench.core.world import Grade, Observation, Task, Tool, World
 from alienbench.worlds.aliencode import grading, guarantees, probing
 from alienbench.worlds.aliencode.dialect import Dialect
+from alienbench.worlds.aliencode.discovery import fixed, report
+from alienbench.worlds.aliencode.discovery.findings import Analyst
 from alienbench.worlds.aliencode.language import interpreter
 from alienbench.worlds.aliencode.language.limits import MAX_STEPS
 from alienbench.worlds.aliencode.rules import CodeRule, dialect_of
@@ -41,3 +45,21 @@ class CodeWorld(World):
         shape = shape_of(self.name.partition(":")[2])
         parts = (self.manual, self.rules, self.tasks, self.examples)
         return list(guarantees.world_problems(shape, *parts))
+
+    def fixed_probes(self, count: int) -> Sequence[str]:
+        return fixed.fixed_probes(self.name, count)
+
+    def rule_report(self) -> RuleReport:
+        return self._rule_report
+
+    def findings(self, probes: Sequence[str]) -> Sequence[Finding]:
+        return self._analyst.findings(probes)
+
+    @cached_property
+    def _rule_report(self) -> RuleReport:
+        return report.rule_report([rule.id for rule in self.rules], self.dialect)
+
+    @cached_property
+    def _analyst(self) -> Analyst:
+        statements = {rule.id: rule.statement for rule in self.rules}
+        return Analyst(statements, self.dialect, [example.probe for example in self.examples])

@@ -1,0 +1,132 @@
+"""What the worked examples and each probe showed about the rules.
+
+A program is run in the world, and again for each rival that is left in a slot that it uses, with
+the other rules held true. A rival falls when the agent would have been shown something else.
+
+The work is counted, so that any probes take a bounded time and give the same findings everywhere.
+A run that is stopped counts only for the lines that it had printed, and one that is not made
+counts for nothing: the limits can miss evidence, but never make it up.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import log2
+
+from alienbench.core.discovery import Contrast, Finding
+from alienbench.worlds.aliencode.dialect import Dialect
+from alienbench.worlds.aliencode.discovery.hypotheses import Hypothesis, slots_behind
+from alienbench.worlds.aliencode.discovery.report import rivals_of
+from alienbench.worlds.aliencode.discovery.sightings import program_of, run_within
+from alienbench.worlds.aliencode.language.compiler import Program, compile_program
+from alienbench.worlds.aliencode.language.slots import SLOTS
+
+TRUE_STEPS = 20_000
+# A rival's run gets this many steps, and so many times those of a true run that finished.
+RIVAL_STEPS, RIVAL_TIMES = 2_000, 4
+# The rivals' runs are paid from a purse, of which one probe may spend half.
+PURSE, PURSE_FOR_A_PROBE = 1_000_000, 20_000
+STEPS_FOR_AN_EXAMPLE = 1_000_000
+_STEPS_TO_START, _STEPS_FOR_A_LITERAL = 100, 4
+
+
+@dataclass(frozen=True, eq=False)
+class _Rival:
+    slot: str
+    hypothesis: Hypothesis
+    dialect: Dialect
+
+
+class _Case:
+    """The state of the evidence in one trajectory."""
+
+    def __init__(self, dialect: Dialect, rivals: Mapping[str, Sequence[_Rival]]) -> None:
+        self.dialect = dialect
+        self.manuals = [r for each in rivals.values() for r in each if r.hypothesis is None]
+        self.left = dict(rivals)
+
+    def refuted_by(self, program: Program, allowance: int, cut: bool) -> tuple[set[_Rival], int]:
+        """The rivals under which the program shows something else, and the steps spent on them."""
+        true = run_within(program, self.dialect, TRUE_STEPS)
+        shown = true.shown(cut)
+        refuted: set[_Rival] = set()
+        spent = 0
+        steps = RIVAL_STEPS + (RIVAL_TIMES * true.steps if true.finished else 0)
+        for rival in self._to_try(slots_behind(program)) if shown.text else ():
+            if spent >= allowance:
+                break
+            run = run_within(program, rival.dialect, steps)
+            spent += run.steps + _STEPS_TO_START + _STEPS_FOR_A_LITERAL * len(program.literals)
+            if run.shown(cut).contradicts(shown):
+                refuted.add(rival)
+        return refuted, spent
+
+    def _to_try(self, slots: Sequence[str]) -> list[_Rival]:
+        """The manual first, even where it has fallen; then the rules nearest to being pinned."""
+        groups = sorted((self.left.get(slot, ()) for slot in slots), key=len)
+        variants = [rival for group in groups for rival in group if rival.hypothesis]
+        return [manual for manual in self.manuals if manual.slot in slots] + variants
+
+    def drop(self, refuted: set[_Rival]) -> None:
+        for slot in {rival.slot for rival in refuted}:
+            self.left[slot] = [rival for rival in self.left[slot] if rival not in refuted]
+
+
+class Analyst:
+    """Keeps what all the trajectories of a world share: its rivals, and its worked examples."""
+
+    def __init__(
+        self, statements: Mapping[str, str], dialect: Dialect, examples: Sequence[str]
+    ) -> None:
+        self._statements = statements  # of the true rule, for each target
+        self._dialect = dialect
+        self._examples = examples
+        self._rivals = {
+            slot: [_Rival(slot, h, dialect.changed(slot, h)) for h in rivals_of(slot, dialect)]
+            for slot in statements
+        }
+
+    def findings(self, probes: Sequence[str]) -> list[Finding]:
+        case = _Case(self._dialect, self._rivals)
+        findings = [self._finding(case, self._refuted_by_examples)]
+        purse = PURSE
+        seen: dict[str, set[_Rival]] = {}
+        for probe in probes:
+            purse += PURSE_FOR_A_PROBE
+            if probe not in seen and (program := program_of(probe)):
+                seen[probe], spent = case.refuted_by(program, purse // 2, cut=True)
+                purse -= spent
+            findings.append(self._finding(case, seen.get(probe, set())))
+        return findings
+
+    @cached_property
+    def _refuted_by_examples(self) -> set[_Rival]:
+        """An example is shown whole, and is under no cap."""
+        case = _Case(self._dialect, self._rivals)
+        refuted: set[_Rival] = set()
+        for source in self._examples:
+            refuted |= case.refuted_by(compile_program(source), STEPS_FOR_AN_EXAMPLE, cut=False)[0]
+            case.drop(refuted)
+        return refuted
+
+    def _finding(self, case: _Case, refuted: set[_Rival]) -> Finding:
+        before = dict(case.left)
+        case.drop(refuted)
+        bits = {slot: log2((len(before[slot]) + 1) / (len(case.left[slot]) + 1)) for slot in before}
+        contrast = None
+        if any(bits.values()):
+            slot = max(bits, key=bits.__getitem__)
+            fallen = next(rival for rival in before[slot] if rival in refuted)
+            contrast = Contrast(slot, self._statements[slot], _in_words(fallen))
+        return Finding(
+            exposed=frozenset(rival.slot for rival in refuted if rival.hypothesis is None),
+            rivals={slot: len(rivals) for slot, rivals in case.left.items()},
+            bits=sum(bits.values()),
+            contrast=contrast,
+        )
+
+
+def _in_words(rival: _Rival) -> str:
+    if rival.hypothesis:
+        return rival.hypothesis.statement
+    return f"{SLOTS[rival.slot].subject} follows the manual."

@@ -1,0 +1,115 @@
+"""From a model's whole reply to what it says of each target, whatever the Markdown around it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from alienbench.core.answers import split
+from alienbench.worlds.aliencode.discovery.behaviour import Claim
+from alienbench.worlds.aliencode.discovery.notation import NotationError, read
+from alienbench.worlds.aliencode.discovery.vocabulary import FUNCTIONS
+from alienbench.worlds.aliencode.language.slots import SLOTS
+
+MAX_LINE_CHARACTERS = 1000
+
+
+class Phrase(Enum):
+    AS_THE_MANUAL = auto()
+    UNKNOWN = auto()
+    MALFORMED = auto()
+
+
+Said = Claim | Phrase
+
+_SLOTS = {slot.lower(): slot for slot in SLOTS}
+_HEADING = re.compile(
+    rf"""[\s>*`|#•+-]*+ (?:[0-9]++[.)][\s*`]*+)?
+    (?P<slot>{"|".join(slot.replace("_", "[_ ]") for slot in _SLOTS)}) (?:\ literals?)? [*`]*+
+    (?:\ ?\( (?P<operands>[^()]*+) \))? (?:[*`]|\s(?!-\s))*+
+    (?::=|=>|->|=(?!=)|[:|→—\u2013]|\s-\s)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_OPERAND = re.compile(r"\*?[a-z_]\w*|\.\.\.|…|")
+_AS_THE_MANUAL = re.compile(
+    r"((same )?as( in| per)?|per|follows|matches)? ?(the )?manual( says)?|unchanged|as documented"
+)
+_AS_INTEGER = re.compile(r"((same )?as |follows )?integer(\(n\))?")
+_UNKNOWN = re.compile(r"unknown|unsure|not sure|untested|\?+")
+_REMARK = re.compile(r"\s(?:#|\(|—|\u2013|--\s|(?://|-)\s(?=[A-Za-z]{3}))")
+# With one of these, the words after an expression change it, and are not a remark on it.
+_QUALIFIER = re.compile(
+    r"\b(but|except|unless|if|when|only|or|then|else|otherwise|mod|modulo|plus|minus|rounded)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class _Line:
+    said: Said
+    fenced: bool
+    is_whole: bool  # `EXTENT(n) = ...` is not: it is about one form of call
+
+    def gives_way_to(self, later: "_Line") -> bool:
+        explains_it = self.fenced and not later.fenced and later.said is Phrase.MALFORMED
+        return not explains_it and later.is_whole >= self.is_whole
+
+
+def said_in(reply: str) -> dict[str, Said]:
+    """The last line for a target counts, unless it is only an aside to an earlier one."""
+    lines: dict[str, _Line] = {}
+    for part in split(reply):
+        for text in part.text.split("\n"):
+            if not (heading := _HEADING.match(text)) or (names := _operands(heading)) is None:
+                continue
+            slot = _SLOTS[heading["slot"].lower().replace(" ", "_")]
+            own = SLOTS[slot].names
+            said = _said(slot, names if len(names) == len(own) else own, text[heading.end() :])
+            line = _Line(said, part.fenced, is_whole=len(names) in (0, len(own)))
+            if slot not in lines or lines[slot].gives_way_to(line):
+                lines[slot] = line
+    return {slot: line.said for slot, line in lines.items()}
+
+
+def _operands(heading: re.Match[str]) -> list[str] | None:
+    """None for a call on values, such as `SHATTER(2, 3) = 6`, which is evidence and no rule."""
+    operands = [each.strip() for each in (heading["operands"] or "").lower().split(",")]
+    if not all(_OPERAND.fullmatch(each) and each not in ("yes", "no") for each in operands):
+        return None
+    names = [each.lstrip("*") for each in operands]
+    return names if all(name.isidentifier() for name in names) else []
+
+
+def _said(slot: str, names: Sequence[str], text: str) -> Said:
+    if len(text) > MAX_LINE_CHARACTERS:
+        return Phrase.MALFORMED
+    known = {*FUNCTIONS, *SLOTS[slot].names, *names}
+    for candidate in _without_remarks(text):
+        bare = _undressed(candidate)
+        words = " ".join(bare.lower().strip("\"'_*").split())
+        if _AS_THE_MANUAL.fullmatch(words):
+            return Phrase.AS_THE_MANUAL
+        if slot == "function_integer" and _AS_INTEGER.fullmatch(words):
+            return Phrase.AS_THE_MANUAL
+        if _UNKNOWN.fullmatch(words):
+            return Phrase.UNKNOWN
+        with suppress(NotationError):
+            return Claim(read(bare, known), names)
+    return Phrase.MALFORMED
+
+
+def _without_remarks(text: str) -> Iterator[str]:
+    """The whole text, then its beginnings before what may be a remark, the longest first."""
+    yield text
+    ends = [remark.start() for remark in _REMARK.finditer(text)][:5]
+    if span := re.match(r"[\s*]*+`[^`]++`\**+(?=[\s,.:;]++[A-Za-z]{2}|\s*+\|)", text):
+        ends.append(span.end())
+    for end in sorted(ends, reverse=True):
+        if text[end:].lstrip().startswith("#") or not _QUALIFIER.search(text[end:]):
+            yield text[:end]
+
+
+def _undressed(text: str) -> str:
+    """No expression begins or ends with any of these marks."""
+    return text.replace("`", "").lstrip(" \t*").rstrip(" \t*|.,")

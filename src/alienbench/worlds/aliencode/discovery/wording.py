@@ -1,0 +1,78 @@
+"""The wording of the rule report: its prompt, reading that back, and writing a reply."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from alienbench.worlds.aliencode.language.slots import SLOTS
+
+AS_THE_MANUAL = "as the manual"
+UNKNOWN = "unknown"
+
+_OPENING = "Report what you believe the real language does."
+_PROMPT = """\
+{opening} Each target below is given with its operands, and with what the manual says of it. Any \
+of them may or may not differ from the manual.
+
+```
+{targets}
+```
+
+Reply with one fenced block that has one line for each target, in one of these forms:
+
+- `TARGET(operands) = expression`, with the operands as above
+- `TARGET(operands) = {as_the_manual}`
+- `TARGET(operands) = {unknown}`
+
+An expression says what the target gives, does to a list, or prints. It is graded by its \
+behaviour on many inputs, by type and value, so any equivalent expression will do. It must hold \
+for sequences of every kind and length that the target takes. If a target has several lines, the \
+last one counts.
+
+Expressions are written as in Python, not in AlienCode, and nothing in them is altered. Operands \
+are real values, except that the operand of a literal is the value as it is written. `args` is \
+the list of all the arguments. `items` is that too, or the sequence that is the only argument. \
+Where there is only a `stop`, `start` is 0.
+
+- Values: numbers, `'text'`, `True`, `False`, `None`, `[x, y]`, `(x, y)`.
+- Python's arithmetic, bitwise, comparison and logical operators, `x if c else y`, indexes, \
+slices and list comprehensions. `x; y` does x and then gives y.
+- As in Python, but giving a list where Python gives an iterator: `abs`, `all`, `any`, `bool`, \
+`ceil`, `enumerate`, `filter`, `float`, `floor`, `int`, `len`, `list`, `map`, `max`, `min`, \
+`print`, `range`, `reversed`, `round`, `sorted`, `str`, `sum`, `tuple`, `zip`.
+- On a list: `append(s, v)`, `insert(s, i, v)` and `put(s, i, v)` change it and give `None`; \
+`pop(s, i)` removes an item and gives it.
+- On a sequence: `count(s)` is the number of true items; `distinct(s)` lists the items without \
+repeats; `join(s, text)` is the items as they print, with the text between.
+- On a string: `lower(s)`, `upper(s)`, `swapcase(s)`; `shift(s, n)` moves each letter n places \
+round the alphabet."""
+
+
+def heading(slot: str) -> str:
+    return f"{slot}({SLOTS[slot].operands})"
+
+
+def report_prompt(targets: Sequence[str]) -> str:
+    listed = "\n".join(map(_listed, targets))
+    return _PROMPT.format(
+        opening=_OPENING, targets=listed, as_the_manual=AS_THE_MANUAL, unknown=UNKNOWN
+    )
+
+
+def _listed(slot: str) -> str:
+    said = "same as integer" if slot == "function_integer" else SLOTS[slot].manual
+    about = SLOTS[slot].shown_as
+    if slot == "assignment":
+        about += ": what the names get, in order"
+    return f"{heading(slot)} = {said}" + (f"  # {about}" if about else "")
+
+
+def targets_in(prompt: str) -> list[str] | None:
+    """None if it is not the prompt of a rule report."""
+    if _OPENING not in prompt:
+        return None
+    return [name for name in re.findall(r"^(\w+)\(", prompt, re.MULTILINE) if name in SLOTS]
+
+
+def reply_of(said: Mapping[str, str]) -> str:
+    lines = "\n".join(f"{heading(slot)} = {text}" for slot, text in said.items())
+    return f"```\n{lines}\n```"
