@@ -1,0 +1,87 @@
+"""What a score is read against: the floors and the scientist's ceiling, measured in each world."""
+
+import asyncio
+from collections.abc import Sequence
+from statistics import fmean
+
+from alienbench.agents.agent import Agent
+from alienbench.agents.builtin import BUILT_IN
+from alienbench.analysis.rows import Row
+from alienbench.core.errors import InputError
+from alienbench.core.world import Frozen, Outcome, World
+from alienbench.protocol.episode import Episode
+from alienbench.protocol.events import Answer
+from alienbench.protocol.settings import Arm, Settings
+
+
+class Baselines(Frozen):
+    """In percent. None: not computed."""
+
+    floors: dict[str, float]
+    ceiling: float | None = None  # the scientist's autonomous end point, with the same budget
+    stated_by_guessing: float | None = None
+    stated_as_the_manual: float | None = None
+
+
+def is_built_in(row: Row) -> bool:
+    return row.agent in BUILT_IN and not row.agent_settings
+
+
+def declared(world: World, settings: Settings) -> Baselines:
+    """Only what the world knows without running an agent."""
+    return Baselines(floors=world.floors(settings.tasks_of(world)))
+
+
+def measured(world: World, settings: Settings, rows: Sequence[Row]) -> Baselines:
+    """`rows`, of this world and these settings, save running a built-in agent again."""
+    floors = declared(world, settings).floors
+    if (trusting := _end_point("trusting", world, settings, rows)) is not None:
+        floors = {"trusting": trusting} | floors
+    guessing = manual = None
+    if settings.rule_reports and world.rules and (report := world.rule_report()):
+        guessing = 100 * report.guessing / len(world.rules)
+        manual = 100 * sum(report.grade(report.naive).values()) / len(world.rules)
+    return Baselines(
+        floors=floors,
+        ceiling=_end_point("scientist", world, settings, rows),
+        stated_by_guessing=guessing,
+        stated_as_the_manual=manual,
+    )
+
+
+def averaged(each: Sequence[Baselines]) -> Baselines:
+    """Over worlds. What one world lacks, the average lacks."""
+
+    def mean(values: Sequence[float | None]) -> float | None:
+        return None if None in values else fmean(v for v in values if v is not None)
+
+    shared = [name for name in each[0].floors if all(name in one.floors for one in each)]
+    return Baselines(
+        floors={name: fmean(one.floors[name] for one in each) for name in shared},
+        ceiling=mean([one.ceiling for one in each]),
+        stated_by_guessing=mean([one.stated_by_guessing for one in each]),
+        stated_as_the_manual=mean([one.stated_as_the_manual for one in each]),
+    )
+
+
+def _end_point(name: str, world: World, settings: Settings, rows: Sequence[Row]) -> float | None:
+    """The built-in agents are deterministic, so one trajectory and one pass tell all."""
+    for row in rows:
+        if is_built_in(row) and row.agent == name and row.arm is Arm.AUTONOMOUS and row.curve:
+            return row.curve[-1]
+    once = {"answers": 1, "milestones": (settings.rounds,), "rule_reports": False}
+    try:
+        episode = Episode(world, settings.model_copy(update=once))
+        return asyncio.run(_play(episode, BUILT_IN[name](world)))
+    except InputError:  # this kind of world has no such agent
+        return None
+
+
+async def _play(episode: Episode, agent: Agent) -> float:
+    while episode.exploring:
+        episode.record(episode.step() or await agent.respond(episode.conversation))
+    correct = 0
+    for question in episode.questions():
+        verdict = episode.judge(question, await agent.respond(episode.copy_for(question)))
+        correct += isinstance(verdict, Answer) and verdict.outcome is Outcome.CORRECT
+    return 100 * correct / len(episode.tasks)

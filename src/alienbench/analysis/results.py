@@ -1,0 +1,121 @@
+"""The whole analysis of some runs, which every table, figure and file is made from."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from alienbench.analysis import baselines
+from alienbench.analysis.baselines import Baselines
+from alienbench.analysis.comparisons import (
+    Comparison,
+    Correlation,
+    Ranking,
+    compare,
+    correlate,
+    rank,
+)
+from alienbench.analysis.groups import Group, Member, grouped, groups_of
+from alienbench.analysis.metrics import Metrics, metrics_of
+from alienbench.analysis.rows import Row, row_of, total
+from alienbench.analysis.trajectory import Trajectory
+from alienbench.core.formats import Format
+from alienbench.core.wording import counted
+from alienbench.core.world import Frozen
+from alienbench.protocol.settings import Settings
+
+SUMMARY = Format("summary", 1)
+
+
+class Summary(Frozen):
+    complete: bool
+    warnings: tuple[str, ...]
+    trajectories: tuple[Row, ...]
+    groups: tuple[Metrics, ...]
+    comparisons: tuple[Comparison, ...]
+    rankings: tuple[Ranking, ...]
+    rank_correlations: tuple[Correlation, ...]
+
+    def as_json(self) -> str:
+        return json.dumps(SUMMARY.stamp() | self.model_dump(), indent=1) + "\n"
+
+
+@dataclass(frozen=True)
+class Entry:
+    group: Group
+    metrics: Metrics
+
+
+@dataclass(frozen=True)
+class Results:
+    summary: Summary
+    entries: Sequence[Entry]
+
+    @property
+    def kinds(self) -> dict[str, list[Entry]]:
+        return grouped(self.entries, lambda entry: entry.metrics.kind)
+
+
+def analyse(trajectories: Sequence[Trajectory], *, scores_only: bool = False) -> Results:
+    """With `scores_only`, no probe is examined and no built-in agent is run."""
+    rows: dict[Trajectory, Row] = {}
+    yardsticks: dict[tuple[str, Settings], Baselines] = {}
+    for fingerprint, alike in grouped(trajectories, lambda t: t.header.fingerprint).items():
+        # A copy, so that what the world caches for this work is freed with it.
+        world = alike[0].world.model_copy()
+        findings = cache(world.findings)
+        for trajectory in alike:
+            probes = tuple(probe.text for probe in trajectory.evidence)
+            rows[trajectory] = row_of(trajectory, None if scores_only else findings(probes))
+        for settings, own in grouped((rows[t] for t in alike), lambda row: row.settings).items():
+            yardsticks[fingerprint, settings] = (
+                baselines.declared(world, settings)
+                if scores_only
+                else baselines.measured(world, settings, own)
+            )
+    groups = groups_of([Member(trajectory, rows[trajectory]) for trajectory in trajectories])
+    entries = []
+    for group in groups:
+        each = [yardsticks[world, group.key.settings] for world in group.scored or group.worlds]
+        entries.append(Entry(group, metrics_of(group, baselines.averaged(each))))
+    metrics = tuple(entry.metrics for entry in entries)
+    ordered = tuple(rows[trajectory] for trajectory in trajectories)
+    rankings = rank(metrics)
+    summary = Summary(
+        complete=all(row.complete for row in ordered),
+        warnings=tuple(_warnings(ordered, groups)),
+        trajectories=ordered,
+        groups=metrics,
+        comparisons=tuple(compare(groups)),
+        rankings=tuple(rankings),
+        rank_correlations=tuple(correlate(rankings)),
+    )
+    return Results(summary, entries)
+
+
+def _warnings(rows: Sequence[Row], groups: Sequence[Group]) -> Iterator[str]:
+    if unfinished := sum(not row.complete for row in rows):
+        tally = total([row.tally for row in rows])
+        reports = f" and {tally.reports_missing:,} of {tally.reports_due:,} rule reports"
+        yield (
+            f"Incomplete: {unfinished:,} of {len(rows):,} trajectories are unfinished, and "
+            f"{tally.answers_missing:,} of {tally.answers_due:,} answers"
+            f"{reports if tally.reports_due else ''} are missing. A trajectory that lacks an "
+            "answer is left out of every statistic, which may bias them: resume the run."
+        )
+    for name, alike in grouped(rows, lambda row: row.world).items():
+        if (count := len({row.fingerprint for row in alike})) > 1:
+            yield (
+                f"{counted(count, 'world')} with different fingerprints are named {name}. "
+                "They count as different worlds, and are not paired."
+            )
+    for agent, own in grouped(groups, lambda group: group.members[0].row.agent).items():
+        if len({group.key.system for group in own}) > 1:
+            yield f"{agent} ran with different settings, shown in brackets: each is its own system."
+    if len({row.settings for row in rows}) > 1:
+        yield (
+            "The runs differ in the protocol's settings, shown in brackets. They are not pooled, "
+            "and a difference between them includes the effect of those settings."
+        )
+    if any(group.key.run for group in groups):
+        yield "Runs that repeat an agent and arm in the same world are compared, and not pooled."

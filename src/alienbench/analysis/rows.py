@@ -1,0 +1,172 @@
+"""All that is reported of one trajectory: a row of `trajectories` in `summary.json`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from alienbench.analysis.curves import Shape, shape_of
+from alienbench.analysis.stages import (
+    Findings,
+    Losses,
+    ProbeGain,
+    RuleStages,
+    losses_of,
+    probe_gains,
+    rule_stages,
+)
+from alienbench.analysis.trajectory import Share, Trajectory
+from alienbench.core.world import Frozen, Outcome
+from alienbench.protocol.settings import Arm, Settings
+
+
+class Tally(Frozen):
+    """Counts over all milestones. They add up over trajectories, complete or not."""
+
+    answers_due: int
+    answers_missing: int
+    outcomes: dict[Outcome, int]
+    reports_due: int
+    reports_missing: int
+    reports_unfinished: int
+    faults: int  # failed attempts, also those that a retry made good
+    probes: int
+    probes_ran: int
+    units: int
+    calls: int
+    input_tokens: int  # with the cached ones
+    cached_tokens: int
+    cache_write_tokens: int
+    output_tokens: int
+    unpriced_calls: int
+    cost: float | None  # US dollars; None if any call has no price
+
+
+class Row(Frozen):
+    world: str
+    agent: str
+    arm: Arm
+    index: int
+    complete: bool
+    milestones: tuple[float | None, ...]  # percent correct; None where an answer is missing
+    milestone_numbers: tuple[int, ...]
+    run: str
+    fingerprint: str
+    agent_settings: dict[str, Any]
+    settings: Settings
+    source: str | None
+    tasks: int
+    answers_due: int  # at each milestone
+    answers_given: tuple[int, ...]
+    answers_correct: tuple[int, ...]
+    flags: tuple[str, ...]
+    noise: tuple[float | None, ...]
+    shape: Shape | None
+    families: dict[str, tuple[float | None, ...]]
+    tally: Tally
+    rules_stated: tuple[int | None, ...]
+    with_rules_stated: Share | None  # at the end point, of the tasks that need a rule
+    with_rules_unstated: Share | None
+    losses: Losses | None
+    example_bits: float | None
+    probe_gains: tuple[ProbeGain, ...] | None
+    rules: tuple[RuleStages, ...]
+
+    @property
+    def curve(self) -> list[float]:
+        """Empty unless every exam is whole, so that all statistics are of the same trajectories."""
+        scores = [score for score in self.milestones if score is not None]
+        return scores if len(scores) == len(self.milestones) else []
+
+
+def row_of(trajectory: Trajectory, findings: Findings | None) -> Row:
+    header, tasks = trajectory.header, trajectory.tasks
+    numbers = header.milestones
+    scores = [trajectory.score(milestone) for milestone in numbers]
+    counts = [trajectory.counts(milestone) for milestone in numbers]
+    stated = [trajectory.stated.get(milestone) for milestone in numbers]
+    tally = _tally_of(trajectory)
+    with_stated, with_unstated = _by_statement(trajectory)
+    return Row(
+        world=header.world,
+        agent=header.agent,
+        arm=header.arm,
+        index=header.index,
+        complete=not tally.answers_missing and not tally.reports_missing,
+        milestones=tuple(scores),
+        milestone_numbers=numbers,
+        run=trajectory.run,
+        fingerprint=header.fingerprint,
+        agent_settings=header.agent_settings,
+        settings=header.settings,
+        source=trajectory.source,
+        tasks=len(tasks),
+        answers_due=len(tasks) * header.settings.answers,
+        answers_given=tuple(count.total() - count[None] for count in counts),
+        answers_correct=tuple(count[Outcome.CORRECT] for count in counts),
+        flags=tuple(sorted(trajectory.flags)),
+        noise=tuple(map(trajectory.noise, numbers)),
+        shape=None if None in scores else shape_of([s for s in scores if s is not None]),
+        families={
+            family: tuple(
+                trajectory.score(milestone, (task for task in tasks if task.family == family))
+                for milestone in numbers
+            )
+            for family in sorted({task.family for task in tasks})
+        },
+        tally=tally,
+        rules_stated=tuple(None if rules is None else len(rules) for rules in stated),
+        with_rules_stated=with_stated,
+        with_rules_unstated=with_unstated,
+        losses=losses_of(trajectory, findings),
+        example_bits=findings[0].bits if findings else None,
+        probe_gains=probe_gains(trajectory, findings) if findings else None,
+        rules=rule_stages(trajectory, findings),
+    )
+
+
+def _by_statement(trajectory: Trajectory) -> tuple[Share | None, Share | None]:
+    """A task that needs no rule is on neither side: it would count as stated for any agent."""
+    end = trajectory.header.milestones[-1]
+    if (stated := trajectory.stated.get(end)) is None:
+        return None, None
+    tasks = [task for task in trajectory.tasks if task.rules]
+    return (
+        trajectory.share(end, (task for task in tasks if stated.issuperset(task.rules))),
+        trajectory.share(end, (task for task in tasks if not stated.issuperset(task.rules))),
+    )
+
+
+def _tally_of(trajectory: Trajectory) -> Tally:
+    header, usages = trajectory.header, trajectory.usages
+    counts = sum(map(trajectory.counts, header.milestones), Counter[Outcome | None]())
+    reports = header.milestones if header.has_rule_reports else ()
+    prices = [usage.cost for usage in usages if usage.cost is not None]
+    return Tally(
+        answers_due=counts.total(),
+        answers_missing=counts[None],
+        outcomes={outcome: counts[outcome] for outcome in Outcome},
+        reports_due=len(reports),
+        reports_missing=sum(milestone not in trajectory.stated for milestone in reports),
+        reports_unfinished=trajectory.unfinished_reports,
+        faults=trajectory.faults,
+        probes=trajectory.probes,
+        probes_ran=trajectory.probes_ran,
+        units=trajectory.units,
+        calls=len(usages),
+        input_tokens=sum(usage.input_tokens for usage in usages),
+        cached_tokens=sum(usage.cached_tokens for usage in usages),
+        cache_write_tokens=sum(usage.cache_write_tokens for usage in usages),
+        output_tokens=sum(usage.output_tokens for usage in usages),
+        unpriced_calls=len(usages) - len(prices),
+        cost=sum(prices) if len(prices) == len(usages) else None,
+    )
+
+
+def total(tallies: Sequence[Tally]) -> Tally:
+    counts = Tally.model_fields.keys() - {"outcomes", "cost"}
+    costs = [tally.cost for tally in tallies if tally.cost is not None]
+    return Tally(
+        outcomes={o: sum(tally.outcomes[o] for tally in tallies) for o in Outcome},
+        cost=sum(costs) if len(costs) == len(tallies) else None,
+        **{name: sum(getattr(tally, name) for tally in tallies) for name in counts},
+    )

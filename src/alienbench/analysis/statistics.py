@@ -1,0 +1,93 @@
+"""Means with 95% t intervals, in which the world is the cluster; and ranks."""
+
+from collections.abc import Sequence
+from math import sqrt
+from statistics import fmean, variance
+from typing import Literal
+
+from alienbench.core.world import Frozen
+
+# For each world, one value for each of its trajectories.
+ByWorld = Sequence[Sequence[float]]
+Unit = Literal["worlds", "trajectories"]
+
+_DIGITS = 9  # differences beyond these come from floating point, and are ties
+
+
+class Interval(Frozen):
+    """Over `trajectories`, it speaks of one world only. It is not cut to the scale."""
+
+    low: float
+    high: float
+    over: Unit
+
+    @property
+    def has_width(self) -> bool:
+        return round(self.high - self.low, _DIGITS) > 0
+
+
+class Estimate(Frozen):
+    mean: float
+    interval: Interval | None  # None from a single trajectory
+    worlds: int
+    trajectories: int
+
+
+def estimate(by_world: ByWorld) -> Estimate | None:
+    """Each world weighs the same, however many trajectories it has. None with no values."""
+    worlds = [values for values in by_world if values]
+    if not worlds:
+        return None
+    sample = [fmean(values) for values in worlds] if len(worlds) > 1 else worlds[0]
+    mean, interval = fmean(sample), None
+    if len(sample) > 1:
+        over: Unit = "worlds" if len(worlds) > 1 else "trajectories"
+        interval = _interval(mean, variance(sample) / len(sample), len(sample) - 1, over)
+    return Estimate(
+        mean=mean, interval=interval, worlds=len(worlds), trajectories=sum(map(len, worlds))
+    )
+
+
+def difference(first: ByWorld, second: ByWorld) -> Estimate | None:
+    """First minus second, paired by world, where both have values.
+
+    Within one world, independent trajectories have no pairs, so the interval is Welch's.
+    """
+    pairs = [(a, b) for a, b in zip(first, second, strict=True) if a and b]
+    if (paired := estimate([[fmean(a) - fmean(b)] for a, b in pairs])) is None:
+        return None
+    interval = paired.interval if len(pairs) > 1 else _welch(paired.mean, *pairs[0])
+    count = sum(len(a) + len(b) for a, b in pairs)
+    return Estimate(mean=paired.mean, interval=interval, worlds=len(pairs), trajectories=count)
+
+
+def _welch(mean: float, *samples: Sequence[float]) -> Interval | None:
+    if min(map(len, samples)) < 2:
+        return None
+    parts = [(variance(sample) / len(sample), len(sample) - 1) for sample in samples]
+    total = sum(part for part, _ in parts)
+    freedom = total**2 / sum(part**2 / degrees for part, degrees in parts) if total else 1
+    return _interval(mean, total, freedom, "trajectories")
+
+
+def _interval(mean: float, variance_of_mean: float, freedom: float, over: Unit) -> Interval:
+    from scipy.special import stdtrit
+
+    half = float(stdtrit(freedom, 0.975)) * sqrt(variance_of_mean)
+    return Interval(low=mean - half, high=mean + half, over=over)
+
+
+def ranks(scores: Sequence[float]) -> list[int]:
+    """1 for the highest. Equal scores share the better rank."""
+    rounded = [round(score, _DIGITS) for score in scores]
+    return [1 + sum(other > score for other in rounded) for score in rounded]
+
+
+def spearman(first: Sequence[float], second: Sequence[float]) -> float | None:
+    """With tied ranks averaged. None for fewer than three pairs, or where one side is all ties."""
+    sides = [[round(score, _DIGITS) for score in side] for side in (first, second)]
+    if len(first) < 3 or any(len(set(side)) == 1 for side in sides):
+        return None
+    from scipy.stats import spearmanr
+
+    return float(spearmanr(sides[0], sides[1]).statistic)

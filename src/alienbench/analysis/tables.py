@@ -1,0 +1,229 @@
+"""The tables of a report, as text cells that the terminal and the page both lay out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from alienbench.analysis.comparisons import Comparison, Correlation, Ranking
+from alienbench.analysis.groups import one_line
+from alienbench.analysis.metrics import Metrics
+from alienbench.analysis.phrases import NONE, basis, bounds, mean_of, number, ratio, signed
+from alienbench.analysis.results import Entry
+from alienbench.core.world import Outcome
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first cell of a row is its name."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+
+
+def _by_group(
+    title: str,
+    groups: Sequence[Metrics],
+    cells: dict[str, Callable[[Metrics], str]],
+    note: str = "",
+) -> Table:
+    one_arm = len({group.arm_name for group in groups}) == 1
+    rows = [
+        [group.label if one_arm else group.name, *(cell(group) for cell in cells.values())]
+        for group in groups
+    ]
+    corner = groups[0].arm_name if one_arm else ""
+    return Table(title, [corner, *cells], rows, note)
+
+
+def curves(entry: Entry) -> Table:
+    rows = []
+    for row in (member.row for member in entry.group.members):
+        scores = [
+            f"({given}/{row.answers_due})" if score is None else number(score)
+            for score, given in zip(row.milestones, row.answers_given, strict=True)
+        ]
+        flags = [*row.flags, *(["regressed"] if row.shape and row.shape.regressed else [])]
+        flags += [] if row.complete else ["incomplete"]
+        remarks = f" ({', '.join(flags).replace('_', ' ')})" if flags else ""
+        rows.append([f"{one_line(row.world)} #{row.index}{remarks}", *scores])
+    metrics = entry.metrics
+    if metrics.scored > 1:
+        rows.append([f"mean of {metrics.scored}", *map(mean_of, metrics.curve)])
+    note = "In brackets: the answers given, of those due." * (metrics.scored < metrics.planned)
+    return Table(metrics.name, ["", *(f"M{n}" for n in metrics.milestone_numbers)], rows, note)
+
+
+def end_points(groups: Sequence[Metrics]) -> Table:
+    def n_of(group: Metrics) -> str:
+        return str(group.spread.n) if group.spread else "varies" if group.scored else "0"
+
+    cells: dict[str, Callable[[Metrics], str]] = {
+        "n": n_of,
+        "Mean@n": lambda g: mean_of(g.mean),
+        "95% interval": lambda g: bounds(g.mean),
+        "Best@n": lambda g: number(g.spread.best if g.spread else None),
+        "worst": lambda g: number(g.spread.worst if g.spread else None),
+        "range": lambda g: number(g.spread.range if g.spread else None),
+    }
+    if len({group.fingerprints for group in groups}) > 1:
+        cells["worlds"] = lambda g: str(len(g.fingerprints))
+    if any(group.scored < group.planned for group in groups):
+        cells["scored"] = lambda g: f"{g.scored} of {g.planned}"
+    note = f"n: trajectories in each world. {basis([group.mean for group in groups])}"
+    if len({group.fingerprints for group in groups if group.scored}) > 1:
+        note += " These rows are not all of the same worlds: compare them by paired differences."
+    return _by_group("End points, % correct", groups, cells, note)
+
+
+def families(groups: Sequence[Metrics]) -> Table:
+    def cell(family: str) -> Callable[[Metrics], str]:
+        return lambda group: mean_of(group.families.get(family))
+
+    names = sorted({family for group in groups for family in group.families})
+    cells = {one_line(family): cell(family) for family in names}
+    return _by_group("End points by task family, % correct", groups, cells)
+
+
+def progress(groups: Sequence[Metrics]) -> Table:
+    cells: dict[str, Callable[[Metrics], str]] = {
+        "gain": lambda g: mean_of(g.gain, signed),
+        "95% interval": lambda g: bounds(g.gain, is_difference=True),
+        "steps": lambda g: " ".join(mean_of(step, signed) for step in g.steps) or NONE,
+        "largest step, %": lambda g: mean_of(g.largest_step_share),
+        "regressed": lambda g: NONE if g.regressions is None else f"{g.regressions} of {g.scored}",
+        "noise": lambda g: number(g.noise),
+    }
+    note = (
+        "Largest step: its share of the gain, in trajectories that gained. Regressed: ended 3 "
+        "points or more below an earlier milestone. Noise: the standard deviation between answer "
+        "passes at the end point."
+    )
+    return _by_group("Progress from exam to exam, in points", groups, cells, note)
+
+
+def differences(comparisons: Sequence[Comparison]) -> Table:
+    rows = []
+    for c in comparisons:
+        if c.between != "arms":
+            name = f"{c.first_arm}: {c.first} - {c.second}"
+        elif c.first == c.second:
+            name = f"{c.first}: {c.first_arm} - {c.second_arm}"
+        else:
+            name = f"{c.first}, {c.first_arm} - {c.second}, {c.second_arm}"
+        if c.pairing == "against the best":
+            name += " Best@n (which favours autonomy)"
+        if c.not_paired_because:
+            name += f" (not paired: {c.not_paired_because})"
+        paired = c.difference.worlds if c.difference else 0
+        worlds = f"{paired} of {paired + c.worlds_left_out}" if c.worlds_left_out else str(paired)
+        found = mean_of(c.difference, signed), bounds(c.difference, is_difference=True)
+        rows.append([name, *found, signed(c.best_difference), worlds])
+    note = (
+        f"{basis([c.difference for c in comparisons if c.pairing != 'against the best'])} "
+        "No interval is corrected for the number of comparisons."
+    )
+    columns = ["", "Mean@n", "95% interval", "Best@n", "worlds"]
+    return Table("Paired differences at the end point", columns, rows, note.strip())
+
+
+def stages(groups: Sequence[Metrics]) -> Table:
+    cells: dict[str, Callable[[Metrics], str]] = {
+        "exposed": lambda g: mean_of(g.stages.exposed),
+        "pinned": lambda g: mean_of(g.stages.pinned),
+        "stated": lambda g: mean_of(g.stages.stated),
+        "applied": lambda g: mean_of(g.stages.applied),
+        "bits": lambda g: mean_of(g.probe_bits),
+    }
+    note = "Bits: gained by all the probes of a trajectory. n/a: not available."
+    return _by_group("Altered rules at the end point, %", groups, cells, note)
+
+
+def losses(groups: Sequence[Metrics]) -> Table:
+    def cell(cause: str) -> Callable[[Metrics], str]:
+        return lambda group: number(getattr(group.losses, cause) if group.losses else None)
+
+    cells = {cause: cell(cause) for cause in ("evidence", "inference", "use", "unanswered")}
+    note = (
+        "A wrong answer is put down to evidence where a rule that it needs was neither pinned nor "
+        "stated, to inference where it was pinned and not stated, and to use where all were stated."
+    )
+    return _by_group("Points lost at the end point", groups, cells, note)
+
+
+def rule_reports(groups: Sequence[Metrics]) -> Table:
+    cells: dict[str, Callable[[Metrics], str]] = {
+        "stated": lambda g: mean_of(g.rules_stated),
+        "95% interval": lambda g: bounds(g.rules_stated),
+        "guessing": lambda g: number(g.baselines.stated_by_guessing),
+        "as the manual": lambda g: number(g.baselines.stated_as_the_manual),
+        "solved, all stated": lambda g: ratio(g.with_rules_stated),
+        "solved, the rest": lambda g: ratio(g.with_rules_unstated),
+    }
+    note = (
+        "Stated: of all targets, decoys too, beside what guessing and trusting the manual would "
+        "score. Solved: answers to tasks whose rules were all stated, and to the rest, which "
+        "tend to need more rules."
+    )
+    return _by_group("Rule reports at the end point, %", groups, cells, note)
+
+
+def failures(groups: Sequence[Metrics]) -> Table:
+    def cell(outcome: Outcome) -> Callable[[Metrics], str]:
+        return lambda group: f"{group.tally.outcomes[outcome]:,}"
+
+    always = (Outcome.CORRECT, Outcome.WRONG, Outcome.NO_ANSWER)
+    seen = [o for o in Outcome if o in always or any(g.tally.outcomes[o] for g in groups)]
+    cells: dict[str, Callable[[Metrics], str]] = {"due": lambda g: f"{g.tally.answers_due:,}"}
+    cells |= {outcome.value.replace("_", " "): cell(outcome) for outcome in seen}
+    cells["missing"] = lambda g: f"{g.tally.answers_missing:,}"
+    cells["faults"] = lambda g: f"{g.tally.faults:,}"
+    if any(group.tally.reports_unfinished for group in groups):
+        cells["rule reports ended early"] = lambda g: f"{g.tally.reports_unfinished:,}"
+    note = "Faults: attempts that the provider failed, retried or not. They are never scored."
+    return _by_group("Answers at all milestones", groups, cells, note)
+
+
+def costs(groups: Sequence[Metrics]) -> Table:
+    def dollars(group: Metrics) -> str:
+        if (cost := group.tally.cost) is None:
+            return "unknown"
+        return f"${cost:.4f}" if 0 < cost < 0.1 else f"${cost:,.2f}"
+
+    cells: dict[str, Callable[[Metrics], str]] = {
+        "probes run": lambda g: f"{g.tally.probes_ran:,} of {g.tally.probes:,}",
+        "units": lambda g: f"{g.tally.units:,}",
+        "model calls": lambda g: f"{g.tally.calls:,}",
+        "tokens in": lambda g: f"{g.tally.input_tokens:,}",
+        "of them cached": lambda g: f"{g.tally.cached_tokens:,}",
+        "tokens out": lambda g: f"{g.tally.output_tokens:,}",
+        "cost": dollars,
+    }
+    return _by_group("Cost of all trajectories", groups, cells)
+
+
+def ranking(ranked: Ranking) -> Table:
+    rows = [
+        [s.label, number(s.mean), str(s.rank_by_mean), number(s.best), str(s.rank_by_best or NONE)]
+        for s in ranked.standings
+    ]
+    note = "A rank does not show that two agents differ: see the paired differences."
+    return Table("Ranks", [ranked.arm_name, "Mean@n", "rank", "Best@n", "rank"], rows, note)
+
+
+def correlations(found: Sequence[Correlation]) -> Table:
+    def shown(value: float | None) -> str:
+        return NONE if value is None else f"{value:.3f}"
+
+    rows = [
+        [
+            f"{c.arm_name}: {' and '.join(c.kinds)}",
+            str(c.agents),
+            shown(c.by_mean),
+            shown(c.by_best),
+        ]
+        for c in found
+    ]
+    columns = ["", "agents", "by Mean@n", "by Best@n"]
+    note = "Spearman's, with tied ranks averaged, and without the built-in agents."
+    return Table("Rank correlation between kinds of world", columns, rows, note)

@@ -1,0 +1,173 @@
+"""What the analysis keeps of a journal: verdicts, probes and counts, and no replies."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import stdev
+
+from alienbench.core.errors import InputError
+from alienbench.core.world import Frozen, Outcome, Task, World
+from alienbench.protocol.events import Answer, Event, Fault, Milestone, Report, Script
+from alienbench.protocol.messages import Prompt, Stop, ToolResult, Turn, Usage
+from alienbench.protocol.settings import Arm
+from alienbench.runs.folder import RunFolder
+from alienbench.runs.journal import JOURNAL, Header, Journal, usage_of
+
+
+class Share(Frozen):
+    """A score with its denominator."""
+
+    correct: int
+    answers: int
+
+    @property
+    def percent(self) -> float | None:
+        return 100 * self.correct / self.answers if self.answers else None
+
+
+@dataclass(frozen=True)
+class Probe:
+    """One that ran, in this trajectory or in the one that it continues."""
+
+    round: int
+    text: str
+
+
+@dataclass(eq=False)
+class Trajectory:
+    run: str
+    journal: Journal
+    world: World
+    replays_best: bool = False
+    source: str | None = None  # the name of the autonomous journal that it draws on
+    # By milestone and task, one for each pass. None is a missing answer.
+    outcomes: dict[int, dict[str, list[Outcome | None]]] = field(default_factory=dict)
+    stated: dict[int, frozenset[str]] = field(default_factory=dict)
+    unfinished_reports: int = 0
+    reached: set[int] = field(default_factory=set)
+    evidence: list[Probe] = field(default_factory=list)
+    probes: int = 0
+    probes_ran: int = 0
+    units: int = 0
+    usages: list[Usage] = field(default_factory=list)
+    faults: int = 0
+    flags: set[str] = field(default_factory=set)
+    _round: int = 0
+
+    @property
+    def header(self) -> Header:
+        return self.journal.header
+
+    @property
+    def tasks(self) -> list[Task]:
+        asked = set(self.header.tasks)
+        return [task for task in self.world.tasks if task.id in asked]
+
+    def share(self, milestone: int, tasks: Iterable[Task]) -> Share | None:
+        """None while any answer at the milestone is missing, whichever task it is for."""
+        exam = self.outcomes[milestone]
+        if any(None in passes for passes in exam.values()):
+            return None
+        given = [outcome for task in tasks for outcome in exam[task.id]]
+        return Share(correct=given.count(Outcome.CORRECT), answers=len(given))
+
+    def score(self, milestone: int, tasks: Iterable[Task] | None = None) -> float | None:
+        share = self.share(milestone, self.tasks if tasks is None else tasks)
+        return share.percent if share else None
+
+    def noise(self, milestone: int) -> float | None:
+        """The standard deviation between the scores of the answer passes."""
+        passes = list(zip(*self.outcomes[milestone].values(), strict=True))
+        if len(passes) < 2 or self.score(milestone) is None:
+            return None
+        return stdev(100 * given.count(Outcome.CORRECT) / len(given) for given in passes)
+
+    def counts(self, milestone: int) -> Counter[Outcome | None]:
+        return Counter(o for passes in self.outcomes[milestone].values() for o in passes)
+
+    def record(self, event: Event) -> None:
+        if usage := usage_of(event):
+            self.usages.append(usage)
+        match event:
+            case Answer(question=question):
+                self.outcomes[question.milestone][question.task or ""][question.index] = (
+                    event.outcome
+                )
+            case Report(question=question):
+                self.stated[question.milestone] = frozenset(
+                    r for r, ok in event.stated.items() if ok
+                )
+                self.unfinished_reports += event.stop is not Stop.FINISHED
+            case Milestone():
+                self.reached.add(event.milestone)
+            case Fault():
+                self.faults += 1
+            case Script():
+                self.source = event.source
+                for message in event.messages:
+                    self._note_evidence(message)
+            case Turn():
+                if event.stop is Stop.CONTEXT_OVERFLOW:
+                    self.flags.add("context_overflow")
+                if event.call_as_text:
+                    self.flags.add("tool_call_as_text")
+            case ToolResult():
+                self.probes += event.probe is not None
+                self.probes_ran += event.ran
+                self.units += event.units if event.ran else 0
+        self._note_evidence(event)
+
+    def _note_evidence(self, event: Event) -> None:
+        if isinstance(event, Prompt) and event.role == "round":
+            self._round += 1
+        elif isinstance(event, ToolResult) and event.ran and event.probe is not None:
+            self.evidence.append(Probe(self._round, event.probe))
+
+
+def read_runs(folders: Sequence[RunFolder]) -> list[Trajectory]:
+    """Every trajectory that was planned, begun or not. A folder named twice counts once."""
+    distinct = list({folder.path.resolve(): folder for folder in folders}.values())
+    names = _run_names([folder.path.resolve() for folder in distinct])
+    worlds: dict[str, World] = {}
+    trajectories = []
+    for name, folder in zip(names, distinct, strict=True):
+        manifest = folder.manifest()
+        if not (journals := folder.journals()):
+            raise InputError(f"{folder.path} has no journals")
+        for journal in journals:
+            header = journal.header
+            if header.fingerprint not in worlds:
+                worlds[header.fingerprint] = folder.world_of(header)
+            best = header.arm is Arm.REPLAY and manifest is not None and manifest.replay == "best"
+            trajectories.append(
+                _filled(Trajectory(name, journal, worlds[header.fingerprint], best))
+            )
+    return trajectories
+
+
+def _run_names(paths: Sequence[Path]) -> list[str]:
+    """The shortest ends that tell the folders apart: a report is shared, a home folder is not."""
+    for length in range(1, max(len(path.parts) for path in paths)):
+        names = ["/".join(path.parts[-length:]) for path in paths]
+        if len(set(names)) == len(names):
+            return names
+    return [str(path) for path in paths]
+
+
+def _filled(trajectory: Trajectory) -> Trajectory:
+    header, path = trajectory.header, trajectory.journal.path
+    if not header.milestones or len(trajectory.tasks) != len(header.tasks) or not header.tasks:
+        raise JOURNAL.damaged(path, "line 1: its exams are not those of its world")
+    for milestone in header.milestones:
+        trajectory.outcomes[milestone] = {t: [None] * header.settings.answers for t in header.tasks}
+    for event in trajectory.journal.events():
+        try:
+            trajectory.record(event)
+        except LookupError:
+            raise JOURNAL.damaged(path, "it answers a question that was never set") from None
+    could_probe = header.arm is Arm.AUTONOMOUS or header.arm.is_given_probes
+    has_explored = header.settings.rounds > 0 and header.milestones[-1] in trajectory.reached
+    if could_probe and has_explored and not trajectory.probes_ran:
+        trajectory.flags.add("no_probe_ran")
+    return trajectory
