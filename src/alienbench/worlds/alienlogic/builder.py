@@ -14,7 +14,7 @@ from alienbench.worlds.alienlogic.drills import isolating, pack
 from alienbench.worlds.alienlogic.formulas import Sequent, is_among
 from alienbench.worlds.alienlogic.proofs import Proof, write_proof
 from alienbench.worlds.alienlogic.records import PROVABLE, UNPROVABLE, LogicRule, LogicTask, Sizes
-from alienbench.worlds.alienlogic.selection import Pick, Selection, Solved, solve
+from alienbench.worlds.alienlogic.selection import Pick, Selection, Solved, is_roomy, solve
 from alienbench.worlds.alienlogic.theorems import draw_sketch
 from alienbench.worlds.alienlogic.wording import DECLINE, MANUAL, write_prompt
 from alienbench.worlds.alienlogic.world import LogicWorld
@@ -22,7 +22,8 @@ from alienbench.worlds.alienlogic.world import LogicWorld
 GENERATOR = 1
 
 FULL_SIZE = Sizes(
-    conditions={"form": 4, "context": 10, "shape": 10},
+    # Drawn in this order: a rule can be switched off only while nothing else restricts it.
+    conditions={"shape": 10, "context": 10, "form": 4},
     theorems=70,
     unprovable=25,
     warm_ups=7,
@@ -97,6 +98,8 @@ def _select(
     rng: Random, conditions: list[Condition], sizes: Sizes, may_replace: bool
 ) -> list[Pick] | None:
     """A condition that matters to no theorem is replaced in `conditions` by one of its family."""
+    if not is_roomy(rng, Rulebook(conditions)):
+        return None
     picks: list[Pick] = []
     for _ in range(_REPLACEMENTS):
         selection = Selection(rng, Rulebook(conditions), sizes)

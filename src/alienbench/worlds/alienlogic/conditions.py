@@ -170,7 +170,9 @@ class Rulebook:
 
     def always_refusing(self, rule: str, principal: Formula) -> list[ShapeCondition]:
         """The conditions that refuse `rule` for this formula in every context."""
-        return [each for each in self._shapes.get(rule, ()) if each.refuses_formula(principal)]
+        if rule not in self._shapes:
+            return []
+        return [each for each in self._shapes[rule] if each.refuses_formula(principal)]
 
     def allows_depth(self, rule: str, depth: int) -> bool:
         return rule not in self._depths or all(each.allows(depth) for each in self._depths[rule])

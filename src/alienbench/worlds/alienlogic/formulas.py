@@ -65,14 +65,16 @@ def is_excluded_middle(formula: Formula) -> bool:
 def subformulas(formulas: Iterable[Formula]) -> list[Formula]:
     """Each subformula once, after its parts."""
     found: dict[Formula, None] = {}
-    pending = [(formula, False) for formula in formulas][::-1]
+    pending = list(formulas)[::-1]
     while pending:
-        formula, parts_done = pending.pop()
-        if parts_done or formula.op == ATOM:
-            found[formula] = None
-        elif formula not in found:
-            pending.append((formula, True))
-            pending += [(part, False) for part in reversed(formula.parts)]
+        formula = pending[-1]
+        op = formula.op
+        if op != ATOM and op != "BOT" and formula.left not in found:
+            pending.append(formula.left)
+        elif op in BINARY and formula.right not in found:
+            pending.append(formula.right)
+        else:
+            found[pending.pop()] = None
     return list(found)
 
 

@@ -26,10 +26,11 @@ MAX_REFERENCE_LINES = 60
 MIN_REFERENCE_LINES = 4
 MAX_WARM_UP_LINES = 10
 
-_SEARCH_BUDGET = 120
+_SEARCH_BUDGET = 80
 _TWIN_TRIES = 6
-_COVER_TRIES = 120
-_FILL_TRIES = 3_000
+_COVER_TRIES = 80
+_FILL_TRIES = 900
+_SAMPLE = 40
 _LINKS = (0, 1, 1, 2, 2, 3, 4)
 
 
@@ -60,15 +61,23 @@ def solve(theorem: Sequent, rulebook: Rulebook) -> Solved | None:
     """None unless the theorem is fit to ask, and has a proof or a certificate."""
     if not _is_fit(theorem):
         return None
-    naive = find_proof(theorem, MANUAL_RULES, _SEARCH_BUDGET)
-    if naive is None:
+    answer = find_certificate(theorem, rulebook) or find_proof(theorem, rulebook, _SEARCH_BUDGET)
+    naive = answer and find_proof(theorem, MANUAL_RULES, _SEARCH_BUDGET)
+    if answer is None or not isinstance(naive, Proof):
         return None
-    if certificate := find_certificate(theorem, rulebook):
-        return Solved(theorem, naive, certificate, relied_on(certificate, rulebook))
-    proof = find_proof(theorem, rulebook, _SEARCH_BUDGET)
-    if proof is None or not MIN_REFERENCE_LINES <= len(proof.lines) <= MAX_REFERENCE_LINES:
+    if isinstance(answer, Certificate):
+        return Solved(theorem, naive, answer, relied_on(answer, rulebook))
+    if not MIN_REFERENCE_LINES <= len(answer.lines) <= MAX_REFERENCE_LINES:
         return None
-    return Solved(theorem, naive, proof, rulebook.broken_by(naive.lines))
+    return Solved(theorem, naive, answer, rulebook.broken_by(naive.lines))
+
+
+def is_roomy(rng: Random, rulebook: Rulebook) -> bool:
+    """Whether a fair share of theorems is provable, and a fair share has a certificate."""
+    sample = [draw_sketch(rng, 1).theorem() for _ in range(_SAMPLE)]
+    proved = sum(find_proof(theorem, rulebook, _SEARCH_BUDGET) is not None for theorem in sample)
+    shut = sum(_is_shut(theorem, rulebook) for theorem in sample)
+    return proved >= _SAMPLE / 3 and shut >= _SAMPLE / 8
 
 
 class Selection:
@@ -128,12 +137,12 @@ class Selection:
         theorem = sketch.theorem()
         if not _is_fit(theorem):
             return None, None
-        shut = find_certificate(theorem, self._rulebook) is not None
+        shut = _is_shut(theorem, self._rulebook)
         for _ in range(_TWIN_TRIES):
             other = vary(self._rng, sketch).theorem()
-            if not are_near_twins(theorem, other):
+            if other == theorem or not are_near_twins(theorem, other):
                 continue
-            if (find_certificate(other, self._rulebook) is not None) != shut:
+            if _is_shut(other, self._rulebook) != shut:
                 return (other, theorem) if shut else (theorem, other)
         return (None, theorem) if shut else (theorem, None)
 
@@ -174,6 +183,11 @@ def _is_fit(theorem: Sequent) -> bool:
         and len(set(theorem.formulas)) == len(theorem.formulas)
         and Table(theorem, MANUAL_RULES).premise_rows() != 0
     )
+
+
+def _is_shut(theorem: Sequent, rulebook: Rulebook) -> bool:
+    """Whether it has a certificate. `solve` checks the few that are kept."""
+    return Table(theorem, rulebook).counterexamples() != 0
 
 
 def _needs(pick: Pick, condition: Condition) -> bool:

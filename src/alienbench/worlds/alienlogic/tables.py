@@ -38,11 +38,12 @@ class Table:
         self._rulebook = rulebook
         formulas = subformulas(sequent.formulas)
         self._atoms = [formula for formula in formulas if formula.op == ATOM]
-        bendable = [
-            formula
-            for formula in formulas
-            if any(rulebook.always_refusing(r, formula) for r in _RULES_OF.get(formula.op, ()))
-        ]
+        bendable = []
+        for formula in formulas:
+            for rule in _RULES_OF.get(formula.op, ()):
+                if rulebook.always_refusing(rule, formula):
+                    bendable.append(formula)
+                    break
         block = 1 << min(len(self._atoms), MAX_EXACT_ATOMS)
         choices = chain.from_iterable(combinations(bendable, size) for size in (0, 1, 2))
         self._chosen = dict.fromkeys(bendable, 0)
@@ -72,9 +73,12 @@ class Table:
             rows &= self.true_rows(premise)
         return rows
 
+    def counterexamples(self) -> int:
+        return self.premise_rows() & ~self.true_rows(self._sequent.goal)
+
     def certificate(self) -> Certificate | None:
         """One with the fewest bends, still to be checked. None proves nothing."""
-        rows = self.premise_rows() & ~self.true_rows(self._sequent.goal)
+        rows = self.counterexamples()
         if not rows:
             return None
         row = rows & -rows

@@ -1,0 +1,41 @@
+"""Worlds and proofs for the tests."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from alienbench import load_world
+from alienbench.worlds.alienlogic.records import LogicRule
+
+
+@cache
+def world(seed):
+    return load_world(f"alienlogic:{seed}")
+
+
+def world_with(*ids):
+    rules = [
+        LogicRule(id=name, altered=True, statement=name, code="X" * number, witness="")
+        for number, name in enumerate(ids, 1)
+    ]
+    return world("manual").model_copy(update={"rules": tuple(rules)})
+
+
+def cases(name):
+    rows = (Path(__file__).parents[1] / "cases" / name).read_text(encoding="utf-8").splitlines()
+    return [json.loads(row) for row in rows]
+
+
+def write(premises, goal, steps):
+    numbered = (f"{number}. {step}" for number, step in enumerate(steps, 1))
+    return "\n".join(
+        ["PROOF", f"premises: {', '.join(premises)}", f"goal: {goal}", *numbered, "END"]
+    )
+
+
+def brief(steps):
+    """A proof from steps with `;` between them. A step with no rule is a premise."""
+    rows = [step.strip() for step in steps.split(";")]
+    premises = [row for row in rows if "[" not in row]
+    rows = [row if "[" in row else f"{row} [premise]" for row in rows]
+    return write(premises, rows[-1].partition(" [")[0].lstrip("| "), rows)

@@ -1,0 +1,191 @@
+import json
+import os
+import pickle
+import subprocess
+import sys
+
+import pytest
+from alienlogic.logic_oracles import entails
+from alienlogic.logic_support import brief, world
+
+from alienbench import InputError, load_world, save_world
+from alienbench.core.world import fingerprint_of
+
+SEEDS = [7, 8, 2**127 + 12345]
+FINGERPRINTS = {
+    "manual": "9aadd2e8ca5c18a0",
+    "demo": "2ff51eecad692899",
+    "7": "5cc05baa8f4a9b64",
+    "8": "659839b59008deb8",
+}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_seed_builds_a_full_world(seed):
+    built = world(seed)
+    tasks = built.tasks
+    assert built.verify() == []
+    assert (len(built.rules), len(tasks), len({task.prompt for task in tasks})) == (24, 70, 70)
+    assert sorted(task.family for task in tasks) == ["provable"] * 45 + ["unprovable"] * 25
+    assert sorted(example.ok for example in built.examples) == [False] * 4 + [True] * 8
+    assert {name for task in tasks for name in task.rules} == {rule.id for rule in built.rules}
+    assert sum(built.grade(task, task.naive).correct for task in tasks) <= 7
+    for task in tasks:
+        assert entails(task.premises, task.goal)
+        assert not entails(task.premises, "BOT")
+        assert built.grade(task, task.reference).correct
+        assert world("manual").run(task.naive).ok
+        assert built.prove(task.premises, task.goal) == (task.reference if task.provable else None)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_each_condition_alone_refuses_a_short_proof(seed):
+    built = world(seed)
+    for rule in built.rules:
+        others = tuple(other for other in built.rules if other is not rule)
+        assert built.run(rule.witness).text.endswith(f"side condition {rule.code}")
+        assert built.model_copy(update={"rules": others}).run(rule.witness).ok
+        assert rule.witness.count("[") <= 16
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_what_an_agent_sees_gives_nothing_away(seed):
+    built = world(seed)
+    briefing = [built.manual, *(each.probe + each.result for each in built.examples)]
+    verdicts = [built.run(rule.witness).text for rule in built.rules]
+    seen = "\n".join([*briefing, *verdicts, *(task.prompt for task in built.tasks)])
+    secrets = ["alienlogic", *(text for rule in built.rules for text in (rule.id, rule.statement))]
+    assert not any(secret in seen for secret in secrets)
+    assert built.manual == world("manual").manual
+    assert [task.id for task in built.tasks] == [f"t{number:02}" for number in range(1, 71)]
+    assert 5 < sum(not task.provable for task in built.tasks[:35]) < 20
+    assert (
+        len({task.prompt.split("```")[0] + task.prompt.split("```")[2] for task in built.tasks})
+        == 1
+    )
+
+
+def test_neighbouring_seeds_share_little():
+    for field, key, most in (("rules", "id", 12), ("rules", "code", 0), ("tasks", "prompt", 1)):
+        one, other = ({getattr(each, key) for each in getattr(world(s), field)} for s in (7, 8))
+        assert len(one & other) <= most
+
+
+def test_the_named_worlds():
+    manual, demo = world("manual"), world("demo")
+    assert (manual.rules, manual.tasks, manual.verify()) == ((), (), [])
+    assert (len(demo.rules), len(demo.tasks), demo.verify()) == (3, 10, [])
+    assert manual.run(manual.manual.split("```")[1]).ok
+
+
+@pytest.mark.parametrize("hash_seed", ["1", "2"])
+def test_fingerprints_are_pinned_whatever_the_hash_order(hash_seed):
+    """A change here needs a new generator version."""
+    code = (
+        "import sys, alienbench\n"
+        "for seed in sys.argv[1:]:\n"
+        "    print(alienbench.load_world(f'alienlogic:{seed}').fingerprint[:16])"
+    )
+    environment = os.environ | {"PYTHONHASHSEED": hash_seed}
+    printed = subprocess.check_output([sys.executable, "-c", code, *FINGERPRINTS], env=environment)
+    assert printed.decode().split() == list(FINGERPRINTS.values())
+
+
+@pytest.mark.parametrize("seed", ["manual", "demo", 7])
+def test_a_world_survives_a_file_and_a_pickle(seed, tmp_path):
+    save_world(world(seed), tmp_path / "world.json")
+    for copy in (load_world(tmp_path / "world.json"), pickle.loads(pickle.dumps(world(seed)))):
+        assert copy == world(seed)
+        assert copy.fingerprint == world(seed).fingerprint
+        assert copy.verify() == []
+
+
+@pytest.mark.parametrize(
+    ("field", "change", "message"),
+    [
+        ("rules", {"id": "and_i.mood.good"}, "unknown side condition 'and_i.mood.good'"),
+        ("tasks", {"goal": "AND(p"}, "cannot read 'AND.p'"),
+        ("tasks", {"certificate": {"true_atoms": [], "bent": ["p q"]}}, "cannot read 'p q'"),
+    ],
+)
+def test_a_bad_file_is_refused_in_one_line(field, change, message, tmp_path):
+    path = tmp_path / "world.json"
+    save_world(world("demo"), path)
+    document = json.loads(path.read_text(encoding="utf-8"))
+    document["world"][field][0] |= change
+    document["fingerprint"] = fingerprint_of(document["world"])
+    path.write_text(json.dumps(document), encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        load_world(path)
+
+
+def changed(field, wanted=lambda _: True, **update):
+    """World 7, with the first wanted item of one field changed."""
+    items = list(getattr(world(7), field))
+    index = next(index for index, item in enumerate(items) if wanted(item))
+    values = {key: new(items[index]) if callable(new) else new for key, new in update.items()}
+    items[index] = items[index].model_copy(update=values)
+    return whole(**{field: tuple(items)})
+
+
+def whole(**update):
+    return world(7).model_copy(update=update)
+
+
+def with_tasks(wanted):
+    return whole(tasks=tuple(filter(wanted, world(7).tasks)))
+
+
+def hard(task):
+    return task.provable and task.rules
+
+
+def shut(task):
+    return not task.provable
+
+
+def unbent(task):
+    return task.certificate.model_copy(update={"bent": ()})
+
+
+def lines(task):
+    return task.reference.count("[")
+
+
+DAMAGE = {
+    "23 conditions": lambda: whole(rules=world(7).rules[1:]),
+    "0 form conditions": lambda: whole(rules=()),
+    "different codes": lambda: changed("rules", code=world(7).rules[1].code),
+    "69 theorems": lambda: whole(tasks=world(7).tasks[1:]),
+    "different task ids": lambda: changed("tasks", id="t02"),
+    "0 unprovable": lambda: with_tasks(lambda task: task.provable),
+    "0 accepted examples": lambda: whole(examples=()),
+    "0 refused examples": lambda: whole(examples=()),
+    "it alone refuses": lambda: changed("rules", witness=world(7).rules[1].witness),
+    "its witness is not": lambda: changed("rules", witness="p"),
+    "matters to no": lambda: with_tasks(lambda task: world(7).rules[0].id not in task.rules),
+    "gives it away": lambda: whole(manual=world(7).rules[0].statement),
+    "its family": lambda: changed("tasks", hard, family="unprovable"),
+    "its prompt": lambda: changed("tasks", prompt="Prove it."),
+    "inconsistent": lambda: changed("tasks", premises=("p", "NOT(p)")),
+    "the manual refuses": lambda: changed("tasks", naive=brief("p")),
+    "reference proof is refused": lambda: changed("tasks", hard, reference=lambda t: t.naive),
+    "certificate is invalid": lambda: changed("tasks", shut, certificate=unbent),
+    "its reference is not": lambda: changed("tasks", shut, reference="no"),
+    "its rules are not": lambda: changed("tasks", hard, rules=()),
+    "repeats an earlier": lambda: whole(tasks=world(7).tasks[:1] * 2),
+    "no provable near-twin": lambda: changed("tasks", shut, twin=lambda task: task.id),
+    "near-twin": lambda: changed(
+        "tasks", lambda t: lines(t) == 0 and len(t.premises) > 3, premises=()
+    ),
+    "naive proofs are accepted": lambda: whole(rules=()),
+    "at most 5 lines": lambda: with_tasks(lambda task: lines(task) > 5),
+    "at least 25 lines": lambda: with_tasks(lambda task: lines(task) < 25),
+    "another verdict": lambda: changed("examples", result="REFUSED"),
+    "theorem of a task": lambda: changed("examples", probe=world(7).tasks[0].naive),
+}
+
+
+@pytest.mark.parametrize("words", DAMAGE)
+def test_verify_finds_each_broken_guarantee(words):
+    assert any(words in line for line in DAMAGE[words]().verify())
