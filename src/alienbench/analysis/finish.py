@@ -8,7 +8,22 @@ from alienbench.runs.folder import RunFolder
 
 
 def finish_run(folder: RunFolder) -> str:
-    """Write `summary.json`. Gives the text for the terminal."""
-    results = analyse(read_runs([folder]))
-    write_text(folder.path / "summary.json", results.summary.as_json())
-    return as_text(results, full=False)
+    """Write `summary.json` and `report.html`. Gives the text for the terminal.
+
+    The scores are saved first, so that nothing that goes wrong in the slower work can lose them.
+    """
+    summary, page = folder.path / "summary.json", folder.path / "report.html"
+    trajectories = read_runs([folder])
+    results = analyse(trajectories, scores_only=True)
+    write_text(summary, results.summary.as_json())
+    try:
+        page.unlink(missing_ok=True)  # an earlier one would contradict the summary
+        results = analyse(trajectories)
+        write_text(summary, results.summary.as_json())
+        from alienbench.analysis.page import as_page
+
+        write_text(page, as_page(results))
+        outcome = f"Report:  {page}"
+    except (Exception, KeyboardInterrupt) as error:
+        outcome = f"{page} was not written: {type(error).__name__}: {error}"
+    return f"{as_text(results, full=False)}\n\nSummary: {summary}\n{outcome}"

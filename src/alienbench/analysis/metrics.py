@@ -9,7 +9,7 @@ from alienbench.analysis.baselines import Baselines, is_built_in
 from alienbench.analysis.curves import Spread, spread_of
 from alienbench.analysis.groups import Group
 from alienbench.analysis.rows import Row, Tally, total
-from alienbench.analysis.stages import Losses
+from alienbench.analysis.stages import Losses, mean_percent
 from alienbench.analysis.statistics import Estimate, estimate
 from alienbench.analysis.trajectory import Share
 from alienbench.core.world import Frozen
@@ -133,9 +133,7 @@ def _family_score(family: str, row: Row) -> float | None:
 
 
 def _stage(name: str, row: Row) -> float | None:
-    ends = (getattr(rule, name)[-1] for rule in row.rules if rule.altered)
-    known = [100.0 * end if isinstance(end, bool) else end for end in ends if end is not None]
-    return fmean(known) if known else None
+    return mean_percent(getattr(rule, name)[-1] for rule in row.rules if rule.altered)
 
 
 def _percent_stated(row: Row) -> float | None:

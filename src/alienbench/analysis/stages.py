@@ -1,7 +1,8 @@
 """From evidence to use: for every rule and milestone, exposed, pinned, stated and applied."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from alienbench.analysis.trajectory import Trajectory
 from alienbench.core.discovery import Contrast, Finding
@@ -22,6 +23,12 @@ class RuleStages(Frozen):
     applied: tuple[float | None, ...]
 
 
+def mean_percent(entries: Iterable[bool | float | None]) -> float | None:
+    """Of those entries of `RuleStages` that are known."""
+    known = [100.0 * e if isinstance(e, bool) else e for e in entries if e is not None]
+    return fmean(known) if known else None
+
+
 class ProbeGain(Frozen):
     round: int
     bits: float
@@ -35,13 +42,6 @@ class Losses(Frozen):
     inference: float  # it was pinned, and still not stated
     use: float  # every rule that the task needs was stated
     unanswered: float  # there was no answer to judge: cut off, refused and the like
-
-    @property
-    def largest(self) -> str | None:
-        points = self.model_dump()
-        most = max(points.values())
-        causes = [cause for cause, lost in points.items() if lost == most]
-        return " and ".join(causes) if most else None
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,11 @@ from alienbench.analysis.phrases import NONE, basis, bounds, mean_of, number, ra
 from alienbench.analysis.results import Entry
 from alienbench.core.world import Outcome
 
+LOSSES_NOTE = (
+    "A wrong answer is put down to evidence where a rule that it needs was neither pinned nor "
+    "stated, to inference where it was pinned and not stated, and to use where all were stated."
+)
+
 
 @dataclass(frozen=True)
 class Table:
@@ -144,11 +149,7 @@ def losses(groups: Sequence[Metrics]) -> Table:
         return lambda group: number(getattr(group.losses, cause) if group.losses else None)
 
     cells = {cause: cell(cause) for cause in ("evidence", "inference", "use", "unanswered")}
-    note = (
-        "A wrong answer is put down to evidence where a rule that it needs was neither pinned nor "
-        "stated, to inference where it was pinned and not stated, and to use where all were stated."
-    )
-    return _by_group("Points lost at the end point", groups, cells, note)
+    return _by_group("Points lost at the end point", groups, cells, LOSSES_NOTE)
 
 
 def rule_reports(groups: Sequence[Metrics]) -> Table:

@@ -1,0 +1,60 @@
+"""`report.html`: one file with no script, which loads nothing and obeys nothing in a reply."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from alienbench.analysis import figures, phrases, tables
+from alienbench.analysis.groups import grouped
+from alienbench.analysis.metrics import Metrics
+from alienbench.analysis.results import Entry, Results
+from alienbench.analysis.rule_map import STAGES, rule_map
+from alienbench.analysis.story import story_of
+from alienbench.core.wording import printable
+
+# The bytes that one quoted text may take. Past 40 trajectories they shrink, to bound the page.
+_ROOM, _LEAST_ROOM, _ROOMY_TRAJECTORIES = 1400, 240, 40
+
+
+def as_page(results: Results) -> str:
+    environment = Environment(
+        loader=PackageLoader("alienbench.analysis"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    summary = results.summary
+    room = _ROOM * _ROOMY_TRAJECTORIES // len(summary.trajectories)
+    page = environment.get_template("report.html.j2").render(
+        summary=summary,
+        kinds=results.kinds,
+        runs=list(dict.fromkeys(row.run for row in summary.trajectories)),
+        fingerprints=dict.fromkeys((row.world, row.fingerprint) for row in summary.trajectories),
+        panels=grouped(figures.panels(results), lambda panel: panel.topic),
+        room=max(_LEAST_ROOM, min(_ROOM, room)),
+        stages=STAGES,
+        colours=figures.CAUSE_COLOURS,
+        phrases=phrases,
+        tables=tables,
+        headlines=_headlines,
+        image=_image,
+        points_by_cause=figures.points_by_cause,
+        rule_map=rule_map,
+        story_of=story_of,
+    )
+    return printable(page)
+
+
+def _headlines(entries: Sequence[Entry]) -> list[Metrics]:
+    """Each agent's first arm, best first; the built-in agents only where there is no other."""
+    leading = []
+    for own in grouped(entries, lambda entry: entry.group.key.system).values():
+        leading += [e.metrics for e in own if e.metrics.arm is own[0].metrics.arm]
+    measured = [group for group in leading if not group.built_in] or leading
+    return sorted(measured, key=lambda group: -group.mean.mean if group.mean else 1)
+
+
+def _image(panel: figures.Panel) -> str:
+    return f"data:image/svg+xml;base64,{b64encode(panel.render('svg')).decode('ascii')}"

@@ -1,0 +1,87 @@
+"""Grading stored replies again, into a copy of their run. No model is called."""
+
+import json
+import shutil
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from alienbench.core.errors import InputError
+from alienbench.core.wording import counted
+from alienbench.core.world import Grade, Outcome, World
+from alienbench.protocol.events import Answer, Event, Report
+from alienbench.protocol.exam import grade_answer
+from alienbench.protocol.messages import Stop
+from alienbench.runs.folder import RunFolder
+from alienbench.runs.journal import JOURNAL, Journal
+
+
+@dataclass
+class Changes:
+    answers: Counter[tuple[Outcome, Outcome]] = field(default_factory=Counter)  # before, after
+    reports: int = 0
+    changed_reports: int = 0
+
+    def __str__(self) -> str:
+        changed = {pair: n for pair, n in sorted(self.answers.items()) if pair[0] is not pair[1]}
+        lines = [f"{counted(self.answers.total(), 'answer')}: {sum(changed.values()):,} changed"]
+        lines += [f"  {before} -> {after}: {n:,}" for (before, after), n in changed.items()]
+        lines.append(f"{counted(self.reports, 'rule report')}: {self.changed_reports:,} changed")
+        return "\n".join(lines)
+
+
+class _Grader:
+    def __init__(self, world: World, changes: Changes) -> None:
+        self.world, self.changes = world, changes
+        self.tasks = {task.id: task for task in world.tasks}
+        self.report = world.rule_report()
+        self.grade = lru_cache(maxsize=256)(self._grade)
+
+    def _grade(self, task: str, reply: str, stop: Stop) -> Grade:
+        return grade_answer(self.world, self.tasks[task], reply, stop)
+
+    def regraded(self, event: Event, source: Path) -> Event:
+        if isinstance(event, Answer):
+            if event.question.task not in self.tasks:
+                raise JOURNAL.damaged(source, "it answers a task that its world does not have")
+            grade = self.grade(event.question.task, event.reply, event.stop)
+            self.changes.answers[event.outcome, grade.outcome] += 1
+            return event.model_copy(update={"outcome": grade.outcome, "reason": grade.reason})
+        if isinstance(event, Report) and self.report:
+            stated = dict(self.report.grade(event.reply))
+            self.changes.reports += 1
+            self.changes.changed_reports += stated != event.stated
+            return event.model_copy(update={"stated": stated})
+        return event
+
+
+def regrade(run: RunFolder, out: Path) -> Changes:
+    """`run` is only read. `out` appears whole, or not at all."""
+    if out.exists():
+        raise InputError(f"{out} exists already: remove it, or choose another --out")
+    if not (journals := run.journals()):
+        raise InputError(f"{run.path} has no journals")
+    changes = Changes()
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".regrade-", dir=out.parent) as scratch:
+        copy = Path(scratch, "run")
+        grader = None
+        for journal in journals:
+            if grader is None or grader.world.fingerprint != journal.header.fingerprint:
+                grader = _Grader(run.world_of(journal.header), changes)
+            _rewrite(journal, copy / "journals" / journal.path.name, grader)
+        shutil.copytree(run.path / "worlds", copy / "worlds")
+        shutil.copyfile(run.path / "run.json", copy / "run.json")
+        copy.rename(out)
+    return changes
+
+
+def _rewrite(journal: Journal, path: Path, grader: _Grader) -> None:
+    Journal.create(path, journal.header)
+    # Not `Journal.append`, which waits for the disk after every paid call.
+    with path.open("a", encoding="utf-8", newline="\n") as file:
+        for event in journal.events():
+            fields = grader.regraded(event, journal.path).model_dump(exclude_none=True)
+            file.write(json.dumps(fields, separators=(",", ":")) + "\n")

@@ -1,0 +1,24 @@
+"""`alienbench regrade`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from alienbench.cli.terminal import say
+from alienbench.runs.folder import RunFolder
+
+
+def regrade(
+    run: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a run.")],
+    out: Annotated[
+        Path | None, typer.Option(help="A new folder for the copy. [default: DIR-regraded]")
+    ] = None,
+) -> None:
+    """Grade a run's stored replies again, into a copy of it. No model is called."""
+    from alienbench.analysis import regrading
+    from alienbench.analysis.finish import finish_run
+
+    copy = RunFolder(out or Path(f"{run.resolve()}-regraded"))
+    changes = regrading.regrade(RunFolder.existing(run), copy.path)
+    say(f"{finish_run(copy)}\n\nRegraded {run} into {copy.path}\n{changes}")

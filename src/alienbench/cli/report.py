@@ -1,0 +1,44 @@
+"""`alienbench report`"""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from alienbench.cli.terminal import note, say
+from alienbench.core.errors import InputError
+from alienbench.runs.folder import RunFolder
+
+
+def report(
+    runs: Annotated[list[Path], typer.Argument(metavar="DIR...", help="The folders of runs.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(help="A folder for report.html, summary.json, answers.csv and figures/."),
+    ] = None,
+    figures: Annotated[
+        Literal["svg", "pdf"] | None,
+        typer.Option(help="The format of the figures in --out. [default: svg]"),
+    ] = None,
+) -> None:
+    """Report on runs, and compare their agents and arms. Exits 1 if a run is incomplete."""
+    from alienbench.analysis.results import analyse
+    from alienbench.analysis.text import as_text
+    from alienbench.analysis.trajectory import read_runs
+
+    folders = [RunFolder.existing(run) for run in runs]
+    if out is None and figures:
+        raise InputError("--figures needs --out, the folder to write them in")
+    if out and out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file, not a folder for a report")
+    if out and RunFolder(out).manifest() and {run.resolve() for run in runs} != {out.resolve()}:
+        raise InputError(f"{out} is a run with a summary of its own: choose another --out")
+    results = analyse(read_runs(folders))
+    if out:
+        from alienbench.analysis.export import export
+
+        export(results, out, figures or "svg")
+    say(as_text(results, full=True))
+    files = "report.html, summary.json, answers.csv and figures/"
+    note(f"wrote {files} in {out}" if out else f"add --out DIR to write {files}")
+    raise typer.Exit(0 if results.summary.complete else 1)
