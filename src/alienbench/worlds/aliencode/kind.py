@@ -14,8 +14,7 @@ def _build(seed: str) -> World:
 def _scientist(briefing: str) -> Scientist:
     from alienbench.worlds.aliencode.scientist import CodeScientist
 
-    # Each worked example mixes several rules, so it starts from the catalog alone.
-    return CodeScientist.beginning()
+    return CodeScientist.beginning(briefing)
 
 
 KIND = Kind(CodeWorld, tuple(NAMED), _build, _scientist)

@@ -1,21 +1,28 @@
-"""The scientist: it keeps the variants that fit its evidence, and probes to split them.
+"""The scientist: it keeps the hypotheses that fit its evidence, and probes to split them.
 
-An experiment on a slot is lowered through the slots that are already known, so what it prints
-depends on that one slot alone. Running it under each surviving variant shows how well it would
-split them, and later which of them its result rules out. A probe holds as many experiments, on
-different slots, as the caps allow.
+It learns from every probe in one way, whoever wrote it. The probe is cut into segments. Once the
+slots behind a segment have few enough combinations left, each is tried, and a hypothesis survives
+if it is in one that fits. Until then the segment is kept.
+
+An experiment of its own is lowered through the slots that are already known, so what it prints
+depends on one open slot alone. A probe holds as many, on different slots, as the caps allow.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
+from math import prod
 from typing import Self
 
 from alienbench.worlds.aliencode import prompts
 from alienbench.worlds.aliencode.bank import FUNCTIONS
-from alienbench.worlds.aliencode.catalog import CATALOG
-from alienbench.worlds.aliencode.dialect import MANUAL, Alteration, Dialect
+from alienbench.worlds.aliencode.dialect import MANUAL, Dialect
+from alienbench.worlds.aliencode.discovery import wording
+from alienbench.worlds.aliencode.discovery.hypotheses import Hypothesis, hypotheses_of
+from alienbench.worlds.aliencode.discovery.segments import Segment, segments_of
+from alienbench.worlds.aliencode.discovery.sightings import run_within
 from alienbench.worlds.aliencode.experiments import EXPERIMENTS
 from alienbench.worlds.aliencode.language import syntax as ast
 from alienbench.worlds.aliencode.language.compiler import compile_program
@@ -26,51 +33,68 @@ from alienbench.worlds.aliencode.language.slots import SLOTS
 from alienbench.worlds.aliencode.lowering import InexpressibleError, Lowering
 from alienbench.worlds.aliencode.probing import MAX_UNITS, over_cap, units
 
-Hypothesis = Alteration | None  # None: as the manual
-Printed = tuple[str, ...] | None  # the lines; None: an error
+Surviving = Mapping[str, Sequence[Hypothesis]]
 
+_MOST_COMBINATIONS = 1000
+_STEPS_FOR_A_SEGMENT = 200_000  # shared by its combinations
 _FUNCTIONS = {template.name: template for template in FUNCTIONS}
 
 
 @dataclass(frozen=True)
 class _Experiment:
-    slot: str
     program: ast.Block
-    printed: Sequence[Printed]  # under each surviving hypothesis
+    expected_survivors: float
+    goes_last: bool  # it may fail, or print several lines, and either would hide what follows
 
-    @property
-    def expected_survivors(self) -> float:
-        return sum(count**2 for count in Counter(self.printed).values()) / len(self.printed)
+
+@dataclass(frozen=True)
+class _Unexplained:
+    segment: Segment
+    tried_with: int | None = None  # how many combinations there were then
 
 
 @dataclass(frozen=True)
 class CodeScientist:
-    surviving: Mapping[str, Sequence[Hypothesis]]
+    surviving: Surviving
+    unexplained: tuple[_Unexplained, ...] = ()
 
     @classmethod
-    def beginning(cls) -> Self:
-        return cls({slot: [None, *alterations_of(slot)] for slot in SLOTS})
+    def beginning(cls, briefing: str = "") -> Self:
+        """It believes any rules that it is told, and then that all else follows the manual.
+
+        It leaves the worked examples aside, because each mixes several rules.
+        """
+        catalog = {slot: hypotheses_of(slot) for slot in SLOTS}
+        told = {
+            h.slot: h for each in catalog.values() for h in each if h and h.statement in briefing
+        }
+        return cls({slot: (told.get(slot),) for slot in SLOTS} if told else catalog)
 
     def propose(self) -> str | None:
         return _source(self._plan) or None
 
     def after(self, probe: str, result: str) -> Self:
-        if probe != self.propose():
-            return self
         surviving = dict(self.surviving)
-        lines = tuple(result.split("\n"))
-        for experiment in self._plan:
-            fitting = (p for p in experiment.printed if p and p == lines[: len(p)])
-            seen = next(fitting, None)
-            fit = zip(surviving[experiment.slot], experiment.printed, strict=True)
-            # With no hypothesis left, the world is outside the catalog; the manual is the guess.
-            surviving[experiment.slot] = [h for h, printed in fit if printed == seen] or [None]
-            if seen is None:
-                break  # an error stopped the program here
-            lines = lines[len(seen) :]
-        return type(self)(_without_repeated_integer_rule(surviving))
+        kept = [*self.unexplained, *map(_Unexplained, segments_of(probe, result))]
+        while True:
+            counts = [_combinations(each.segment, surviving) for each in kept]
+            worth_trying = [
+                (count, place)
+                for place, count in enumerate(counts)
+                if 1 < count <= _MOST_COMBINATIONS and count != kept[place].tried_with
+            ]
+            if not worth_trying:
+                still_open = (each for each, count in zip(kept, counts, strict=True) if count > 1)
+                return type(self)(surviving, tuple(still_open))
+            _, place = min(worth_trying)
+            segment = kept[place].segment
+            surviving |= _fitting(segment, surviving)
+            kept[place] = _Unexplained(segment, _combinations(segment, surviving))
+            surviving["function_integer"] = _without_repeated_integer_rule(surviving)
 
     def answer(self, prompt: str) -> str:
+        if (targets := wording.targets_in(prompt)) is not None:
+            return wording.reply_of({slot: self._said_of(slot) for slot in targets})
         if program := prompts.program_in(prompt):
             answer = prompts.prediction_answer(run(program, self._belief).output)
         elif solution := _manual_solution(prompt):
@@ -81,6 +105,12 @@ class CodeScientist:
         else:
             return "This task is not in the bank that I know."
         return f"```\n{answer}\n```"
+
+    def _said_of(self, slot: str) -> str:
+        first, *others = self.surviving[slot]
+        if others:
+            return wording.UNKNOWN
+        return first.formula if first else wording.AS_THE_MANUAL
 
     @cached_property
     def _belief(self) -> Dialect:
@@ -96,20 +126,19 @@ class CodeScientist:
         plan: list[_Experiment] = []
         for slot, hypotheses in self.surviving.items():
             if len(hypotheses) > 1 and (best := self._best_experiment(slot)):
-                # One that may end in an error goes last, where it stops no other.
-                longer = sorted([*plan, best], key=lambda experiment: None in experiment.printed)
+                longer = sorted([*plan, best], key=lambda experiment: experiment.goes_last)
                 source = _source(longer)
-                if not over_cap(source, parse(source)):
+                if sum(e.goes_last for e in longer) < 2 and not over_cap(source, parse(source)):
                     plan = longer
             if sum(units(experiment.program) for experiment in plan) == MAX_UNITS:
                 break
         return plan
 
     def _best_experiment(self, slot: str) -> _Experiment | None:
-        splitting = (e for e in self._experiments(slot) if len(set(e.printed)) > 1)
-        return min(splitting, key=lambda experiment: experiment.expected_survivors, default=None)
+        return min(self._experiments(slot), key=lambda e: e.expected_survivors, default=None)
 
     def _experiments(self, slot: str) -> Iterator[_Experiment]:
+        """Those that can be written with what is known, and split the slot's hypotheses."""
         known = {other for other, fitting in self.surviving.items() if len(fitting) == 1}
         if slot == "function_integer" and "integer" not in known:
             return
@@ -122,28 +151,46 @@ class CodeScientist:
                 program = compile_program(lower(parse(source)))
             except InexpressibleError:
                 continue
-            results = [run(program, dialect) for dialect in dialects]
-            printed = [tuple(r.output.split("\n")) if r.ok else None for r in results]
-            yield _Experiment(slot, program.tree, printed)
-
-
-def alterations_of(slot: str) -> list[Alteration]:
-    return [Alteration(slot, variant, k) for variant in CATALOG[slot] for k in variant.parameters]
+            runs = [run_within(program, d, _STEPS_FOR_A_SEGMENT // len(dialects)) for d in dialects]
+            groups = Counter((each.output, each.error) for each in runs).values()
+            if len(groups) > 1 and all(each.finished for each in runs):
+                goes_last = slot == "EMIT" or any(each.error for each in runs)
+                yield _Experiment(program.tree, sum(n**2 for n in groups) / len(runs), goes_last)
 
 
 def _source(plan: Sequence[_Experiment]) -> str:
     return "\n".join(source_of(experiment.program) for experiment in plan)
 
 
-def _without_repeated_integer_rule(
-    surviving: dict[str, Sequence[Hypothesis]],
-) -> dict[str, Sequence[Hypothesis]]:
+def _combinations(segment: Segment, surviving: Surviving) -> int:
+    return prod(len(surviving[slot]) for slot in segment.slots)
+
+
+def _fitting(segment: Segment, surviving: Surviving) -> Surviving:
+    """If nothing fits, the world is outside the catalog, and nothing is learned."""
+    steps = _STEPS_FOR_A_SEGMENT // _combinations(segment, surviving)
+    choices = [surviving[slot] for slot in segment.slots]
+    supported: list[set[int]] = [set() for _ in choices]
+    for picks in product(*(range(len(each)) for each in choices)):
+        if all(pick in found for pick, found in zip(picks, supported, strict=True)):
+            continue
+        picked = (each[pick] for each, pick in zip(choices, picks, strict=True))
+        if segment.fits(Dialect(filter(None, picked)), steps):
+            for pick, found in zip(picks, supported, strict=True):
+                found.add(pick)
+    return {
+        slot: tuple(surviving[slot][pick] for pick in sorted(found))
+        for slot, found in zip(segment.slots, supported, strict=True)
+        if found
+    }
+
+
+def _without_repeated_integer_rule(surviving: Surviving) -> Sequence[Hypothesis]:
     """The outer rule again inside functions is the same hypothesis as no rule there."""
-    outside, *others = surviving["integer"]
-    if others or outside is None:
-        return surviving
-    inside = [h for h in surviving["function_integer"] if not h or h.formula != outside.formula]
-    return surviving | {"function_integer": inside or [None]}
+    (outside, *others), inside = surviving["integer"], surviving["function_integer"]
+    if others or outside is None or inside[0] is not None:
+        return inside
+    return tuple(h for h in inside if not h or (h.variant, h.k) != (outside.variant, outside.k))
 
 
 def _manual_solution(prompt: str) -> str | None:
