@@ -39,7 +39,7 @@ class Losses(Frozen):
     """The points lost at the end point. With the score, they sum to 100."""
 
     evidence: float  # a rule that the task needs was not stated, and not pinned
-    inference: float  # it was pinned, and still not stated
+    inference: float  # those that were not stated were all pinned
     use: float  # every rule that the task needs was stated
     unanswered: float  # there was no answer to judge: cut off, refused and the like
 
@@ -92,19 +92,22 @@ def probe_gains(trajectory: Trajectory, findings: Findings) -> tuple[ProbeGain, 
 
 
 def losses_of(trajectory: Trajectory, findings: Findings | None) -> Losses | None:
-    """A wrong answer is shared equally among the rules that it needs and that were not stated."""
+    """A wrong answer is put down to the earliest stage that failed for any rule that it needs:
+    without the evidence for one rule, no inference about the others would have saved it."""
     end = trajectory.header.milestones[-1]
     known, stated = _known(trajectory, findings, end), trajectory.stated.get(end)
     if known is None or stated is None or trajectory.score(end) is None:
         return None
-    evidence = inference = use = unanswered = 0.0
+    evidence = inference = use = unanswered = 0
     for task in trajectory.tasks:
         passes = trajectory.outcomes[end][task.id]
         wrong = passes.count(Outcome.WRONG)
         unanswered += len(passes) - wrong - passes.count(Outcome.CORRECT)
-        if unstated := set(task.rules) - stated:
-            evidence += wrong * len(unstated - known.pinned) / len(unstated)
-            inference += wrong * len(unstated & known.pinned) / len(unstated)
+        unstated = set(task.rules) - stated
+        if unstated - known.pinned:
+            evidence += wrong
+        elif unstated:
+            inference += wrong
         else:
             use += wrong
     due = trajectory.counts(end).total()

@@ -11,8 +11,8 @@ from alienbench.analysis.results import Entry
 from alienbench.core.world import Outcome
 
 LOSSES_NOTE = (
-    "A wrong answer is put down to evidence where a rule that it needs was neither pinned nor "
-    "stated, to inference where it was pinned and not stated, and to use where all were stated."
+    "A wrong answer is put down to the earliest stage that failed for a rule that it needs: "
+    "evidence (neither pinned nor stated), inference (pinned, and not stated), or else use."
 )
 
 
