@@ -15,7 +15,7 @@ from alienbench.worlds.aliencode.language.machine import SEQUENCES, Machine
 from alienbench.worlds.aliencode.language.slots import ARGS, BOUNDS, ITEMS, SLOTS
 from alienbench.worlds.aliencode.tasks import same
 
-MAX_STEPS = 50_000  # for one line, over all its samples
+MAX_STEPS = 30_000  # for one line, over all its samples
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Claim:
 
 
 def holds(claim: Claim, slot: str, true_formula: str) -> bool:
-    for functions in READINGS:
+    for functions in READINGS if claim.term.uses("reversed") else READINGS[:1]:
         machine = Machine(MAX_STEPS)
         stated = partial(_apply, claim, slot, Evaluation(machine, functions))
         if all(_agreements(slot, true_formula, machine, stated)):

@@ -62,6 +62,10 @@ class Term:
     parts: tuple["Term", ...] = ()
     label: Any = None
 
+    def uses(self, name: str) -> bool:
+        is_it = self.kind == "name" and self.label == name
+        return is_it or any(part.uses(name) for part in self.parts)
+
 
 _NONE = Term("constant")
 

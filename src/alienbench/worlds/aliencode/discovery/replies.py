@@ -37,7 +37,14 @@ _AS_THE_MANUAL = re.compile(
 )
 _AS_INTEGER = re.compile(r"((same )?as |follows )?integer(\(n\))?")
 _UNKNOWN = re.compile(r"unknown|unsure|not sure|untested|\?+")
-_REMARK = re.compile(r"\s(?:#|\(|—|\u2013|--\s|(?://|-)\s(?=[A-Za-z]{3}))")
+_REMARK = re.compile(
+    r"""\s(?: \# | \( | — | \u2013 | --\s
+      | (?://|-) \s [A-Za-z]{3,}+ \s \w  # one word alone would be an operand
+      | \| [^|]*+ \| \s*+ $  # the last cell of a table
+    ) | (?<=[^\s*])` \**+ (?: [\s,.:;-]++ [A-Za-z]{2} | \s*+ \| )
+    | (?<=manual) \s*+ [-,.:;]""",
+    re.VERBOSE,
+)
 # With one of these, the words after an expression change it, and are not a remark on it.
 _QUALIFIER = re.compile(
     r"\b(but|except|unless|if|when|only|or|then|else|otherwise|mod|modulo|plus|minus|rounded)\b",
@@ -61,7 +68,7 @@ def said_in(reply: str) -> dict[str, Said]:
     lines: dict[str, _Line] = {}
     for part in split(reply):
         for text in part.text.split("\n"):
-            if not (heading := _HEADING.match(text)) or (names := _operands(heading)) is None:
+            if not (heading := _heading_of(text)) or (names := _operands(heading)) is None:
                 continue
             slot = _SLOTS[heading["slot"].lower().replace(" ", "_")]
             own = SLOTS[slot].names
@@ -70,6 +77,13 @@ def said_in(reply: str) -> dict[str, Said]:
             if slot not in lines or lines[slot].gives_way_to(line):
                 lines[slot] = line
     return {slot: line.said for slot, line in lines.items()}
+
+
+def _heading_of(line: str) -> re.Match[str] | None:
+    """It may be there twice, as in `PLUCK: PLUCK(s, i) = ...`."""
+    first = _HEADING.match(line)
+    second = first and _HEADING.match(line, first.end())
+    return second if first and second and second["slot"] == first["slot"] else first
 
 
 def _operands(heading: re.Match[str]) -> list[str] | None:
@@ -102,10 +116,7 @@ def _said(slot: str, names: Sequence[str], text: str) -> Said:
 def _without_remarks(text: str) -> Iterator[str]:
     """The whole text, then its beginnings before what may be a remark, the longest first."""
     yield text
-    ends = [remark.start() for remark in _REMARK.finditer(text)][:5]
-    if span := re.match(r"[\s*]*+`[^`]++`\**+(?=[\s,.:;]++[A-Za-z]{2}|\s*+\|)", text):
-        ends.append(span.end())
-    for end in sorted(ends, reverse=True):
+    for end in reversed([remark.start() for remark in _REMARK.finditer(text)][:5]):
         if text[end:].lstrip().startswith("#") or not _QUALIFIER.search(text[end:]):
             yield text[:end]
 

@@ -27,14 +27,14 @@ def rule_report(targets: Sequence[str], dialect: Dialect) -> RuleReport:
 
 def grade(targets: Sequence[str], dialect: Dialect, reply: str) -> dict[str, bool]:
     said = said_in(reply)
-    return {slot: _is_right(said.get(slot, Phrase.UNKNOWN), slot, dialect) for slot in targets}
+    return {slot: is_right(said.get(slot, Phrase.UNKNOWN), slot, dialect) for slot in targets}
 
 
 def rivals_of(slot: str, dialect: Dialect) -> list[Hypothesis]:
     return [each for each in hypotheses_of(slot) if not _is_true(each, slot, dialect)]
 
 
-def _is_right(said: Said, slot: str, dialect: Dialect) -> bool:
+def is_right(said: Said, slot: str, dialect: Dialect) -> bool:
     if isinstance(said, Claim):
         return holds(said, slot, formula_of(slot, dialect.get(slot), dialect))
     return said is Phrase.AS_THE_MANUAL and _is_true(None, slot, dialect)
