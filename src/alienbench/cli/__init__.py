@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from alienbench.cli import probe, prove, regrade, report, run, world
+from alienbench.cli import check, probe, prove, regrade, report, run, world
 from alienbench.cli.terminal import note
 from alienbench.core.errors import InputError
 
@@ -18,6 +18,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(run.run)
+app.command()(check.check)
 app.command()(report.report)
 app.command()(regrade.regrade)
 app.add_typer(world.app, name="world")

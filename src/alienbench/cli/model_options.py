@@ -11,11 +11,21 @@ BaseUrl = Annotated[
     typer.Option(help="An OpenAI-compatible chat endpoint, such as http://localhost:8000/v1."),
 ]
 ApiKeyEnv = Annotated[
-    str, typer.Option(help="The environment variable with the key for --base-url, if it needs one.")
+    str,
+    typer.Option(
+        help="The environment variable with the key for --base-url, if it needs one. "
+        "Any other than the default is used for a provider too."
+    ),
 ]
 MaxTokens = Annotated[int, typer.Option(min=1, help="The cap on one reply, reasoning included.")]
 Temperature = Annotated[float | None, typer.Option(min=0, help="By default, the provider's.")]
-Effort = Annotated[str | None, typer.Option(help="Reasoning effort, such as low, medium or high.")]
+Effort = Annotated[
+    str | None,
+    typer.Option(
+        help="Reasoning effort, such as low, medium or high; for anthropic, google and openrouter "
+        "also a number of thinking tokens. By default, the provider's."
+    ),
+]
 Deadline = Annotated[
     float | None,
     typer.Option(help="Seconds for one reply. A later one is out of time, and scores 0."),

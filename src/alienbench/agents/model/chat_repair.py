@@ -22,7 +22,8 @@ def repaired(document: Json, model: str) -> Json:
         "index": 0,
         "message": message,
         "finish_reason": reason or "stop",
-        "native_finish_reason": choice.get("native_finish_reason"),
+        # For OpenRouter the library reports this one, which each host words in its own way.
+        "native_finish_reason": reason or "stop",
     }
     return {
         "id": str(document.get("id") or ""),

@@ -70,6 +70,7 @@ _OVERFLOW = _any_of(
     r"`inputs` tokens \+ `max new tokens` must be",
 )
 _CONTEXT_SIZE = re.compile(r"context length (?:is|of) (?:only )?([0-9]{1,9})", re.IGNORECASE)
+_COUNTS_THE_CAP = _any_of("in the (completion|output)", "(max|completion|output) tokens")
 _REFUSAL = _any_of(
     "content (filter|policy|management policy)",
     "(input|prompt|content) was flagged",
@@ -138,7 +139,7 @@ def meaning_of(rejection: Rejection, max_tokens: int, redactor: Redactor) -> Exc
         return _try_again(cause, wait, throttled=True)
     if is_about_request and _OVERFLOW.search(everything):
         size = _CONTEXT_SIZE.search(everything)
-        if size and int(size[1]) <= max_tokens:
+        if size and int(size[1]) <= max_tokens and _COUNTS_THE_CAP.search(everything):
             return FatalError(f"no prompt fits beside the token cap: lower --max-tokens ({cause})")
         return NoReply(Stop.CONTEXT_OVERFLOW)
     if (is_about_request or status == 403) and _REFUSAL.search(everything):

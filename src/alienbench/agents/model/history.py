@@ -3,6 +3,7 @@
 import json
 from collections import OrderedDict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -21,6 +22,7 @@ from pydantic_ai.messages import (
     UserPromptPart,
 )
 
+from alienbench.agents.agent import FatalError
 from alienbench.agents.model import text_protocol
 from alienbench.agents.model.redaction import encodable
 from alienbench.core.world import Tool
@@ -35,6 +37,15 @@ def stored(response: ModelResponse) -> Any:
     """`Turn.native`. The address is left out: a resume may find the server at another."""
     portable = replace(response, provider_url=None)
     return ModelMessagesTypeAdapter.dump_python([portable], mode="json", exclude_none=True)
+
+
+def _loaded(native: Any) -> ModelResponse:
+    # Fields that are bytes are decoded only when they are read as JSON.
+    with suppress(ValueError):
+        match ModelMessagesTypeAdapter.validate_json(json.dumps(native)):
+            case [ModelResponse() as response]:
+                return response
+    raise FatalError("a turn in the journal is damaged, or is from a newer pydantic-ai")
 
 
 @dataclass(frozen=True)
@@ -119,10 +130,7 @@ class History:
 
     def _restored(self, turn: Turn, tool: Tool | None) -> ModelResponse:
         if turn.native:
-            # Signatures that are bytes are decoded only when they are read as JSON.
-            response = ModelMessagesTypeAdapter.validate_json(json.dumps(turn.native))[0]
-            assert isinstance(response, ModelResponse)
-            return response
+            return _loaded(turn.native)
         parts: list[ModelResponsePart] = [TextPart(encodable(turn.text))]
         for call in turn.calls if tool else ():
             assert tool
@@ -144,6 +152,8 @@ def _sendable(response: ModelResponse) -> ModelResponse:
     ]
     has_text = any(isinstance(part, TextPart) and part.content.strip() for part in parts)
     if not has_text and not response.tool_calls:
+        # OpenAI takes an item of reasoning back only with the item that followed it.
+        parts = [p for p in parts if not (getattr(p, "id", None) or "").startswith("rs_")]
         parts.append(TextPart(NO_REPLY))
     return replace(response, parts=parts)
 

@@ -121,8 +121,10 @@ def _model(endpoint: Endpoint, options: ModelOptions, wire: Wire) -> Model:
         return OpenRouterModel(name, provider=router, profile=_TEXT_AS_IT_CAME)
     provider = OpenAIProvider(openai_client=client)
     if api == "responses":
-        reasons: Any = {"openai_supports_encrypted_reasoning_content": True}
-        profile = reasons if _is_told_to_reason(options) else None
+        # The diagnostics would name an earlier response, which the server was told not to keep.
+        profile: Any = {"openai_responses_supports_prompt_cache_diagnostics": False}
+        if _is_told_to_reason(options):
+            profile["openai_supports_encrypted_reasoning_content"] = True
         return OpenAIResponsesModel(name, provider=provider, profile=profile)
     if api == "chat":
         # The library is not told the effort, so it cannot judge whether tools go with it.

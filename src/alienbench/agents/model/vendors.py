@@ -45,7 +45,7 @@ def _openrouter_fields(options: ModelOptions) -> Json:
     fields = _given(temperature=options.temperature, reasoning=reasoning or None)
     # Left alone, OpenRouter may route to a host that ignores a setting, or shorten the prompt.
     routing = {"provider": {"require_parameters": True}} if fields else {}
-    return fields | routing | {"transforms": []}
+    return fields | routing | {"plugins": [{"id": "context-compression", "enabled": False}]}
 
 
 def _anthropic_fields(options: ModelOptions) -> Json:

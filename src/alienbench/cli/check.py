@@ -1,0 +1,38 @@
+"""`alienbench check`"""
+
+import asyncio
+from typing import Annotated
+
+import typer
+
+from alienbench.agents.model.options import (
+    DEFAULT_KEY_VARIABLE,
+    DEFAULT_MAX_TOKENS,
+    ModelOptions,
+    ToolMode,
+)
+from alienbench.cli import model_options as model_option
+from alienbench.cli.terminal import note, say
+
+
+def check(
+    model: Annotated[str, typer.Option(help="provider:name, or a name at --base-url.")],
+    base_url: model_option.BaseUrl = None,
+    api_key_env: model_option.ApiKeyEnv = DEFAULT_KEY_VARIABLE,
+    max_tokens: model_option.MaxTokens = DEFAULT_MAX_TOKENS,
+    temperature: model_option.Temperature = None,
+    effort: model_option.Effort = None,
+    deadline: model_option.Deadline = None,
+    tools: model_option.Tools = ToolMode.NATIVE,
+    price: model_option.Price = None,
+) -> None:
+    """Spend a few calls to see that a model is ready for a long run. Exits 1 if it is not."""
+    from alienbench.agents.model.checkup import Checkup
+    from alienbench.agents.model.contestant import model_contestant
+
+    options = ModelOptions(
+        model, base_url, api_key_env, max_tokens, temperature, effort, deadline, tools, price
+    )
+    contestant = model_contestant(options, needs_key=True)
+    note(f"checking {model} with a few calls")
+    raise typer.Exit(0 if asyncio.run(Checkup(contestant, tools, say).run()) else 1)
