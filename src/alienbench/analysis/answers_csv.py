@@ -43,6 +43,8 @@ def _rows(group: Group, member: Member) -> Iterator[list[Cell]]:
 
     for event in trajectory.journal.events():
         if isinstance(event, Answer) and (task := event.question.task):
+            if not trajectory.had(event.question):
+                continue
             cells = asked(event.question.milestone, task, event.question.index)
             cells += [event.outcome, int(event.outcome is Outcome.CORRECT), event.reason]
             usage = [getattr(event.usage, name) for name in _OF_USAGE if event.usage]

@@ -37,7 +37,7 @@ class Spread(Frozen):
     n: int
     best: float
     worst: float
-    range: float
+    range: float | None  # None where n is 1
 
 
 def spread_of(end_points: ByWorld) -> Spread | None:
@@ -50,5 +50,5 @@ def spread_of(end_points: ByWorld) -> Spread | None:
         n=len(worlds[0]),
         best=best,
         worst=worst,
-        range=best - worst,
+        range=best - worst if len(worlds[0]) > 1 else None,
     )

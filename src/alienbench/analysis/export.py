@@ -1,5 +1,6 @@
 """The files of `alienbench report --out`."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -18,10 +19,11 @@ def export(results: Results, out: Path, file_type: FileType) -> None:
     figures.mkdir(exist_ok=True)
     # A figure left over from an earlier report would pass for one of this.
     for topic in ("curves", "arms", "losses"):
-        for stale in figures.glob(f"{topic}-[0-9][0-9].{file_type}"):
+        for stale in figures.glob(f"{topic}-[0-9][0-9]-*.{file_type}"):
             stale.unlink()
     made: Counter[str] = Counter()
     for panel in panels(results):
         made[panel.topic] += 1
-        name = f"{panel.topic}-{made[panel.topic]:02}.{file_type}"
+        words = re.findall("[a-z0-9]+", panel.title.lower().removesuffix(panel.topic))
+        name = f"{panel.topic}-{made[panel.topic]:02}-{'-'.join(words)[:80]}.{file_type}"
         (figures / name).write_bytes(panel.render(file_type))

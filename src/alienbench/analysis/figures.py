@@ -55,7 +55,7 @@ class Panel:
             warnings.catch_warnings(),
         ):
             warnings.filterwarnings("ignore", "Glyph .* missing")
-            figure = Figure(figsize=(5, self.height))
+            figure = Figure(figsize=(5.6, self.height))
             axes = figure.add_subplot()
             axes.set_title(textwrap.fill(self.title, 50), loc="left", size=11, weight="bold")
             self.draw(axes)
@@ -81,25 +81,26 @@ def panels(results: Results) -> Iterator[Panel]:
             arms = grouped(entries, lambda entry: entry.metrics.arm_name)
             for arm, own in arms.items():
                 if len(own[0].metrics.curve) > 1:
-                    yield Panel("curves", f"{place}: {arm}", 3, partial(_curves, own, few))
+                    yield Panel("curves", f"{place}: {arm}", 2.8, partial(_curves, own, few))
             if len(arms) > 1:
                 height = 1 + len(arms) * (0.2 + 0.1 * len(few))
                 yield Panel("arms", f"{place}: arms", height, partial(_arms, arms, few))
         if diagnosed := [entry for entry in league if entry.metrics.losses]:
             height = 0.8 + 0.4 * len(diagnosed)
-            yield Panel("losses", f"{place}: points lost", height, partial(_losses, diagnosed))
+            yield Panel("losses", f"{place}: losses", height, partial(_losses, diagnosed))
 
 
 def _curves(entries: Sequence[Entry], labels: Sequence[str], axes: Axes) -> None:
     numbers = entries[0].metrics.milestone_numbers
-    for entry in entries:
+    for order, entry in enumerate(entries):
         colour, marker = _STYLES[labels.index(entry.metrics.label)]
+        size = 5 + 2 * (len(entries) - 1 - order)  # so that equal curves do not hide each other
         for rows in entry.group.scored.values():
             for row in rows:
                 axes.plot(numbers, row.curve, color=colour, linewidth=0.8, alpha=0.35)
         means = [point.mean for point in entry.metrics.curve if point]
         label = _legend_name(f"{entry.metrics.label} (mean of {entry.metrics.scored})")
-        axes.plot(numbers, means, color=colour, marker=marker, linewidth=2.2, label=label, zorder=3)
+        axes.plot(numbers, means, color=colour, marker=marker, ms=size, lw=2, label=label, zorder=3)
     _yardsticks(entries[0].metrics.baselines, axes.axhline)
     axes.set_xticks(numbers, [f"M{milestone}" for milestone in numbers])
     axes.set(ylim=(-4, 104), ylabel="% correct")
@@ -170,7 +171,7 @@ def _legend(axes: Axes, points_below: float, columns: int = 2) -> None:
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
         borderaxespad=points_below / 9,
-        ncols=columns if longest <= 28 else 1,
+        ncols=columns if longest <= 34 else 1,
         frameon=False,
         fontsize=9,
     )

@@ -28,7 +28,7 @@ def mean_of(found: Estimate | None, shown: Callable[[float | None], str] = numbe
 def ratio(share: Share | None) -> str:
     if share is None or not share.answers:
         return NONE
-    return f"{number(share.percent)} of {share.answers:,}"
+    return f"{number(share.percent)}% of {share.answers:,}"
 
 
 def bounds(found: Estimate | None, is_difference: bool = False) -> str:

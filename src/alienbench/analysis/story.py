@@ -8,7 +8,7 @@ from alienbench.analysis.groups import Member
 from alienbench.analysis.stages import ProbeGain
 from alienbench.core.wording import printable
 from alienbench.core.world import Outcome, Task
-from alienbench.protocol.events import Answer, Report, Script
+from alienbench.protocol.events import Answer, Reply, Report, Script
 from alienbench.protocol.messages import Prompt, ToolResult, Turn
 
 _LEFT_OUT = "[...]"
@@ -61,6 +61,8 @@ def story_of(member: Member, room: int) -> Story:
                 gain = next(gains, None) if event.ran else None
                 result = excerpt(event.result or "", room // 2)
                 story.rounds[-1].append(Step(excerpt(probe, room), result, gain))
+            case Reply() if not trajectory.had(event.question):
+                pass
             case Report() if event.question.milestone == end:
                 story.rule_report = excerpt(event.reply, 3 * room, keep_end=True)
             case Answer(question=asked) if asked.milestone == end and asked.task:

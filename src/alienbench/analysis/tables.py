@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from alienbench.analysis.comparisons import Comparison, Correlation, Ranking
-from alienbench.analysis.groups import one_line
+from alienbench.analysis.groups import grouped, one_line
 from alienbench.analysis.metrics import Metrics
 from alienbench.analysis.phrases import NONE, basis, bounds, mean_of, number, ratio, signed
 from alienbench.analysis.results import Entry
@@ -18,7 +18,7 @@ LOSSES_NOTE = (
 
 @dataclass(frozen=True)
 class Table:
-    """The first cell of a row is its name."""
+    """The first cell of a row is its name. A row with no other is a heading for those below."""
 
     title: str
     columns: Sequence[str]
@@ -33,12 +33,13 @@ def _by_group(
     note: str = "",
 ) -> Table:
     one_arm = len({group.arm_name for group in groups}) == 1
-    rows = [
-        [group.label if one_arm else group.name, *(cell(group) for cell in cells.values())]
-        for group in groups
-    ]
-    corner = groups[0].arm_name if one_arm else ""
-    return Table(title, [corner, *cells], rows, note)
+    rows = []
+    for label, own in grouped(groups, lambda group: group.label).items():
+        rows += [] if one_arm else [[label]]
+        for group in own:
+            name = label if one_arm else group.arm_name
+            rows.append([name, *(cell(group) for cell in cells.values())])
+    return Table(title, [groups[0].arm_name if one_arm else "", *cells], rows, note)
 
 
 def curves(entry: Entry) -> Table:
@@ -107,23 +108,28 @@ def progress(groups: Sequence[Metrics]) -> Table:
     return _by_group("Progress from exam to exam, in points", groups, cells, note)
 
 
+def _heading(c: Comparison) -> str:
+    if c.between != "arms":
+        return f"{c.first} minus {c.second}"
+    return f"{c.first} minus {'its' if c.first == c.second else f'{c.second},'} {c.second_arm} arm"
+
+
+def _difference(c: Comparison) -> list[str]:
+    name = c.first_arm
+    if c.pairing == "against the best":
+        name += " (against Best@n, which favours autonomy)"
+    if c.not_paired_because:
+        name += f" (not paired: {c.not_paired_because})"
+    paired = c.difference.worlds if c.difference else 0
+    worlds = f"{paired} of {paired + c.worlds_left_out}" if c.worlds_left_out else str(paired)
+    found = mean_of(c.difference, signed), bounds(c.difference, is_difference=True)
+    return [name, *found, signed(c.best_difference), worlds]
+
+
 def differences(comparisons: Sequence[Comparison]) -> Table:
     rows = []
-    for c in comparisons:
-        if c.between != "arms":
-            name = f"{c.first_arm}: {c.first} - {c.second}"
-        elif c.first == c.second:
-            name = f"{c.first}: {c.first_arm} - {c.second_arm}"
-        else:
-            name = f"{c.first}, {c.first_arm} - {c.second}, {c.second_arm}"
-        if c.pairing == "against the best":
-            name += " Best@n (which favours autonomy)"
-        if c.not_paired_because:
-            name += f" (not paired: {c.not_paired_because})"
-        paired = c.difference.worlds if c.difference else 0
-        worlds = f"{paired} of {paired + c.worlds_left_out}" if c.worlds_left_out else str(paired)
-        found = mean_of(c.difference, signed), bounds(c.difference, is_difference=True)
-        rows.append([name, *found, signed(c.best_difference), worlds])
+    for heading, own in grouped(comparisons, _heading).items():
+        rows += [[heading], *map(_difference, own)]
     note = (
         f"{basis([c.difference for c in comparisons if c.pairing != 'against the best'])} "
         "No interval is corrected for the number of comparisons."
@@ -140,7 +146,10 @@ def stages(groups: Sequence[Metrics]) -> Table:
         "applied": lambda g: mean_of(g.stages.applied),
         "bits": lambda g: mean_of(g.probe_bits),
     }
-    note = "Bits: gained by all the probes of a trajectory. n/a: not available."
+    note = (
+        "Pinned holds the other rules true, which the agent cannot, so it overstates what could be "
+        "inferred. Bits: gained by all the probes of a trajectory. n/a: not available."
+    )
     return _by_group("Altered rules at the end point, %", groups, cells, note)
 
 

@@ -53,8 +53,10 @@ def _kind(results: Results, kind: str, entries: Sequence[Entry], full: bool) -> 
 def laid_out(table: Table) -> str:
     """Columns that do not fit go on in a further block, under the same names."""
     rows = [table.columns, *table.rows]
-    widths = [max(cell_len(row[i]) for row in rows) for i in range(len(table.columns))]
-    room = WIDTH - len(_GAP) - min(widths[0], _ROOM_FOR_NAMES)
+    whole = [row for row in rows if len(row) > 1]
+    indent = _GAP * (1 if len(whole) == len(rows) else 2)
+    widths = [max(map(cell_len, column)) for column in zip(*whole, strict=True)]
+    room = WIDTH - len(indent) - min(widths[0], _ROOM_FOR_NAMES)
     blocks: list[list[int]] = [[]]
     for column in range(1, len(widths)):
         if blocks[-1] and sum(len(_GAP) + widths[i] for i in [*blocks[-1], column]) > room:
@@ -63,12 +65,15 @@ def laid_out(table: Table) -> str:
     lines = [_wrapped(table.title)]
     for block in blocks:
         for row in rows:
+            if len(row) == 1:
+                lines.append(_wrapped(row[0], _GAP))
+                continue
             cells = "".join(_GAP + " " * (widths[i] - cell_len(row[i])) + row[i] for i in block)
-            names = min(widths[0], WIDTH - len(_GAP) - cell_len(cells))
+            names = min(widths[0], WIDTH - len(indent) - cell_len(cells))
             if cell_len(row[0]) > names:
-                lines += [_wrapped(row[0], _GAP), _GAP + " " * names + cells]
+                lines += [_wrapped(row[0], indent), indent + " " * names + cells]
             else:
-                lines.append(_GAP + row[0] + " " * (names - cell_len(row[0])) + cells)
+                lines.append(indent + row[0] + " " * (names - cell_len(row[0])) + cells)
     return "\n".join([*lines, *([_wrapped(table.note, _GAP)] if table.note else [])])
 
 

@@ -8,7 +8,7 @@ from statistics import stdev
 
 from alienbench.core.errors import InputError
 from alienbench.core.world import Frozen, Outcome, Task, World
-from alienbench.protocol.events import Answer, Event, Fault, Milestone, Report, Script
+from alienbench.protocol.events import Answer, Event, Fault, Milestone, Question, Report, Script
 from alienbench.protocol.messages import Prompt, Stop, ToolResult, Turn, Usage
 from alienbench.protocol.settings import Arm
 from alienbench.runs.folder import RunFolder
@@ -85,6 +85,12 @@ class Trajectory:
 
     def counts(self, milestone: int) -> Counter[Outcome | None]:
         return Counter(o for passes in self.outcomes[milestone].values() for o in passes)
+
+    def had(self, question: Question) -> bool:
+        """Whether it was answered when the journal was read: a live run's journal grows."""
+        if question.task is None:
+            return question.milestone in self.stated
+        return self.outcomes[question.milestone][question.task][question.index] is not None
 
     def record(self, event: Event) -> None:
         if usage := usage_of(event):

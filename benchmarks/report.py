@@ -1,0 +1,132 @@
+"""`alienbench report --out` on 30 and on 300 full trajectories: time, memory and page size.
+
+The journals are made up, at a model's size: 48 distinct probes each, and 1,050 answers of about
+1,500 characters with 2,000 of reasoning. There are three trajectories a world, half in each
+kind, and no built-in agent, so the report must also run the scientist in every world.
+It needs about 2 GB of temporary disk space. Exits 1 if a target is missed.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from measure import unit
+
+from alienbench.agents.agent import Contestant
+from alienbench.agents.baselines import Trusting
+from alienbench.protocol.episode import Episode
+from alienbench.protocol.events import Event
+from alienbench.protocol.messages import ToolCall, Turn, Usage
+from alienbench.protocol.prompts import fenced
+from alienbench.runs.folder import RunFolder
+from alienbench.runs.plan import Planned, Study, make_plan
+
+MOST_SECONDS, MOST_MB, MOST_PAGE_MB, MOST_GROWTH = 30, 1000, 15, 12
+PROBES, EACH = 48, 3
+PROSE = 'If "a < b" held here, the last result would\'ve differed, so I try the other order. ' * 15
+USAGE = Usage(input_tokens=30_000, cached_tokens=28_000, output_tokens=900, cost=0.02)
+
+
+def said(text: str, *calls: ToolCall) -> Turn:
+    reasoning = (PROSE * 2)[:2000]
+    return Turn(text=f"{PROSE}\n\n{text}", calls=calls, reasoning=reasoning, usage=USAGE)
+
+
+def events_of(planned: Planned) -> Iterator[Event]:
+    world, index = planned.world, planned.header.index
+    episode, rng = Episode(world), Random(planned.path.name)
+    probes = list(dict.fromkeys(world.fixed_probes(2 * PROBES * EACH)))[index::EACH][:PROBES]
+    assert len(probes) == PROBES
+    while episode.exploring:
+        if (event := episode.step()) is None:
+            left = episode.conversation.probes_left
+            event = said("", ToolCall(id="call", probe=probes.pop())) if left else said("Noted.")
+        episode.record(event)
+        yield event
+    report, skill = world.rule_report(), rng.uniform(0.05, 0.2)
+    for question in episode.questions():
+        is_right = rng.random() < skill * question.milestone
+        if question.task:
+            task = episode.tasks[question.task]
+            text = fenced(task.reference if is_right else task.naive)
+        else:
+            text = report.reference if is_right else report.naive
+        while not episode.is_answered(question):
+            episode.record(event := episode.judge(question, said(text)))
+            yield event
+
+
+def make_run(path: Path, seeds: range) -> None:
+    worlds = [f"{kind}:{seed}" for seed in seeds for kind in ("aliencode", "alienlogic")]
+    study = Study(worlds, [Contestant("made-up", Trusting)], trajectories=EACH)
+    plan = make_plan(study, RunFolder(path))
+    plan.write()
+    for planned in plan.trajectories:
+        with planned.path.open("a", encoding="utf-8") as file:
+            for event in events_of(planned):
+                file.write(json.dumps(event.model_dump(exclude_none=True)) + "\n")
+
+
+@dataclass(frozen=True)
+class Measured:
+    seconds: float
+    cpu_seconds: float
+    peak_mb: float
+    page_mb: float
+
+
+def measure(runs: list[Path], out: Path) -> Measured:
+    command = [sys.executable, "-m", "alienbench", "report", *map(str, runs), "--out", str(out)]
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    if status:
+        sys.exit(f"the report failed: {process.stderr.read().decode('utf-8')}")
+    peak_mb = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    page_mb = (out / "report.html").stat().st_size / 1e6
+    return Measured(seconds, usage.ru_utime + usage.ru_stime, peak_mb, page_mb)
+
+
+def show(count: int, runs: list[Path], found: Measured) -> None:
+    journals = sum(path.stat().st_size for run in runs for path in run.glob("journals/*")) / 1e6
+    calibration = unit()
+    print(
+        f"{count} trajectories ({journals:,.0f} MB of journals): {found.seconds:.1f} s, "
+        f"{found.cpu_seconds:.1f} s of CPU ({found.cpu_seconds / calibration:.0f} units of "
+        f"{1000 * calibration:.0f} ms), {found.peak_mb:.0f} MB, page {found.page_mb:.1f} MB",
+        flush=True,
+    )
+
+
+def main() -> int:
+    with TemporaryDirectory() as scratch:
+        runs = [Path(scratch, f"run-{number}") for number in range(10)]
+        found = {}
+        for number, run in enumerate(runs, 1):
+            make_run(run, range(5 * number - 4, 5 * number + 1))
+            if number in (1, len(runs)):
+                found[number] = measure(runs[:number], Path(scratch, "report"))
+                show(30 * number, runs[:number], found[number])
+    small, large = found.values()
+    checks = [
+        ("seconds for 30", small.seconds, MOST_SECONDS),
+        ("MB of memory for 30", small.peak_mb, MOST_MB),
+        ("MB of page for 30", small.page_mb, MOST_PAGE_MB),
+        ("times the time for 300", large.seconds / small.seconds, MOST_GROWTH),
+        ("times the CPU time for 300", large.cpu_seconds / small.cpu_seconds, MOST_GROWTH),
+    ]
+    for name, value, most in checks:
+        print(f"{value:.1f} {name} (at most {most}): {'ok' if value <= most else 'MISSED'}")
+    return int(any(value > most for _, value, most in checks))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
