@@ -113,6 +113,10 @@ def _model(endpoint: Endpoint, options: ModelOptions, wire: Wire) -> Model:
     from pydantic_ai.providers.openai import OpenAIProvider
 
     client = AsyncOpenAI(**access, http_client=wire, max_retries=0)
+    if api == "responses":
+        _send_as_it_is(client.responses, "input")
+    else:
+        _send_as_it_is(client.chat.completions, "messages")
     if api == "openrouter":
         from pydantic_ai.models.openrouter import OpenRouterModel
         from pydantic_ai.providers.openrouter import OpenRouterProvider
@@ -134,3 +138,15 @@ def _model(endpoint: Endpoint, options: ModelOptions, wire: Wire) -> Model:
         }
         return OpenAIChatModel(name, provider=provider, profile=unjudged)
     return OpenAIChatModel(name, provider=provider, profile=lambda _: _ORDINARY_SERVER)
+
+
+def _send_as_it_is(resource: Any, field: str) -> None:
+    """The OpenAI SDK walks every message against its types, which changes nothing and takes
+    most of a call's CPU. What is passed in `extra_body` is not walked."""
+    create = resource.create
+
+    async def create_unwalked(**given: Any) -> Any:
+        extra_body = {**(given.get("extra_body") or {}), field: given[field]}
+        return await create(**given | {field: [], "extra_body": extra_body})
+
+    resource.create = create_unwalked
