@@ -67,7 +67,10 @@ EQUIVALENTS = {
         "''.join(c.lower() if 'A' <= c <= 'Z' else c.upper() for c in s)",
     ],
     "string first_to_end": ["s[1:] + s[0]"],
-    "string shifted -1": ["shift(s, 25)"],
+    "string shifted -1": [
+        "shift(s, 25)",
+        "''.join(chr(ord(c) + (25 if c in 'aA' else -1)) if c.isalpha() else c for c in s)",
+    ],
     "boolean negated": ["NO if b else YES", "b == false", "!b"],
     "boolean sign": ["2 * b - 1", "[-1, 1][b]"],
     "assignment reversed": ["reversed(args)", "tuple(args[::-1])"],

@@ -7,7 +7,7 @@ with them. A check that may well end in an error closes its probe, where it can 
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from random import Random
 
 from alienbench.core.seeding import stream
@@ -20,6 +20,7 @@ Check = Callable[[Random], str]
 _FIRST = ("integer", "function_integer", "string", "boolean", "STRAND")
 # Those that need a position or a kind of value to be right, and the one that prints several values.
 _CLOSING = ("PLUCK", "ANNEX", "EXPEL", "IMPRINT", "STRAIN", "EMIT")
+_TRUE_AND_FALSE = (("YES", "NO"), ("1", "0"), ('"text"', '""'))
 _WORDS = ("Planet", "Harbour", "Window", "Mixture", "Crayons", "Jackdaw")
 _WORDS_WITH_REPEATS = ("cabbage", "mississippi", "letter", "balloons", "referee", "tomato")
 
@@ -77,11 +78,13 @@ def _comparison(slot: str, rng: Random) -> str:
 
 
 def _connective(slot: str, rng: Random) -> str:
-    return _table(slot, rng, ["YES, YES", "YES, NO", "NO, YES", "NO, NO"])
+    cases = product(rng.choice(_TRUE_AND_FALSE), repeat=2)
+    return _table(slot, rng, [", ".join(case) for case in cases])
 
 
 def _quantifier(slot: str, rng: Random) -> str:
-    flags = (_shuffled(rng, ["YES"] * true + ["NO"] * (3 - true)) for true in range(4))
+    true, false = rng.choice(_TRUE_AND_FALSE)
+    flags = (_shuffled(rng, [true] * count + [false] * (3 - count)) for count in range(4))
     return _table(slot, rng, [f"STRAND({', '.join(each)})" for each in flags])
 
 

@@ -119,6 +119,7 @@ OPERATORS: dict[str, Primitive] = primitives.SYNTAX | {
 
 FUNCTIONS: dict[str, Primitive] = primitives.FUNCTIONS | {
     "ceil": _linear(math.ceil),
+    "chr": _linear(chr),
     "copy": lambda m, s: _DO["Slice"](m, s, None, None, None),
     "count": _count,
     "enumerate": _enumerate,
@@ -128,11 +129,15 @@ FUNCTIONS: dict[str, Primitive] = primitives.FUNCTIONS | {
     "floor": _linear(math.floor),
     "fromkeys": _DO["distinct"],
     "index": lambda m, s, value: _matches(m, s, value).index(True),
+    "isalpha": _linear(str.isalpha),
+    "islower": _linear(str.islower),
+    "isupper": _linear(str.isupper),
     "join": _join,
     "lower": _linear(str.lower),
     "map": lambda m, f, s: [call(f, item) for item in items_of(m, s)],
     "max": _extreme(largest=True),
     "min": _extreme(largest=False),
+    "ord": _linear(ord),
     "pop": lambda m, s, i=-1: _DO["pop"](m, s, i),
     "pow": _DO["Pow"],
     "print": _print,
