@@ -30,3 +30,9 @@ def unit() -> float:
 def peak_mb(who: int = resource.RUSAGE_SELF) -> float:
     """Peak resident memory of this process, or of its largest finished child."""
     return resource.getrusage(who).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def in_units(repeats: int, work: Callable[[], object]) -> float:
+    """The best time over the best unit. They take turns, so a busy spell slows both alike."""
+    pairs = [(best_of(1, work), best_of(2, _calibration)) for _ in range(repeats)]
+    return min(spent for spent, _ in pairs) / min(unit for _, unit in pairs)

@@ -1,6 +1,7 @@
 """`alienbench run`"""
 
 import asyncio
+import signal
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -116,7 +117,9 @@ def run(
         options = ModelOptions(
             name, base_url, api_key_env, max_tokens, temperature, effort, deadline, tools, price
         )
-        contestants.append(model_contestant(options, needs_price=max_cost is not None))
+        contestants.append(
+            model_contestant(options, needs_price=max_cost is not None, needs_key=not dry_run)
+        )
     study = Study(
         worlds=world or (defaults.QUICK_WORLDS if quick else defaults.WORLDS),
         contestants=contestants,
@@ -151,6 +154,8 @@ def _carry_out(study: Study, folder: RunFolder, limits: Limits) -> bool:
         plan.write()
         note(f"running in {folder.path}")
         progress = Progress(notify=note)
+        # A scheduler's polite request to stop is treated like Ctrl-C.
+        signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
         try:
             with showing(progress):
                 asyncio.run(execute(plan, limits, progress))

@@ -154,6 +154,19 @@ class World(Frozen):
     def fingerprint(self) -> str:
         return fingerprint_of(self.content())
 
+    # Copies and pickles take the fields alone: what is cached beside them would be stale in a
+    # changed copy, and may hold compiled code.
+    def __copy__(self) -> Self:
+        return self.model_construct(
+            **{name: getattr(self, name) for name in type(self).model_fields}
+        )
+
+    def __deepcopy__(self, memo: object = None) -> Self:
+        return self.__copy__()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).model_validate, (self.content(),)
+
     def __repr__(self) -> str:
         # The default would spill the rules into logs and notebooks.
         return f"<World {self.name}>"

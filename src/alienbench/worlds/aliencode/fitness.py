@@ -18,8 +18,8 @@ from alienbench.worlds.aliencode.tasks import CodeTask, FunctionTask, Prediction
 # it takes, on its costliest input, under the right rules.
 _PATIENCE = 5
 _LEAST_STEPS = 1000
-# A reference leaves a clumsier answer a hundred times its own steps.
-_MOST_STEPS_OF_A_REFERENCE = MAX_STEPS // 100
+# A reference leaves a clumsier answer 200 times its own steps.
+_MOST_STEPS_OF_A_REFERENCE = MAX_STEPS // 200
 
 _OPERATION_NAME = re.compile(rf"\b({'|'.join(OPERATIONS)})\b")
 _LITERAL_SLOTS = {

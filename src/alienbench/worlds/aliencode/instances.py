@@ -1,7 +1,6 @@
 """One task or worked example from one template, for one dialect."""
 
 import re
-from functools import cache
 from random import Random
 from typing import Any
 
@@ -19,6 +18,7 @@ from alienbench.worlds.aliencode.language import syntax as ast
 from alienbench.worlds.aliencode.language.interpreter import run
 from alienbench.worlds.aliencode.language.parser import parse
 from alienbench.worlds.aliencode.language.printer import source_of
+from alienbench.worlds.aliencode.lowering import Lowering
 from alienbench.worlds.aliencode.shapes import HIDDEN_INPUTS
 from alienbench.worlds.aliencode.tasks import (
     Case,
@@ -36,21 +36,20 @@ _STEPS_OF_A_PROGRAM = 3000
 _LONG_NUMBER = re.compile(r"\d{6}")
 _MOST_LINES, _MOST_CHARACTERS = 15, 300
 
-parsed = cache(parse)
-
 
 def function_task(
     template: FunctionTemplate,
     values: Parameters,
-    lowered: ast.Block,
+    lower: Lowering,
     dialect: Dialect,
     rng: Random,
 ) -> CodeTask | None:
     """None if the task would break a guarantee in this dialect."""
     naive = template.solution_for(values)
+    tree = parse(naive)
     (names,) = (
         [parameter.name for parameter in node.parameters]
-        for node in parsed(naive)
+        for node in tree
         if isinstance(node, ast.Craft) and node.name == template.name
     )
     cases = [_case(template, values, arguments) for arguments in _inputs(template, rng)]
@@ -68,7 +67,7 @@ def function_task(
         function=template.name,
         prompt=prompts.function_prompt(heading, shown, sample.result),
         rules=(),
-        reference=source_of(lowered),
+        reference=source_of(lower(tree)),
         naive=naive,
         cases=tuple(cases),
     )

@@ -34,7 +34,7 @@ def probe(source: str, dialect: Dialect) -> Observation:
     if excess := over_cap(source, tree):
         return Observation(f"Not run: {excess}.", ran=False, units=0)
     result = run(compile_program(tree), dialect)
-    return Observation(result_of(_cut(result.output), result.error).text, True, units(tree))
+    return Observation(result_of(cut_output(result.output), result.error).text, True, units(tree))
 
 
 def over_cap(source: str, tree: ast.Block) -> str | None:
@@ -64,7 +64,7 @@ def units(tree: ast.Block) -> int:
     return total
 
 
-def _cut(output: str) -> str:
+def cut_output(output: str) -> str:
     shown = "\n".join(output[:MAX_OUTPUT_CHARACTERS].split("\n")[:MAX_OUTPUT_LINES])
     if shown == output:
         return output

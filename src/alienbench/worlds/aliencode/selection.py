@@ -7,7 +7,7 @@ lowered solution mentions, which include all that it needs, and are made only wh
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import chain
 
 from alienbench.core.seeding import stream
@@ -20,6 +20,7 @@ from alienbench.worlds.aliencode.guarantees import balance_problems
 from alienbench.worlds.aliencode.language.parser import parse
 from alienbench.worlds.aliencode.language.slots import LITERALS
 from alienbench.worlds.aliencode.lowering import Lowering
+from alienbench.worlds.aliencode.mentions import Mentions
 from alienbench.worlds.aliencode.shapes import RULES_OF_AN_EASY_TASK, Shape
 from alienbench.worlds.aliencode.tasks import CodeTask
 
@@ -37,6 +38,11 @@ class _Candidate:
     @cached_property
     def task(self) -> CodeTask | None:
         return self.make()
+
+
+@cache
+def _slots_of_program(template: ProgramTemplate) -> set[str]:
+    return slots_in(parse(template.program_for(template.draw(stream("any", "values")))))
 
 
 def select_tasks(dialect: Dialect, shape: Shape, seed: str) -> list[CodeTask] | None:
@@ -60,6 +66,7 @@ class _Selection:
     def __init__(self, dialect: Dialect, shape: Shape, seed: str) -> None:
         self.dialect, self.shape, self.seed = dialect, shape, seed
         self.lower = Lowering(dialect)
+        self.mentions = Mentions(dialect, self.lower)
         self.altered = [alteration.slot for alteration in dialect]
         functions = stream(seed, "functions").sample(FUNCTIONS, len(FUNCTIONS))
         self.functions = [self.function(template) for template in functions]
@@ -71,17 +78,14 @@ class _Selection:
     def function(self, template: FunctionTemplate) -> _Candidate:
         rng = stream(self.seed, "function", template.name)
         values = rng.choice(list(template.choices()))
-        lowered = self.lower(instances.parsed(template.solution_for(values)))
-        mentions = slots_in(lowered).intersection(self.altered)
-        if "function_integer" in mentions:
-            mentions.discard("integer")
-        make = partial(instances.function_task, template, values, lowered, self.dialect, rng)
+        mentions = self.mentions(template.solution_for(values))
+        make = partial(instances.function_task, template, values, self.lower, self.dialect, rng)
         return _Candidate(template.name, template.family, mentions, make)
 
     def program(self, template: ProgramTemplate) -> list[_Candidate]:
         """Several, because whether a rule shows depends on the values drawn."""
         rng = stream(self.seed, "program", template.name)
-        slots = slots_in(parse(template.program_for(template.draw(rng))))
+        slots = _slots_of_program(template)
         make = partial(instances.prediction_task, template, self.dialect, rng)
         mentions = slots.intersection(self.altered)
         return [

@@ -1,6 +1,7 @@
 """The task bank. Seeds draw from it by position, so any change of order changes every world."""
 
 from alienbench.worlds.aliencode.bank import (
+    edge_programs,
     grid_stages,
     list_algorithms,
     list_programs,
@@ -46,4 +47,5 @@ PROGRAMS: tuple[ProgramTemplate, ...] = (
     *number_programs.TEMPLATES,
     *list_programs.TEMPLATES,
     *string_programs.TEMPLATES,
+    *edge_programs.TEMPLATES,
 )

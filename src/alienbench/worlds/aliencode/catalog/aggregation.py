@@ -1,4 +1,7 @@
-"""Operations that look at a whole sequence, and output."""
+"""Operations that look at a whole sequence, and output.
+
+Where NADIR or APEX does arithmetic on its result, it takes numbers only.
+"""
 
 from alienbench.worlds.aliencode.catalog.orders import rearranged
 from alienbench.worlds.aliencode.catalog.variant import (

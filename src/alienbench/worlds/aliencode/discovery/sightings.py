@@ -8,7 +8,7 @@ from alienbench.worlds.aliencode.language.compiler import Program, compile_progr
 from alienbench.worlds.aliencode.language.errors import OutOfStepsError, ProgramError
 from alienbench.worlds.aliencode.language.interpreter import Session, result_of
 from alienbench.worlds.aliencode.language.parser import parse
-from alienbench.worlds.aliencode.probing import _cut, over_cap
+from alienbench.worlds.aliencode.probing import cut_output, over_cap
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Run:
 
     def shown(self, cut: bool) -> Sighting:
         """`cut` as the result of a probe is."""
-        output = _cut(self.output) if cut else self.output
+        output = cut_output(self.output) if cut else self.output
         if self.finished:
             return Sighting(result_of(output, self.error).text)
         return Sighting(output, is_whole=False)

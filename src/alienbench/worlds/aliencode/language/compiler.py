@@ -8,20 +8,23 @@ Each turn of a loop, and each call of a function, pays at once for what is writt
 A comment `#7` in the code says that what follows comes from line 7 of the program.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import CodeType
+from typing import Any
 
 from alienbench.worlds.aliencode.language import syntax as ast
 from alienbench.worlds.aliencode.language.limits import MAX_CALL_DEPTH
+from alienbench.worlds.aliencode.language.machine import callee, swept, unpacked
 from alienbench.worlds.aliencode.language.parser import parse
 from alienbench.worlds.aliencode.language.slots import LAZY, literal_slot
 
 FILENAME = "<aliencode>"
+_RUNTIME = {"__builtins__": {}, "callee": callee, "swept": swept, "unpacked": unpacked}
 _WORDS = {"CEASE": "break", "BYPASS": "continue", "IDLE": "pass"}
 
 # Costs in quarters of a step, roughly as the time that each takes.
-_LEAF, _STATEMENT, _OPERATION, _CALL = 1, 1, 4, 8
+_LEAF, _STATEMENT, _OPERATION, _CALL, _DEFINITION = 1, 1, 6, 8, 24
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Program:
     code: CodeType
     names: Sequence[str]
     literals: Sequence[tuple[str, ast.Scalar]]  # (slot, value as written)
+    runtime: Mapping[str, Any]  # what the code calls, beyond a world's operations
 
     def line_of(self, python_line: int) -> int | None:
         before = reversed(self.python.split("\n")[:python_line])
@@ -38,16 +42,10 @@ class Program:
 
 
 def compile_program(source: str | ast.Block) -> Program:
-    tree = parse(source) if isinstance(source, str) else source
-    writer = _Writer()
-    writer.block(tree, "")
-    python = "\n".join(writer.lines)
-    code = compile(python, FILENAME, "exec", dont_inherit=True)
-    literals = [(slot, value) for slot, value, _ in writer.literals]
-    return Program(tree, python, code, list(writer.names), literals)
+    return Writer().program(parse(source) if isinstance(source, str) else source, {})
 
 
-class _Writer:
+class Writer:
     def __init__(self) -> None:
         self.lines: list[str] = []
         self.names: dict[str, int] = {}
@@ -56,6 +54,13 @@ class _Writer:
         self.line = 0
         self.cost = 0  # of all that is written so far
         self.cost_in_loops = 0  # the part of it that loops pay for themselves
+
+    def program(self, tree: ast.Block, runtime: Mapping[str, Any]) -> Program:
+        self.block(tree, "")
+        python = "\n".join(self.lines)
+        code = compile(python, FILENAME, "exec", dont_inherit=True)
+        literals = [(slot, value) for slot, value, _ in self.literals]
+        return Program(tree, python, code, list(self.names), literals, {**_RUNTIME, **runtime})
 
     def write(self, indent: str, code: str) -> None:
         self.lines.append(indent + code)
@@ -77,7 +82,7 @@ class _Writer:
             case ast.Assign(targets, values):
                 self.cost += _CALL
                 given = self.listed(values) if len(values) == 1 else f"({self.listed(values)})"
-                arranged = f"assignment(m, *unpacked({given}, {len(targets)}))"
+                arranged = self.arranged(given, len(targets))
                 self.write(indent, f"{self.bound(targets)}, = {arranged}")
             case ast.Upon(branches):
                 self.upon(branches, indent)
@@ -122,7 +127,7 @@ class _Writer:
             self.cost += _OPERATION
             self.write(indent, f"for t in swept({sequence}):")
             payment = self.reserve_line()
-            self.write(inner, f"{self.bound(node.targets)} = unpacked(t, {len(node.targets)})")
+            self.write(inner, f"{self.bound(node.targets)} = {self.spread('t', len(node.targets))}")
         self.block(node.body, inner)
         own_cost = self.cost - self.cost_in_loops - before
         self.cost_in_loops += own_cost
@@ -131,7 +136,7 @@ class _Writer:
 
     def craft(self, node: ast.Craft, indent: str) -> None:
         inner = indent + " "
-        self.cost += _CALL
+        self.cost += _DEFINITION
         before, in_loops, was_in_function = self.cost, self.cost_in_loops, self.in_function
         self.in_function = True
         name = self.variable(node.name)
@@ -145,6 +150,12 @@ class _Writer:
         # Loops are counted here as well: their variables make the frame larger.
         self.lines[payment] = f"{inner}m.left -= {1 + (self.cost - before) // 4}; m.depth += 1"
         self.cost_in_loops, self.in_function = in_loops, was_in_function
+
+    def spread(self, value: str, count: int) -> str:
+        return f"unpacked({value}, {count})"
+
+    def arranged(self, values: str, count: int) -> str:
+        return f"assignment(m, *unpacked({values}, {count}))"
 
     def reserve_line(self) -> int:
         self.lines.append("")
@@ -163,9 +174,7 @@ class _Writer:
     def expression(self, node: ast.Expression) -> str:
         if isinstance(node, ast.Literal):
             self.cost += _LEAF
-            # The repr keeps 0.0 apart from -0.0.
-            key = (literal_slot(node.value, self.in_function), node.value, repr(node.value))
-            return f"c{self.literals.setdefault(key, len(self.literals))}"
+            return self.literal(node)
         if node.line != self.line:
             self.line = node.line
             return f"(\n#{node.line}\n{self.expression(node)})"
@@ -177,8 +186,16 @@ class _Writer:
             function = self.expression(node.function)
             return f"callee({function}, {len(node.arguments)})({self.listed(node.arguments)})"
         self.cost += _OPERATION
+        return self.operation(node, [self.expression(argument) for argument in node.arguments])
+
+    def literal(self, node: ast.Literal) -> str:
+        # The repr keeps 0.0 apart from -0.0.
+        key = (literal_slot(node.value, self.in_function), node.value, repr(node.value))
+        return f"c{self.literals.setdefault(key, len(self.literals))}"
+
+    def operation(self, node: ast.Operation, arguments: Sequence[str]) -> str:
         if node.name in LAZY:
-            first, second = map(self.expression, node.arguments)
+            first, second = arguments
             settled = f"(not not t) is {node.name}_settled_by"
             return f"{node.name}(m, t := {first}, None if {settled} else {second})"
-        return f"{node.name}(m, {self.listed(node.arguments)})"
+        return f"{node.name}(m, {', '.join(arguments)})"

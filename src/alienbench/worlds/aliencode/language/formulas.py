@@ -18,6 +18,8 @@ from alienbench.worlds.aliencode.language.values import size
 
 Behaviour = Callable[..., Any]  # takes the machine, then the arguments
 
+OPERAND_FAULTS = (TypeError, ValueError, IndexError, ArithmeticError)
+
 _DEFINITION = """
 def define(k):
     def behaviour(m, {signature}):
@@ -25,12 +27,12 @@ def define(k):
         {pay}
         try:
             return {body}
-        except (TypeError, ValueError, IndexError, ArithmeticError) as fault:
+        except OPERAND_FAULTS as fault:
             raise refusal({name!r}, fault, {given}) from None
     return behaviour
 """
 _GATHER = {
-    ARGS: "args = list(given); m.left -= len(args)",
+    ARGS: "args = list(given)",
     ITEMS: "items = given[0] if len(given) == 1 else list(given)",
     BOUNDS: "start, stop = given if len(given) == 2 else (0, *given)",
 }
@@ -60,7 +62,7 @@ def _definition(slot_id: str, formula: str) -> Callable[[int | str | None], Beha
         given="given" if operands in _GATHER else f"({operands},)",
     )
     namespace: dict[str, Any] = {f"do_{name}": do for name, do in (SYNTAX | FUNCTIONS).items()}
-    namespace["refusal"] = _refusal
+    namespace |= {"refusal": _refusal, "OPERAND_FAULTS": OPERAND_FAULTS}
     exec(source, namespace)
     define: Callable[[int | str | None], Behaviour] = namespace["define"]
     return define

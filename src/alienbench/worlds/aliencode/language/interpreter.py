@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from traceback import walk_tb
@@ -12,16 +13,19 @@ from typing import Any, Protocol
 from alienbench.core.wording import clipped
 from alienbench.core.world import Result
 from alienbench.worlds.aliencode.language.compiler import FILENAME, Program, compile_program
-from alienbench.worlds.aliencode.language.errors import ProgramError
+from alienbench.worlds.aliencode.language.errors import OutOfStepsError, ProgramError
+from alienbench.worlds.aliencode.language.formulas import OPERAND_FAULTS
+from alienbench.worlds.aliencode.language.inlining import LostBetError, inlined
 from alienbench.worlds.aliencode.language.limits import (
     MAX_CALL_DEPTH,
     MAX_STEPS,
     MAX_VALUE_NESTING,
 )
-from alienbench.worlds.aliencode.language.machine import Function, Machine, callee, swept, unpacked
+from alienbench.worlds.aliencode.language.machine import Function, Machine, callee
 from alienbench.worlds.aliencode.language.semantics import Semantics
 
 NO_OUTPUT = "(no output)"
+_STEPS_BEFORE_INLINING = 10_000
 _FRAMES_NEEDED = MAX_CALL_DEPTH + MAX_VALUE_NESTING + 100
 
 
@@ -44,14 +48,30 @@ def result_of(output: str, error: str = "") -> CodeResult:
 
 
 def run(source: str | Program, dialect: HasSemantics, max_steps: int = MAX_STEPS) -> CodeResult:
-    lines: list[str] = []
+    _make_room_on_stack()
     try:
-        session = Session(source, dialect, max_steps)
-        lines = session.machine.lines
+        program = compile_program(source) if isinstance(source, str) else source
+    except ProgramError as error:
+        return result_of("", str(error))
+    if max_steps > _STEPS_BEFORE_INLINING:
+        # A run has no effect but its output, so it can be dropped and begun again.
+        result, out_of_steps = _attempt(program, dialect, _STEPS_BEFORE_INLINING)
+        if not out_of_steps:
+            return result
+        with suppress(LostBetError, *OPERAND_FAULTS):
+            result, out_of_steps = _attempt(inlined(program, dialect.semantics), dialect, max_steps)
+            if result.ok or out_of_steps:
+                return result
+    return _attempt(program, dialect, max_steps)[0]
+
+
+def _attempt(program: Program, dialect: HasSemantics, max_steps: int) -> tuple[CodeResult, bool]:
+    session = Session(program, dialect, max_steps)
+    try:
         session.start()
     except ProgramError as error:
-        return result_of("\n".join(lines), str(error))
-    return result_of("\n".join(lines))
+        return result_of(session.output, str(error)), isinstance(error, OutOfStepsError)
+    return result_of(session.output), False
 
 
 class Session:
@@ -66,16 +86,17 @@ class Session:
         semantics, names = dialect.semantics, self.program.names
         self.globals: dict[str, Any] = {
             **semantics.names,
-            "__builtins__": {},
+            **self.program.runtime,
             "m": self.machine,
-            "callee": callee,
-            "swept": swept,
-            "unpacked": unpacked,
             "function": lambda name, arity: partial(Function, names[name], arity),
         }
         reader = Machine()  # literals are part of the source, and cost no steps
         for position, (slot, written) in enumerate(self.program.literals):
             self.globals[f"c{position}"] = semantics.behaviours[slot](reader, written)
+
+    @property
+    def output(self) -> str:
+        return "\n".join(self.machine.lines)
 
     def start(self) -> None:
         """Run the top level."""

@@ -17,47 +17,48 @@ _NUMBERS = (int, float, bool)
 _CALLBACK_FRAMES = 3  # Python frames between an operation and a function that it calls
 
 
+def _binary(apply: Callable[[Any, Any], Any], otherwise: Binary | None = None) -> Binary:
+    """Everyday numbers cost nothing more. The rest go to `otherwise`, or to long arithmetic."""
+
+    def primitive(m: Machine, a: Any, b: Any) -> Any:
+        if (a.bit_length() < 64 if type(a) is int else type(a) is float) and (
+            b.bit_length() < 64 if type(b) is int else type(b) is float
+        ):
+            return apply(a, b)
+        if otherwise:
+            return otherwise(m, a, b)
+        _require_numbers(a, b)  # Python's % would format a string
+        m.spend(long_arithmetic(size(a), size(b)))
+        return apply(a, b)
+
+    return primitive
+
+
 def _linear(apply: Callable[[Any, Any], Any]) -> Binary:
-    def primitive(m: Machine, a: Any, b: Any) -> Any:
-        if not (type(a) is int is type(b) and a.bit_length() < 64 > b.bit_length()):
-            m.spend(size(a) + size(b) + 1)
+    def by_size(m: Machine, a: Any, b: Any) -> Any:
+        m.spend(size(a) + size(b))
         return apply(a, b)
 
-    return primitive
-
-
-def _quadratic(apply: Callable[[Any, Any], Any]) -> Binary:
-    def primitive(m: Machine, a: Any, b: Any) -> Any:
-        if not (type(a) is int is type(b) and a.bit_length() < 64 > b.bit_length()):
-            _require_numbers(a, b)  # Python's % would format a string
-            m.spend(long_arithmetic(size(a), size(b)) + 2)
-        return apply(a, b)
-
-    return primitive
+    return _binary(apply, by_size)
 
 
 def _comparison(apply: Callable[[Any, Any], Any]) -> Binary:
-    def primitive(m: Machine, a: Any, b: Any) -> Any:
-        if type(a) is int is type(b) and a.bit_length() < 64:
-            return apply(a, b)
+    def by_weight(m: Machine, a: Any, b: Any) -> Any:
         if a is b and isinstance(a, SEQUENCES):
             return apply(0, 0)
         # A comparison ends with the smaller side, so paying for either one is enough.
-        m.left -= 2
         weigh(m, a if size(a) <= size(b) else b)
         return apply(a, b)
 
-    return primitive
-
-
-_product = _quadratic(operator.mul)
+    return _binary(apply, by_weight)
 
 
 def _multiply(m: Machine, a: Any, b: Any) -> Any:
     if isinstance(b, SEQUENCES):
         a, b = b, a
     elif not isinstance(a, SEQUENCES):
-        return _product(m, a, b)
+        m.spend(long_arithmetic(size(a), size(b)))
+        return a * b
     count = max(operator.index(b), 0) if a else 0
     m.spend(len(a) * count + 1)
     return a * count
@@ -129,7 +130,7 @@ def _extreme(pick: Callable[[Any], Any]) -> Callable[[Machine, Any], Any]:
 
 
 def _sorted(m: Machine, s: Any) -> list[Any]:
-    weigh(m, s, times=max(1, len(s).bit_length() // 2))
+    weigh(m, s, times=max(2, len(s).bit_length() // 2))
     return sorted(s)
 
 
@@ -144,12 +145,12 @@ def _distinct(m: Machine, s: Any) -> list[Any]:
 
 def _range(m: Machine, start: Any, stop: Any) -> list[int]:
     count = max(operator.index(stop) - operator.index(start), 0)
-    m.spend((count + 1) * (1 + size(start) + size(stop)))
+    m.spend((count + 2) * (1 + size(start) + size(stop)))
     return list(range(start, stop))
 
 
 def _zip(m: Machine, a: Any, b: Any) -> list[Any]:
-    m.spend(3 * min(len(a), len(b)))
+    m.spend(4 * min(len(a), len(b)) + 1)
     return list(zip(a, b, strict=False))
 
 
@@ -184,10 +185,10 @@ SYNTAX: dict[str, Callable[..., Any]] = {
     "Add": _linear(operator.add),
     "Sub": _linear(operator.sub),
     "BitXor": _linear(operator.xor),
-    "Mult": _multiply,
-    "Div": _quadratic(operator.truediv),
-    "FloorDiv": _quadratic(operator.floordiv),
-    "Mod": _quadratic(operator.mod),
+    "Mult": _binary(operator.mul, _multiply),
+    "Div": _binary(operator.truediv),
+    "FloorDiv": _binary(operator.floordiv),
+    "Mod": _binary(operator.mod),
     "Pow": _power,
     "USub": _unary(operator.neg),
     "Eq": _comparison(operator.eq),
@@ -215,7 +216,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "int": lambda m, a: int(a),
     "join": _join,
     "len": lambda m, s: len(s),
-    "list": _unary(list),
+    "list": lambda m, s: _each(m, s, 2),
     "max": _extreme(max),
     "min": _extreme(min),
     "pop": _pop,
@@ -226,6 +227,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "sorted": _sorted,
     "str": text,
     "swapcase": _unary(str.swapcase),
-    "tuple": _unary(tuple),
+    "tuple": lambda m, s: tuple(_each(m, s, 2)),
     "zip": _zip,
 }

@@ -12,6 +12,7 @@ class Semantics:
     """The manual's behaviours, with `altered` in their place where given."""
 
     def __init__(self, altered: Mapping[str, Behaviour]) -> None:
+        self.altered = frozenset(altered)
         self.behaviours = {**_MANUAL, **altered}
         if "function_integer" not in altered:
             self.behaviours["function_integer"] = self.behaviours["integer"]

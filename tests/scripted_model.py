@@ -1,0 +1,44 @@
+"""A scripted model behind a loopback server, and the command that runs it."""
+
+from loopback import Call, Reply, is_exam, last_text
+from support import world_named
+
+from alienbench.runs.folder import RunFolder
+
+WORLD = "aliencode:7"
+SMALL = ["--rounds", 2, "--probes", 2, "--tasks", 10, "--answers", 2, "--trajectories", 1]
+SMALL_CALLS = 2 * 3 + 3 * (10 * 2 + 1)
+
+
+def knows_half(body):
+    """It spends every probe, and is right about the tasks in even places."""
+    text = last_text(body)
+    if not is_exam(body):
+        done = "No calls left" in text
+        return (
+            Reply("Noted.") if done else Reply(calls=[Call("run_aliencode", {"code": "EMIT(1)"})])
+        )
+    for place, task in enumerate(world_named(WORLD).tasks):
+        if task.prompt in text:
+            return Reply(f"```\n{task.naive if place % 2 else task.reference}\n```")
+    return Reply("I cannot say.")
+
+
+def command(server, out, *options):
+    return [
+        "run",
+        "--world",
+        WORLD,
+        "--model",
+        "m",
+        "--base-url",
+        server.url,
+        "--out",
+        out,
+        *options,
+    ]
+
+
+def events_in(folder, kind):
+    events = (event for journal in RunFolder(folder).journals() for event in journal.events())
+    return [event for event in events if isinstance(event, kind)]

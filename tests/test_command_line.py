@@ -1,0 +1,151 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from support import alienbench, world_named
+
+from alienbench import InputError, load_world, save_world
+
+
+def assert_one_line(done, cause):
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1), done.stderr
+    assert cause in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (
+            ["world", "show", "aliencod:7"],
+            "unknown kind of world 'aliencod': did you mean 'aliencode'?",
+        ),
+        (["world", "verify", "aliencode:clasic"], "did you mean 'classic'?"),
+        (["world", "new", "aliencode:-1"], "a whole number"),
+        (["world", "show", "alienlogic:classic"], "unknown seed 'classic'"),
+        (["world", "show", "gone.json"], "cannot read gone.json"),
+        (["probe", "aliencode:demo", "gone.alien"], "cannot read gone.alien"),
+        (["run", "--world", "AlienCode:1"], "did you mean 'aliencode'?"),
+        (["run", "--world", "aliencode:manual"], "has no tasks"),
+        (["run", "--agent", "scientst"], "did you mean 'scientist'?"),
+        (["run", "--arm", "openbook"], "did you mean 'open-book'?"),
+        (["run", "--milestones", "0,9"], "there is no milestone 9"),
+        (["run", "--milestones", "last"], "takes numbers"),
+        (["run", "--base-url", "http://127.0.0.1:1/v1"], "--base-url needs --model"),
+    ],
+    ids=str,
+)
+def test_bad_input_gets_one_line_and_leaves_nothing(arguments, cause, tmp_path):
+    assert_one_line(alienbench(*arguments, cwd=tmp_path), cause)
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+@pytest.fixture
+def world_file(tmp_path):
+    save_world(world_named("aliencode:demo"), tmp_path / "world.json")
+    return tmp_path / "world.json"
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: text[: len(text) // 2], "damaged world file: it is not valid JSON"),
+        (lambda text: "", "not valid JSON"),
+        (lambda text: "[" * 100_000, "not valid JSON"),
+        (lambda text: "[]", "is not an alienbench world file"),
+        (lambda text: text.replace('"k":7', '"k":8'), "does not match its fingerprint"),
+        (lambda text: text.replace('"version":1', '"version":2'), "from a newer version"),
+        (lambda text: text.replace('"version":1', '"version":"1"'), "no format version"),
+        (lambda text: text.replace('"kind":"aliencode"', '"kind":"x"'), "unknown kind 'x'"),
+        (lambda text: text.replace('"world":', '"word":'), "its content is missing"),
+    ],
+)
+def test_a_damaged_or_newer_world_file_gets_one_line(damage, cause, world_file):
+    world_file.write_text(damage(world_file.read_text(encoding="utf-8")), encoding="utf-8")
+    assert_one_line(alienbench("world", "verify", world_file), cause)
+
+
+def test_a_rule_from_a_later_catalog_is_named(tmp_path):
+    world = world_named("aliencode:demo")
+    rules = (world.rules[0].model_copy(update={"variant": "cubed"}),)
+    save_world(world.model_copy(update={"rules": rules}), tmp_path / "w.json")
+    with pytest.raises(InputError, match=r"newer version: .*unknown variant of integer 'cubed'"):
+        load_world(tmp_path / "w.json")
+
+
+def test_a_world_file_may_be_saved_again_by_an_editor(world_file):
+    document = json.loads(world_file.read_text(encoding="utf-8"))
+    world_file.write_text(
+        json.dumps(document, indent=2, sort_keys=True), encoding="utf-16", newline="\r\n"
+    )
+    assert load_world(world_file).fingerprint == document["fingerprint"]
+
+
+def test_world_new_saves_a_file_that_verifies_and_overwrites_nothing_else(tmp_path):
+    for _ in range(2):
+        assert alienbench("world", "new", "aliencode:demo", cwd=tmp_path).returncode == 0
+    verified = alienbench("world", "verify", "aliencode-demo.json", cwd=tmp_path)
+    assert verified.returncode == 0
+    assert world_named("aliencode:demo").fingerprint in verified.stdout
+    other = alienbench(
+        "world", "new", "aliencode:manual", "--out", tmp_path / "aliencode-demo.json"
+    )
+    assert_one_line(other, "exists and holds something else")
+
+
+def test_world_verify_fails_on_a_broken_guarantee(tmp_path):
+    world = world_named("aliencode:demo")
+    save_world(world.model_copy(update={"tasks": world.tasks[1:]}), tmp_path / "w.json")
+    done = alienbench("world", "verify", tmp_path / "w.json")
+    assert done.returncode == 1
+    assert "Broken: there are not 18 functions" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("flags", "shown"),
+    [
+        ([], (False, False, False)),
+        (["--tasks"], (True, False, False)),
+        (["--rules"], (False, True, False)),
+        (["--answers"], (True, False, True)),
+        (["--reveal"], (True, True, True)),
+    ],
+)
+def test_world_show_reveals_only_what_is_asked_for(flags, shown, world_file):
+    world = world_named("aliencode:demo")
+    text = " ".join(alienbench("world", "show", world_file, *flags).stdout.split())
+    groups = (
+        [task.prompt for task in world.tasks],
+        [rule.statement for rule in world.rules],
+        [task.reference for task in world.tasks],
+    )
+    assert "SHATTER(a, b)" in text
+    for group, expected in zip(groups, shown, strict=True):
+        assert {" ".join(secret.split()) in text for secret in group} == {expected}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_probe_reads_a_file_as_people_save_it(encoding, world_file, tmp_path):
+    path = tmp_path / "my probe.alien"
+    path.write_text('UPON YES:\n\tEMIT(1, "é")\n', encoding=encoding, newline="\r\n")
+    done = alienbench("probe", world_file, path, env={"PYTHONIOENCODING": "ascii"})
+    assert (done.returncode, done.stdout) == (0, "8 é\n")
+
+
+def test_probe_shows_an_error_after_the_output_and_keeps_escapes_from_the_terminal(world_file):
+    done = alienbench("probe", world_file, "-", stdin='EMIT("\\x1b[2J")\nf()')
+    assert (done.returncode, done.stdout) == (1, "\\x1b[2J\nError on line 2: f is not defined\n")
+
+
+def test_probe_applies_the_caps_only_when_asked(world_file):
+    program = "EMIT(1, 2, 3, 4, 5, 6)"
+    assert alienbench("probe", world_file, "-", stdin=program).stdout == "8 9 10 11 12 13\n"
+    assert "Not run" in alienbench("probe", world_file, "-", "--as-agent", stdin=program).stdout
+
+
+def test_worlds_and_built_in_agents_import_no_model_library():
+    script = """
+import sys, alienbench, alienbench.cli
+alienbench.load_world("aliencode:demo")
+print([name for name in ("pydantic_ai", "openai", "scipy", "matplotlib") if name in sys.modules])"""
+    assert subprocess.check_output([sys.executable, "-c", script], encoding="utf-8") == "[]\n"
