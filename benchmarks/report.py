@@ -3,6 +3,7 @@
 The journals are made up, at a model's size: 48 distinct probes each, and 1,050 answers of about
 1,500 characters with 2,000 of reasoning. There are three trajectories a world, half in each
 kind, and no built-in agent, so the report must also run the scientist in every world.
+Name kinds of world as arguments to use only those.
 It needs about 2 GB of temporary disk space. Exits 1 if a target is missed.
 """
 
@@ -13,6 +14,7 @@ import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -63,8 +65,7 @@ def events_of(planned: Planned) -> Iterator[Event]:
             yield event
 
 
-def make_run(path: Path, seeds: range) -> None:
-    worlds = [f"{kind}:{seed}" for seed in seeds for kind in ("aliencode", "alienlogic")]
+def make_run(path: Path, worlds: list[str]) -> None:
     study = Study(worlds, [Contestant("made-up", Trusting)], trajectories=EACH)
     plan = make_plan(study, RunFolder(path))
     plan.write()
@@ -107,11 +108,13 @@ def show(count: int, runs: list[Path], found: Measured) -> None:
 
 
 def main() -> int:
+    kinds = sys.argv[1:] or ["aliencode", "alienlogic"]
+    worlds = (f"{kind}:{seed}" for seed in range(1, 101) for kind in kinds)
     with TemporaryDirectory() as scratch:
         runs = [Path(scratch, f"run-{number}") for number in range(10)]
         found = {}
         for number, run in enumerate(runs, 1):
-            make_run(run, range(5 * number - 4, 5 * number + 1))
+            make_run(run, list(islice(worlds, 10)))
             if number in (1, len(runs)):
                 found[number] = measure(runs[:number], Path(scratch, "report"))
                 show(30 * number, runs[:number], found[number])

@@ -99,8 +99,8 @@ def sentence(group: Metrics) -> str:
     else:
         doubt = f"95% interval over {found.interval.over}: {bounds(found)}; {sample}"
     first, last = group.milestone_numbers[0], group.milestone_numbers[-1]
-    start = f", from {mean_of(group.curve[0])}% at M{first}" if first != last else ""
-    text = f"{who} scores {number(found.mean)}% at M{last} in {group.kind} ({doubt}){start}."
+    verb = f"goes from {mean_of(group.curve[0])}% at M{first} to" if first != last else "scores"
+    text = f"{who} {verb} {number(found.mean)}% at M{last} in {group.kind} ({doubt})."
     if group.scored < group.planned:
         text += f" Incomplete: only {group.scored} of {trajectories(group.planned)} count."
     if idle := group.flags.get("no_probe_ran"):
