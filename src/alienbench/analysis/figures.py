@@ -73,6 +73,8 @@ def panels(results: Results) -> Iterator[Panel]:
     )
     for (kind, _, worlds), league in leagues.items():
         place = f"{kind}, {counted(len(worlds), 'world')}"
+        if any(entry.metrics.scored < entry.metrics.planned for entry in league):
+            place += ", incomplete"  # a figure travels without its page
         agents = grouped(league, lambda entry: entry.metrics.label)
         labels = sorted(agents, key=lambda label: agents[label][0].metrics.built_in)
         for start in range(0, len(labels), len(_STYLES)):
