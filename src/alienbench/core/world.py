@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict
 
 from alienbench.core.discovery import Finding, RuleReport
 from alienbench.core.errors import InputError
+from alienbench.core.recipes import Recipe
 
 
 class Frozen(BaseModel):
@@ -201,3 +202,5 @@ class Kind:
     build: Callable[[str], World]  # from a seed: decimal digits, or one of `named_seeds`
     # From the briefing. In an open-book arm, the statement of every rule follows it.
     scientist: Callable[[str], Scientist]
+    from_recipe: Callable[[Recipe], World] | None = None
+    catalog: Callable[[], Mapping[str, str]] | None = None  # each rule as a recipe names it

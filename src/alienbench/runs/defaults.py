@@ -10,9 +10,8 @@ from pydantic import ValidationError
 from alienbench.core.errors import InputError, first_problem, unknown
 from alienbench.protocol.settings import Arm, Settings
 from alienbench.runs.plan import Study
-from alienbench.worlds.kinds import KINDS
 
-WORLDS = tuple(f"{kind}:1" for kind in KINDS)
+WORLDS = ("aliencode:1", "alienlogic:1")
 AGENTS = ("scientist", "trusting")
 TRAJECTORIES = 3
 

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from alienbench.core.errors import InputError, first_problem, unknown
 from alienbench.core.files import read_text, write_text
 from alienbench.core.formats import Format
+from alienbench.core.recipes import Recipe
 from alienbench.core.world import World, fingerprint_of
 from alienbench.worlds.kinds import KINDS, kind_named
 
@@ -20,18 +21,28 @@ MAX_SEED_DIGITS = 80
 
 
 def load_world(source: str | os.PathLike[str]) -> World:
-    """Build the world with this name, such as `aliencode:7`, or open this world file.
+    """Build the world with this name, such as `aliencode:7`, or open this world file or recipe.
 
     A bare kind, such as `aliencode`, draws a fresh seed, which `world.name` records.
     """
     if not isinstance(source, str) or names_a_file(source):
-        return read_world(Path(source))
+        path = Path(source)
+        return _from_recipe(path) if path.suffix.lower() == ".toml" else read_world(path)
     kind, seed = parse_name(source)
     return kind_named(kind).build(seed or str(secrets.randbits(128)))
 
 
+def _from_recipe(path: Path) -> World:
+    recipe = Recipe.read(path)
+    if recipe.kind not in KINDS:
+        raise recipe.error(unknown("kind of world", recipe.kind, KINDS))
+    build = kind_named(recipe.kind).from_recipe
+    assert build
+    return build(recipe)
+
+
 def names_a_file(source: str) -> bool:
-    if source.partition(":")[0] in KINDS and not source.endswith(".json"):
+    if source.partition(":")[0] in KINDS and not source.endswith((".json", ".toml")):
         return False
     return bool(re.search(r"[/\\.]", source)) or os.path.isfile(source)  # noqa: PTH113
 
