@@ -146,7 +146,7 @@ def isolating(condition: Condition, rulebook: Rulebook) -> Iterator[Drill]:
 
 def _variations() -> Iterator[Drill]:
     plain = (ATOM, ATOM)
-    yield from (Drill("reit", depth=depth) for depth in (3, 4))
+    yield from (Drill("reit", depth=depth) for depth in range(5))
     yield Drill("reit", twist=Twist.REUSE_PREMISE)
     yield Drill("reit", twist=Twist.REUSE_ASSUMPTION, depth=1)
     for rule, (cites, ranges, _, _) in INFERENCES.items():

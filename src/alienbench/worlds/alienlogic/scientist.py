@@ -14,13 +14,13 @@ from typing import Self
 from alienbench.core.answers import split
 from alienbench.worlds.alienlogic.catalog import CATALOG, exclude_each_other
 from alienbench.worlds.alienlogic.catalog.context import USE_LIMITS
-from alienbench.worlds.alienlogic.checker import ACCEPTED, read_refusal
 from alienbench.worlds.alienlogic.conditions import Rulebook
+from alienbench.worlds.alienlogic.discovery.sightings import sighting
+from alienbench.worlds.alienlogic.discovery.wording import DESCRIBE, read_quiz, write_calls
 from alienbench.worlds.alienlogic.drills import Drill, all_drills, pack
-from alienbench.worlds.alienlogic.kernel import first_mistake
 from alienbench.worlds.alienlogic.proofs import write_proof
 from alienbench.worlds.alienlogic.prover import find_proof
-from alienbench.worlds.alienlogic.reader import UnreadableError, read_proof
+from alienbench.worlds.alienlogic.reader import read_proof
 from alienbench.worlds.alienlogic.wording import DECLINE, read_prompt
 
 _DRILLS_IN_A_PROBE = 24
@@ -29,51 +29,51 @@ _SEARCH_BUDGET = 1_000
 
 @dataclass(frozen=True)
 class LogicScientist:
-    """The ids of the conditions that still fit the evidence, and the suspects for each code."""
+    """The ids of the conditions that still fit the evidence, and the suspects for each code.
+
+    In an open-book arm it has also been `told` the conditions.
+    """
 
     possible: frozenset[str] = frozenset(CATALOG)
     suspects: Mapping[str, frozenset[str]] = field(default_factory=dict, hash=False)
+    told: frozenset[str] = frozenset()
 
     @classmethod
     def from_briefing(cls, briefing: str) -> Self:
         """A worked example is a block with a proof, then a block with its verdict."""
-        belief = cls()
+        rows = {row.removeprefix("- ") for row in briefing.splitlines()}
+        told = frozenset(name for name, condition in CATALOG.items() if condition.statement in rows)
+        belief = cls(possible=told, told=told) if told else cls()
         for probe, result in pairwise(part.text for part in split(briefing) if part.fenced):
             belief = belief.after(probe, result)
         return belief
 
     def propose(self) -> str | None:
+        if self.told:
+            return None
         drills = list(islice(self._plan(), _DRILLS_IN_A_PROBE))
         return write_proof(pack(drills)) if drills else None
 
     def after(self, probe: str, result: str) -> Self:
-        refusal = read_refusal(result)
-        if refusal is None and result.strip() != ACCEPTED:
-            return self
-        try:
-            proof = read_proof(probe)
-        except UnreadableError:
-            return self
-        refused, code = refusal or (len(proof.lines) + 1, None)
-        mistake = first_mistake(proof)
-        sound = proof.lines[: mistake.sound_lines] if mistake else proof.lines
-        possible, suspects = self.possible, dict(self.suspects)
-        for line, refusing in _rulebook(self.possible).refusals(sound[:refused]):
-            ids = frozenset(condition.id for condition in refusing)
-            if code and line.number == refused:
-                suspects[code] = suspects.get(code, ids) & ids
-            else:
-                possible -= ids
-        return replace(self, possible=possible, suspects=suspects)._settled()
+        seen = sighting(probe, result)
+        suspects = dict(self.suspects)
+        if seen.code:
+            suspects[seen.code] = suspects.get(seen.code, seen.suspects) & seen.suspects
+        return replace(self, possible=self.possible - seen.cleared, suspects=suspects)._settled()
 
     def answer(self, prompt: str) -> str:
+        if prompt == DESCRIBE:
+            statements = [f"- {condition.statement}" for condition in self._believed.conditions]
+            return "\n".join(statements) or "I know of no side condition."
+        if quiz := read_quiz(prompt):
+            return write_calls(not self._believed.broken_by(read_proof(p).lines) for p in quiz)
         proof = find_proof(read_prompt(prompt), self._believed, _SEARCH_BUDGET)
         return f"```\n{write_proof(proof)}\n```" if proof else DECLINE
 
     @cached_property
     def _believed(self) -> Rulebook:
         """One suspect for each code. What no refusal has pointed to is taken to be absent."""
-        return _rulebook(frozenset(min(ids) for ids in self.suspects.values()))
+        return _rulebook(self.told or frozenset(min(ids) for ids in self.suspects.values()))
 
     def _settled(self) -> Self:
         """A code's only suspect is active: it has no other code, and its rivals are absent."""

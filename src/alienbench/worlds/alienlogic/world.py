@@ -1,12 +1,16 @@
 """A world of AlienLogic."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import ClassVar
 
+from alienbench.core.discovery import Finding, RuleReport
 from alienbench.core.errors import InputError
 from alienbench.core.world import Grade, Observation, Task, Tool, World
 from alienbench.worlds.alienlogic import grading
 from alienbench.worlds.alienlogic.checker import Checker, Verdict
+from alienbench.worlds.alienlogic.discovery import fixed, report
+from alienbench.worlds.alienlogic.discovery.findings import Analyst
 from alienbench.worlds.alienlogic.explanation import explain, prove
 from alienbench.worlds.alienlogic.formulas import parse_sequent, read_sequent
 from alienbench.worlds.alienlogic.guarantees import broken_guarantees
@@ -50,6 +54,24 @@ class LogicWorld(World):
     def floors(self, tasks: Sequence[Task]) -> dict[str, float]:
         unprovable = sum(task.family == UNPROVABLE for task in tasks)
         return {"declining": 100 * unprovable / len(tasks)} if tasks else {}
+
+    def fixed_probes(self, count: int) -> Sequence[str]:
+        return fixed.fixed_probes(self.name, count)
+
+    def rule_report(self) -> RuleReport | None:
+        """None in a world with no condition to ask about."""
+        return self._rule_report if self.rules else None
+
+    def findings(self, probes: Sequence[str]) -> Sequence[Finding]:
+        return self._analyst.findings(probes)
+
+    @cached_property
+    def _rule_report(self) -> RuleReport:
+        return report.rule_report(self.name, self.checker.rulebook)
+
+    @cached_property
+    def _analyst(self) -> Analyst:
+        return Analyst(self.rules, self.examples)
 
     def prove(self, premises: Iterable[str], goal: str) -> str | None:
         """A proof that this world accepts. None does not show that there is none."""

@@ -1,0 +1,12 @@
+"""Taking Markdown off one row of a reply. None of what goes has a meaning in a proof."""
+
+import re
+
+_SPACES = re.compile(r"&nbsp;|&e[mn]sp;")
+_MARKS = re.compile(r"[*`\u200b]|</?(?:br|pre|code|b|strong|em) ?/?>|\\(?=[_\[\]|.*-]|$)")
+_QUOTES_AND_BULLET = re.compile(r"[\s>]*+(?:[-+•]\s++)?")
+
+
+def without_markup(row: str) -> str:
+    row = _MARKS.sub("", _SPACES.sub(" ", row.rstrip()))
+    return _QUOTES_AND_BULLET.sub("", row, count=1)
