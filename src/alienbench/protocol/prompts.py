@@ -18,6 +18,7 @@ EXAM = (
 TOOLS_ARE_OFF = "Not run: tools are off in an exam."
 ANSWER_WITHOUT_TOOLS = "Tools are off. Give your answer now, as text."
 THINK_ON = "Go on thinking about how the real world may differ from its manual."
+ROUND_END = "you reply\nwithout calling the tool"
 OVER_BUDGET = "Not run: this round has no probes left."
 
 
@@ -27,13 +28,14 @@ def tool_of(world: World, arm: Arm) -> Tool | None:
     return NEXT_PROBE if arm.is_given_probes else world.tool
 
 
-def briefing(world: World, settings: Settings, arm: Arm) -> str:
+def briefing(world: World, settings: Settings, arm: Arm, round_end: str = ROUND_END) -> str:
     source = (files(__package__) / "briefing.md.j2").read_text(encoding="utf-8")
     template = Environment(trim_blocks=True, undefined=StrictUndefined).from_string(source)
     return template.render(
         world=world,
         settings=settings,
         arm=arm,
+        round_end=round_end,
         tool=tool_of(world, arm),
         fenced=fenced,
         counted=counted,

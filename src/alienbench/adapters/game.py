@@ -1,0 +1,155 @@
+"""A sitting for a person: text is a probe or an answer, and a line such as /end is a command."""
+
+import re
+from collections.abc import Callable
+
+from alienbench.adapters import wording
+from alienbench.adapters.keyboard import Reader, is_command
+from alienbench.core.errors import unknown
+from alienbench.core.wording import counted
+from alienbench.runs.sitting import Refusal, Sitting
+
+PROTOCOL = "terminal"
+ROUND_END = "you type /end"
+
+HELP = """\
+Type a probe, or in the exam an answer, and send it with an empty line.
+Tab indents, Up recalls earlier entries, and Ctrl-C clears the one in hand.
+Put text between lines of ``` if it has empty lines or starts with a slash.
+
+  /manual [WORD]  the briefing, or its lines with WORD (F1: while you type)
+  /history        your probes and their results
+  /end            end the round
+  /task [N]       exam: show task N, or this one again
+  /next, /back    exam: move between tasks
+  /edit           exam: change the answer that you saved for this task
+  /finish         exam: hand it in, and see your score
+  /quit           leave (or Ctrl-D); all that you have sent is saved"""
+
+_FENCED = re.compile(r"\s*(`{3,})\w*\n(?:(.*)\n)?\1\s*", re.DOTALL)
+
+
+class Game:
+    def __init__(self, sitting: Sitting, reader: Reader, say: Callable[[str], None]) -> None:
+        self.sitting, self.reader, self.say = sitting, reader, say
+        self.task = 1
+        self.to_edit = ""
+        self.commands: dict[str, Callable[[str], None]] = {
+            "/help": lambda _: say(HELP),
+            "/manual": self.show_manual,
+            "/history": lambda _: say(wording.history(sitting)),
+            "/end": lambda _: self.end_round(),
+            "/task": self.choose_task,
+            "/next": lambda _: self.show_task(self.task % sitting.task_count + 1),
+            "/back": lambda _: self.show_task(self.task - 1 or sitting.task_count),
+            "/edit": lambda _: self.edit(),
+            "/finish": lambda _: self.finish(),
+            "/quit": lambda _: self.leave(),
+        }
+
+    def play(self) -> None:
+        """Until the exam is handed in, or the player leaves."""
+        try:
+            self.welcome()
+            while not self.sitting.finished:
+                prompt = "probe> " if self.sitting.exploring else f"task {self.task}> "
+                start, self.to_edit = self.to_edit, ""
+                if (text := self.reader.entry(prompt, start)).strip():
+                    self.take(text)
+        except (EOFError, KeyboardInterrupt):
+            return
+
+    def welcome(self) -> None:
+        sitting = self.sitting
+        if sitting.is_resumed:
+            self.say(f"{wording.history(sitting)}\n\nResumed. /manual shows the briefing again.")
+        else:
+            self.say(f"{sitting.briefing}\n\n{wording.exam_terms(sitting)}")
+            self.say("\n# How to play\n\nThe manual and worked examples are above: scroll up.")
+        self.say(f"{HELP}\n")
+        self.show_stage()
+
+    def take(self, text: str) -> None:
+        try:
+            if is_command(text):
+                self.obey(text.strip())
+            elif self.sitting.exploring:
+                self.probe(text)
+            else:
+                self.answer(text)
+        except Refusal as refusal:
+            self.say(str(refusal))
+        self.say("")
+
+    def obey(self, line: str) -> None:
+        name, _, argument = line.partition(" ")
+        if command := self.commands.get(name.lower()):
+            command(argument.strip())
+        else:
+            self.say(str(unknown("command", name, self.commands)))
+
+    def probe(self, text: str) -> None:
+        if not self.sitting.probes_left:
+            raise Refusal("Not run: this round has no probes left. Type /end to end it.")
+        fenced = _FENCED.fullmatch(text)
+        self.say(self.sitting.probe(fenced[2] or "" if fenced else text))
+        hint = "" if self.sitting.probes_left else " Type /end to end it."
+        self.say(f"[{wording.status(self.sitting)}{hint}]")
+
+    def end_round(self) -> None:
+        sitting, costs = self.sitting, []
+        if sitting.probes_left:
+            costs.append(f"You lose {counted(sitting.probes_left, 'unused probe')}.")
+        if sitting.exploring and sitting.round == sitting.rounds:
+            costs.append("Probing closes for good.")
+        if costs and not self.reader.confirms(f"{' '.join(costs)} End the round?"):
+            raise Refusal("The round goes on.")
+        sitting.end_round(sitting.round)
+        self.show_stage()
+
+    def show_stage(self) -> None:
+        self.say(wording.status(self.sitting))
+        if not self.sitting.exploring:
+            self.say("Type each answer as it is: the fences that a task asks for are optional.\n")
+            self.move_on(after=0)
+
+    def answer(self, text: str) -> None:
+        self.sitting.answer(self.task, text)
+        self.say(f"Saved as your answer to task {self.task}. {wording.status(self.sitting)}\n")
+        self.move_on(after=self.task)
+
+    def move_on(self, after: int) -> None:
+        if blank := self.sitting.unanswered():
+            self.show_task(next((number for number in blank if number > after), blank[0]))
+        else:
+            self.say("Every task has an answer. /finish hands them in; /task N shows one again.")
+
+    def choose_task(self, argument: str) -> None:
+        if not re.fullmatch("[0-9]{0,6}", argument):
+            raise Refusal("/task takes the number of a task, as in /task 3.")
+        self.show_task(int(argument or self.task))
+        self.say(f"\n{wording.unanswered(self.sitting)}")
+
+    def show_task(self, number: int) -> None:
+        self.say(wording.task(self.sitting, number))
+        self.task = number
+
+    def edit(self) -> None:
+        self.to_edit = self.sitting.answer_to(self.task)
+        if not self.to_edit:
+            raise Refusal(f"Task {self.task} has no saved answer. /back and /task N go to others.")
+
+    def finish(self) -> None:
+        if self.sitting.unanswered():
+            self.say(f"{wording.unanswered(self.sitting)} Such tasks score nothing.")
+        if not self.reader.confirms("Hand in the exam, for good?"):
+            raise Refusal("The exam goes on.")
+        self.say("Grading...")
+        self.sitting.finish(leave_unanswered=True)
+
+    def show_manual(self, word: str) -> None:
+        lines = [line for line in self.sitting.briefing.split("\n") if word.lower() in line.lower()]
+        self.say("\n".join(lines) or f"No line of the briefing has {word!r}.")
+
+    def leave(self) -> None:
+        raise EOFError

@@ -1,0 +1,68 @@
+"""`alienbench serve`"""
+
+import os
+import socket
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from alienbench.adapters.discretion import without_secrets
+from alienbench.cli import sitting_options as option
+from alienbench.cli.terminal import note
+from alienbench.cli.world import WorldArgument
+from alienbench.core.errors import InputError
+from alienbench.runs.sitting import Registration, open_sitting
+
+
+def serve(
+    world: WorldArgument,
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="The run's folder. The same command resumes it.")
+    ],
+    name: option.Name = "outside",
+    trajectory: option.Trajectory = 0,
+    rounds: option.Rounds = None,
+    probes: option.Probes = None,
+    tasks: option.Tasks = None,
+    port: Annotated[
+        int | None,
+        typer.Option(
+            min=0,
+            max=65535,
+            help="Serve streamable HTTP on 127.0.0.1; 0 takes a free port. [default: stdio]",
+        ),
+    ] = None,
+) -> None:
+    """Let any MCP client take the benchmark: it explores, and then takes one exam."""
+    try:
+        _serve(Registration(world, name, out, trajectory, rounds, probes, tasks), port)
+    except InputError as error:
+        raise InputError(without_secrets(str(error), world, out)) from None
+    except OSError as error:
+        raise OSError(f"cannot use the --out folder: {error.strerror}") from None
+
+
+def _serve(who: Registration, port: int | None) -> None:
+    try:
+        from alienbench.adapters import mcp_server
+    except ImportError:
+        raise InputError(
+            'serve needs the mcp extra: in a clone of alienbench, run pip install ".[mcp]"'
+        ) from None
+    listener = None if port is None else _listen(mcp_server.LOOPBACK, port)
+    with open_sitting(who, mcp_server.PROTOCOL, mcp_server.ROUND_END) as sitting:
+        server = mcp_server.make_server(sitting)
+        if listener:
+            note(f"serving at http://{mcp_server.LOOPBACK}:{listener.getsockname()[1]}/mcp")
+            mcp_server.serve_http(server, listener)
+        else:
+            note("serving MCP on standard input and output")
+            server.run("stdio")
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port))
+    except OSError as error:
+        raise InputError(f"cannot listen on port {port}: {os.strerror(error.errno or 0)}") from None
