@@ -1,6 +1,6 @@
 """AlienCode programs that would take endless time or memory without the step budget."""
 
-SHARED = "SET a, b AS STRAND(1), STRAND(1)\nSWEEP i IN EXTENT(60):\n  SET a, b AS STRAND(a, a), STRAND(b, b)\n"
+SHARED = "SET a, b AS 1, 1\nSWEEP i IN EXTENT(60):\n  SET a, b AS STRAND(a, a), STRAND(b, b)\n"
 BIG = "SET big AS COIL(7, 60000)\nSET kept AS STRAND()\nWHILE YES:\n  "
 LONG = 'SET s AS PARE("ab", 50000)\nSET xs AS EXTENT(50000)\nSET kept AS STRAND()\nWHILE YES:\n  '
 
@@ -8,7 +8,7 @@ BOMBS = {
     "endless": "WHILE YES:\n  IDLE",
     "tower": "EMIT(COIL(9, COIL(9, 9)))",
     "squaring": "SET n AS 3\nWHILE YES:\n  SET n AS PARE(n, n)",
-    "doubling number": "SET n, k AS 3, STRAND()\nWHILE YES:\n  SET n AS SHATTER(n, n)\n  ANNEX(k, n)",
+    "doubling": "SET n, k AS 3, STRAND()\nWHILE YES:\n  SET n AS SHATTER(n, n)\n  ANNEX(k, n)",
     "doubling string": 'SET s AS "ab"\nWHILE YES:\n  SET s AS SHATTER(s, s)',
     "doubling by FUSE": 'SET s AS "ab"\nWHILE YES:\n  SET s AS FUSE(s, s)',
     "repetition": "EMIT(PARE(STRAND(1), COIL(10, 12)))",

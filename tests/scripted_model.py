@@ -5,12 +5,12 @@ from support import world_named
 
 from alienbench.runs.folder import RunFolder
 
-WORLD = "aliencode:7"
+WORLD = "aliencode:demo"
 SMALL = ["--rounds", 2, "--probes", 2, "--tasks", 10, "--answers", 2, "--trajectories", 1]
 SMALL_CALLS = 2 * 3 + 3 * (10 * 2 + 1)
 
 
-def knows_half(body):
+def knows_half(body, world=WORLD):
     """It spends every probe, and is right about the tasks in even places."""
     text = last_text(body)
     if not is_exam(body):
@@ -18,17 +18,17 @@ def knows_half(body):
         return (
             Reply("Noted.") if done else Reply(calls=[Call("run_aliencode", {"code": "EMIT(1)"})])
         )
-    for place, task in enumerate(world_named(WORLD).tasks):
+    for place, task in enumerate(world_named(world).tasks):
         if task.prompt in text:
             return Reply(f"```\n{task.naive if place % 2 else task.reference}\n```")
     return Reply("I cannot say.")
 
 
-def command(server, out, *options):
+def command(server, out, *options, world=WORLD):
     return [
         "run",
         "--world",
-        WORLD,
+        world,
         "--model",
         "m",
         "--base-url",

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from support import alienbench, world_named
+from support import alienbench, alienbench_process, world_named
 
 from alienbench import InputError, load_world, save_world
 
@@ -128,7 +128,7 @@ def test_world_show_reveals_only_what_is_asked_for(flags, shown, world_file):
 def test_probe_reads_a_file_as_people_save_it(encoding, world_file, tmp_path):
     path = tmp_path / "my probe.alien"
     path.write_text('UPON YES:\n\tEMIT(1, "é")\n', encoding=encoding, newline="\r\n")
-    done = alienbench("probe", world_file, path, env={"PYTHONIOENCODING": "ascii"})
+    done = alienbench_process("probe", world_file, path, env={"PYTHONIOENCODING": "ascii"})
     assert (done.returncode, done.stdout) == (0, "8 é\n")
 
 

@@ -45,8 +45,8 @@ def test_ways_to_wrap_an_answer(name, reply, correct):
         assert world.grade(task, text).correct == correct, (task.id, text)
 
 
-def graded(body, expected, arguments=([1, 2],), world="manual"):
-    case = Case(arguments=tuple(map(to_json, arguments)), expected=to_json(expected))
+def graded(body, expected, arguments=None, world="manual"):
+    case = Case(arguments=tuple(map(to_json, arguments or [[1, 2]])), expected=to_json(expected))
     words = dict.fromkeys(["id", "family", "prompt", "reference", "naive", "template"], "")
     task = FunctionTask(**words, rules=(), form="function", function="f", cases=(case, case))
     return world_named(f"aliencode:{world}").grade(task, f"CRAFT f(x):\n  {body}")

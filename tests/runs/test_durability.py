@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 from loopback import ChatServer
 from scripted_model import SMALL, SMALL_CALLS, command, events_in, knows_half
-from support import COMMAND, alienbench, summary_of
+from support import COMMAND, alienbench, alienbench_process, summary_of
 
 from alienbench.protocol.events import Reply
 
@@ -107,7 +107,7 @@ def test_a_second_process_on_one_folder_is_refused(tmp_path):
 
     def starting_another(body):
         if lock.acquire(blocking=False):
-            second.append(alienbench(*command(server, tmp_path, *OPTIONS)))
+            second.append(alienbench_process(*command(server, tmp_path, *OPTIONS)))
         return knows_half(body)
 
     lock = threading.Lock()

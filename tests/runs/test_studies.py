@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from scripted_model import events_in
-from support import CASES, alienbench, summary_of, world_named
+from support import CASES, alienbench, alienbench_process, summary_of, world_named
 
 from alienbench import save_world
 from alienbench.protocol.events import Script
@@ -16,7 +16,7 @@ DEMO = ["run", "--world", "aliencode:demo", "--agent", "scientist", "--answers",
 
 
 def test_with_no_arguments_the_scientist_and_trusting_explore_both_worlds(tmp_path):
-    done = alienbench("run", cwd=tmp_path)
+    done = alienbench_process("run", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     (folder,) = (tmp_path / "runs").iterdir()
     rows = summary_of(folder)
@@ -25,7 +25,7 @@ def test_with_no_arguments_the_scientist_and_trusting_explore_both_worlds(tmp_pa
     assert (ends["aliencode:1", "scientist"], ends["aliencode:1", "trusting"]) == (100, 0)
     assert ends["alienlogic:1", "scientist"] >= 85
     assert ends["alienlogic:1", "trusting"] <= 10
-    assert all(word in done.stdout for word in ("Mean@3", "Best@3", "scientist"))
+    assert all(word in done.stdout for word in ("Mean@n", "Best@n", "worst", "aliencode:1 #2"))
     assert (folder / "report.html").exists()
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from alienbench.agents.agent import Agent, Contestant
 from alienbench.agents.baselines import Declining, Trusting
+from alienbench.agents.own import own_contestant
 from alienbench.agents.scientist import ScientistAgent
 from alienbench.core.errors import unknown
 from alienbench.core.world import World
@@ -17,6 +18,8 @@ BUILT_IN: dict[str, Callable[[World], Agent]] = {
 
 
 def agent_named(name: str) -> Contestant:
+    if ":" in name:
+        return own_contestant(name)
     if name not in BUILT_IN:
         raise unknown("agent", name, BUILT_IN)
     return Contestant(name, BUILT_IN[name])

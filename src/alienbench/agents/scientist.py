@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from alienbench.agents.plain import briefing_of, evidence_of, forced_turn, probing_turn
 from alienbench.core.world import Scientist
-from alienbench.protocol.messages import Conversation, Prompt, ToolCall, ToolResult, Turn
+from alienbench.protocol.messages import Conversation, Turn
 
 
 @dataclass
@@ -27,27 +28,15 @@ class ScientistAgent:
             if question.text not in belief.answers:
                 belief.answers[question.text] = belief.scientist.answer(question.text)
             return Turn(text=belief.answers[question.text])
-        if conversation.tool is None:
-            return Turn(text="Without probes there is nothing to learn.")
-        if conversation.tool.argument is None:
-            return Turn(text="Show me all of this round's probes.", ends_round=True)
-        if not conversation.probes_left:
-            return Turn(text="I have used this round's probes.", ends_round=True)
-        if (probe := belief.scientist.propose()) is None:
-            return Turn(text="I have nothing left to ask.", ends_round=True)
-        return Turn(calls=(ToolCall(id=f"call_{len(conversation.messages)}", probe=probe),))
+        return forced_turn(conversation) or probing_turn(conversation, belief.scientist.propose())
 
     def _belief(self, conversation: Conversation) -> _Belief:
-        messages = conversation.messages
-        told = [m.text for m in messages if isinstance(m, Prompt) and m.role == "rules"]
-        briefing = "\n\n".join([conversation.briefing, *told])
+        briefing = briefing_of(conversation)
         if briefing not in self._roots:
             self._roots[briefing] = _Belief(self._beginning(briefing))
         belief = self._roots[briefing]
-        for message in messages:
-            if isinstance(message, ToolResult) and message.probe and message.result:
-                evidence = (message.probe, message.result)
-                if evidence not in belief.after:
-                    belief.after[evidence] = _Belief(belief.scientist.after(*evidence))
-                belief = belief.after[evidence]
+        for evidence in evidence_of(conversation):
+            if evidence not in belief.after:
+                belief.after[evidence] = _Belief(belief.scientist.after(*evidence))
+            belief = belief.after[evidence]
         return belief

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from alienbench.cli import check, probe, prove, regrade, report, run, world
+from alienbench.cli import check, play, probe, prove, regrade, report, rules, run, serve, world
 from alienbench.cli.terminal import note
 from alienbench.core.errors import InputError
 
@@ -19,11 +19,14 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(check.check)
+app.command()(serve.serve)
+app.command()(play.play)
 app.command()(report.report)
 app.command()(regrade.regrade)
 app.add_typer(world.app, name="world")
 app.command()(probe.probe)
 app.command()(prove.prove)
+app.command()(rules.rules)
 
 
 def main() -> None:

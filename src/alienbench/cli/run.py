@@ -42,7 +42,7 @@ def run(
     agent: Annotated[
         list[str] | None,
         typer.Option(
-            help="scientist, trusting or declining. Repeatable. "
+            help="scientist, trusting, declining, or your own as package.module:Class. Repeatable. "
             "[default, without --model: scientist and trusting]"
         ),
     ] = None,
@@ -155,12 +155,14 @@ def _carry_out(study: Study, folder: RunFolder, limits: Limits) -> bool:
         note(f"running in {folder.path}")
         progress = Progress(notify=note)
         # A scheduler's polite request to stop is treated like Ctrl-C.
-        signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+        before = signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
         try:
             with showing(progress):
                 asyncio.run(execute(plan, limits, progress))
         except KeyboardInterrupt:
             progress.stop("interrupted")
+        finally:
+            signal.signal(signal.SIGTERM, before)
         complete = progress.answered == progress.questions > 0
         if not complete:
             cause = progress.stopped_by or "some calls failed"

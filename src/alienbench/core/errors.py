@@ -5,6 +5,8 @@ from difflib import get_close_matches
 
 from pydantic import ValidationError
 
+from alienbench.core.wording import clipped
+
 
 class InputError(ValueError):
     """A bad name, file or setting. The message is one line that names the cause."""
@@ -13,8 +15,11 @@ class InputError(ValueError):
 def unknown(what: str, given: str, known: Iterable[str]) -> InputError:
     """The error for a misspelt name, with the nearest right one."""
     names = list(known)
-    nearest = get_close_matches(given.lower(), names, n=1)
-    hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(names)}"
+    by_lower_case = {name.lower(): name for name in names}
+    if nearest := get_close_matches(given.lower(), by_lower_case, n=1):
+        hint = f"did you mean {by_lower_case[nearest[0]]!r}?"
+    else:
+        hint = f"choose from {clipped(', '.join(names), 200)}" if names else "there is none"
     return InputError(f"unknown {what} {given!r}: {hint}")
 
 

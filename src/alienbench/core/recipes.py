@@ -1,18 +1,32 @@
 """Recipes: the small TOML files in which people describe a world."""
 
+import hashlib
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from alienbench.core.errors import InputError, first_problem, unknown
 from alienbench.core.files import read_text
 
 RECIPE_VERSION = 1
 _Schema = TypeVar("_Schema", bound=BaseModel)
+
+
+class Picks(BaseModel):
+    """A hand-picked world: these rules of the catalog, and others drawn by the seed."""
+
+    rules: list[str] = Field(min_length=1)
+    seed: int = Field(default=0, ge=0)
+
+    @property
+    def full_seed(self) -> str:
+        """What stands for the seed in the world's name. Other picks give another name."""
+        digest = hashlib.sha256(ascii(sorted(self.rules)).encode("utf-8")).hexdigest()
+        return f"{self.seed}+{digest[:8]}"
 
 
 @dataclass(frozen=True)

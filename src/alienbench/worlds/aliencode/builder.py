@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice
 
+from alienbench.core.errors import InputError
 from alienbench.core.seeding import stream
 from alienbench.core.world import Example
 from alienbench.worlds.aliencode import instances
@@ -12,17 +13,17 @@ from alienbench.worlds.aliencode.guarantees import leaks
 from alienbench.worlds.aliencode.manual import manual_text
 from alienbench.worlds.aliencode.rules import dialect_of, draw_rules
 from alienbench.worlds.aliencode.selection import select_tasks
-from alienbench.worlds.aliencode.shapes import shape_of
+from alienbench.worlds.aliencode.shapes import Shape, shape_of
 from alienbench.worlds.aliencode.tasks import CodeTask
 from alienbench.worlds.aliencode.world import CodeWorld
 
 # Raise this with any change that makes a seed give another world.
 GENERATOR = 1
-_ATTEMPTS = 200
+_ATTEMPTS = 100
 
 
-def build(seed: str) -> CodeWorld:
-    shape, manual = shape_of(seed), manual_text()
+def build(seed: str, picked: Shape | None = None) -> CodeWorld:
+    shape, manual = picked or shape_of(seed), manual_text()
     for attempt in range(_ATTEMPTS):
         draw = f"aliencode:{seed}/{attempt}"
         rules = draw_rules(shape, stream(draw, "rules"))
@@ -45,7 +46,7 @@ def build(seed: str) -> CodeWorld:
             rules=rules,
             tasks=tuple(numbered),
         )
-    raise RuntimeError(f"none of {_ATTEMPTS} draws for aliencode:{seed} met the guarantees")
+    raise InputError(f"none of {_ATTEMPTS} draws with these rules met the guarantees of a world")
 
 
 def _examples(

@@ -1,20 +1,17 @@
-"""AlienCode as a kind of world. The bank is imported only to build a world or to explore one."""
+"""AlienCode as a kind of world."""
 
-from alienbench.core.world import Kind, Scientist, World
+from alienbench.core.world import Kind
+from alienbench.worlds.aliencode.builder import build
+from alienbench.worlds.aliencode.picking import from_recipe, listing
+from alienbench.worlds.aliencode.scientist import CodeScientist
 from alienbench.worlds.aliencode.shapes import NAMED
 from alienbench.worlds.aliencode.world import CodeWorld
 
-
-def _build(seed: str) -> World:
-    from alienbench.worlds.aliencode.builder import build
-
-    return build(seed)
-
-
-def _scientist(briefing: str) -> Scientist:
-    from alienbench.worlds.aliencode.scientist import CodeScientist
-
-    return CodeScientist.beginning(briefing)
-
-
-KIND = Kind(CodeWorld, tuple(NAMED), _build, _scientist)
+KIND = Kind(
+    world_type=CodeWorld,
+    named_seeds=tuple(NAMED),
+    build=build,
+    scientist=CodeScientist.beginning,
+    from_recipe=from_recipe,
+    catalog=listing,
+)

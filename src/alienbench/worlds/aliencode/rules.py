@@ -5,7 +5,7 @@ from typing import Self
 
 from pydantic import model_validator
 
-from alienbench.core.errors import unknown
+from alienbench.core.errors import InputError, unknown
 from alienbench.core.world import Rule
 from alienbench.worlds.aliencode.catalog import CATALOG, variant_named
 from alienbench.worlds.aliencode.catalog.variant import Variant
@@ -13,6 +13,8 @@ from alienbench.worlds.aliencode.dialect import Alteration, Dialect
 from alienbench.worlds.aliencode.language.slots import SLOTS
 from alienbench.worlds.aliencode.routes import is_complete
 from alienbench.worlds.aliencode.shapes import Shape
+
+_DRAWS = 2000
 
 
 class CodeRule(Rule):
@@ -46,11 +48,13 @@ def draw_rules(shape: Shape, rng: Random) -> tuple[CodeRule, ...]:
     """Draws again until every meaning can be expressed, as most draws can."""
     taken = [*(rule.slot for rule in shape.fixed), *shape.fixed_decoys, *shape.never_altered]
     free = [slot for slot in SLOTS if slot not in taken]
-    while True:
+    for _ in range(_DRAWS):
         slots = rng.sample(free, shape.altered - len(shape.fixed))
         dialect = Dialect([*shape.fixed, *(_draw_alteration(slot, shape, rng) for slot in slots)])
         if is_complete(dialect) and not _repeats_integer_rule(dialect):
             break
+    else:
+        raise InputError("with these rules, some operation of the manual cannot be expressed")
     unaltered = [slot for slot in SLOTS if slot not in dialect and slot not in shape.fixed_decoys]
     decoys = [*shape.fixed_decoys, *rng.sample(unaltered, shape.decoys - len(shape.fixed_decoys))]
     targets = [slot for slot in SLOTS if slot in dialect or slot in decoys]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from random import Random
 
+from alienbench.core.errors import InputError
 from alienbench.core.seeding import stream
 from alienbench.core.world import Example
 from alienbench.worlds.alienlogic.catalog import CATALOG, exclude_each_other
@@ -59,25 +60,26 @@ _MAX_EXAMPLE_LINES = 12
 _CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
 
 
-def build(seed: str) -> LogicWorld:
-    sizes, fixed = NAMED_WORLDS.get(seed, (FULL_SIZE, None))
+def build(seed: str, pinned: Sequence[Condition] = ()) -> LogicWorld:
+    sizes, fixed = NAMED_WORLDS.get(seed, (FULL_SIZE, ()))
+    kept = [*pinned, *(CATALOG[name] for name in fixed)]
     for attempt in range(_ATTEMPTS):
         rng = stream(seed, "alienlogic", attempt)
-        conditions = _draw_conditions(rng, sizes) if fixed is None else [CATALOG[i] for i in fixed]
-        picks = _select(rng, conditions, sizes, may_replace=fixed is None) if conditions else []
+        conditions = _draw_conditions(rng, sizes, kept)
+        picks = _select(rng, conditions, sizes, kept) if conditions else []
         if picks is not None:
             world = _assemble(
                 seed, stream(seed, "alienlogic", "assembly"), conditions, picks, sizes
             )
             if not world.verify():
                 return world
-    raise RuntimeError(f"no world could be built from the seed {seed}")
+    raise InputError(f"none of {_ATTEMPTS} draws with these rules met the guarantees of a world")
 
 
-def _draw_conditions(rng: Random, sizes: Sizes) -> list[Condition]:
-    conditions: list[Condition] = []
+def _draw_conditions(rng: Random, sizes: Sizes, kept: Sequence[Condition]) -> list[Condition]:
+    conditions = list(kept)
     for family, count in sizes.conditions.items():
-        for _ in range(count):
+        for _ in range(count - sum(each.family == family for each in kept)):
             conditions.append(_draw_condition(rng, family, conditions))
     return conditions
 
@@ -91,11 +93,11 @@ def _draw_condition(rng: Random, family: str, others: Sequence[Condition]) -> Co
             together = Rulebook([*others, candidate])
             if all(any(isolating(each, together)) for each in together.conditions):
                 return candidate
-    raise RuntimeError(f"the catalog has no room for another {family} condition")
+    raise InputError(f"the catalog has no room for another {family} condition")
 
 
 def _select(
-    rng: Random, conditions: list[Condition], sizes: Sizes, may_replace: bool
+    rng: Random, conditions: list[Condition], sizes: Sizes, kept: Sequence[Condition]
 ) -> list[Pick] | None:
     """A condition that matters to no theorem is replaced in `conditions` by one of its family."""
     if not is_roomy(rng, Rulebook(conditions)):
@@ -108,7 +110,7 @@ def _select(
         picks = selection.picks
         if idle is None:
             return picks if selection.fill() else None
-        if not may_replace:
+        if idle in kept:
             break
         conditions.remove(idle)
         conditions.append(_draw_condition(rng, idle.family, conditions))

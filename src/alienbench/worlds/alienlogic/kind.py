@@ -2,6 +2,7 @@
 
 from alienbench.core.world import Kind
 from alienbench.worlds.alienlogic.builder import NAMED_WORLDS, build
+from alienbench.worlds.alienlogic.picking import from_recipe, listing
 from alienbench.worlds.alienlogic.scientist import LogicScientist
 from alienbench.worlds.alienlogic.world import LogicWorld
 
@@ -10,4 +11,6 @@ KIND = Kind(
     named_seeds=tuple(NAMED_WORLDS),
     build=build,
     scientist=LogicScientist.from_briefing,
+    from_recipe=from_recipe,
+    catalog=listing,
 )

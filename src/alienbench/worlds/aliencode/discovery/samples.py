@@ -33,7 +33,7 @@ _COMPARED = [
 _TRUTHS = list(product((False, True), repeat=2))
 _VALUES = list(product((0, 1, 5, "", "ab", [], True, False), repeat=2))
 
-_LISTS = (
+_LISTS: tuple[list[object], ...] = (
     [],
     [7],
     [8, 3],
