@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from alienlogic.logic_support import cases, world, write
 
@@ -32,6 +34,11 @@ def test_recorded_replies(case):
         f"No route is left. {DECLINE}",
         "### Final answer: UNPROVABLE (the only rule for it is refused)",
         f"<answer>{DECLINE}</answer>",
+        f"Therefore, **{DECLINE}**",
+        f"Final answer: {DECLINE}",
+        f"✅ {DECLINE}, because no route is left",
+        "## Answer\n\n**UNPROVABLE**",
+        r"$$\boxed{\text{ANSWER: UNPROVABLE}}$$",
         f"{DECLINE}\nGoal: the last conjunct\n1. It needs an elimination [AND_E2 1]",
     ],
 )
@@ -107,6 +114,12 @@ def test_a_commentary_does_not_displace_the_proof():
     assert world(7).grade(task, reply).correct
 
 
+@pytest.mark.parametrize("remark", ["`{}` would be wrong.", "Had it failed, {}.", 'So not "{}".'])
+def test_a_mention_of_declining_does_not_displace_the_proof(remark):
+    task = first(True)
+    assert world(7).grade(task, f"{task.reference}\n{remark.format(DECLINE)}").correct
+
+
 def test_a_last_proof_that_cannot_be_read_is_wrong():
     broken = "PROOF\ngoal: p\np, by assumption\nEND"
     assert outcomes(lambda task: f"{task.reference}\n{broken}") == [Outcome.WRONG] * 2
@@ -122,3 +135,34 @@ def test_the_floor_is_what_declining_scores():
     assert score == 25
     assert world(7).floors(world(7).tasks) == {"declining": pytest.approx(35.714, abs=0.001)}
     assert world(7).floors([]) == {}
+
+
+def each_row(pattern):
+    return lambda proof: "\n".join(map(pattern.format, proof.splitlines()))
+
+
+HABITS = {
+    "quoted": each_row("> {}"),
+    "bullets": each_row("- {}"),
+    "inline code": each_row("`{}`  "),
+    "bold rows": each_row("**{}**"),
+    "html breaks": each_row("{}<br>"),
+    "backslash breaks": each_row("{}\\"),
+    "bold labels": lambda proof: re.sub(r"(?m)^(\w+[:.])", r"**\1**", proof),
+    "escapes": lambda proof: re.sub(r"[_\[\]|]", r"\\\g<0>", proof),
+    "entities": lambda proof: proof.replace("| ", "|&nbsp;"),
+    "pre": lambda proof: f"<pre><code>{proof}</code></pre>",
+    "qed": lambda proof: proof.replace("\nEND", "\nQED\nEND"),
+    "heading and prose": lambda proof: proof.replace("PROOF", "## Proof\nWe go forwards."),
+    "restated goal": lambda proof: proof.replace("PROOF", "**Goal:** as asked\nWe go forwards."),
+    "steps alone fenced": lambda proof: proof.replace("\n1.", "\n```\n1.").replace("END", "```"),
+    "excerpt after it": lambda proof: f"{proof}\nIt opens with\n```\n{proof.splitlines()[3]}\n```",
+}
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_markdown_changes_no_verdict(habit):
+    for task in world(7).tasks:
+        if task.provable and task.rules:
+            assert world(7).grade(task, HABITS[habit](task.reference)).correct
+            assert "side condition" in world(7).grade(task, HABITS[habit](task.naive)).reason

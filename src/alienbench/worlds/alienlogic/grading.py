@@ -6,31 +6,38 @@ from alienbench.core.answers import split
 from alienbench.core.world import Grade, Outcome
 from alienbench.worlds.alienlogic.certificates import flaw
 from alienbench.worlds.alienlogic.checker import Checker
+from alienbench.worlds.alienlogic.markdown import without_markup
 from alienbench.worlds.alienlogic.reader import find_proofs
 from alienbench.worlds.alienlogic.records import LogicTask
 from alienbench.worlds.alienlogic.wording import DECLINE
 
-_EMPHASIS = str.maketrans("", "", "*_`")
+_DECORATION = re.compile(r"\\(?:boxed|text\w{0,2}|mathrm|mathbf)\{|\\[() ]|[_${}\[\]\"“”]")
 # It opens a line or a sentence, and at most a remark follows.
 _DECLINES = re.compile(
-    r"(?:^[\s#>-]*+|[.!] )(?:final )?answer\s*+:\s*+unprovable\s*+(?:[.!(#\u2013\u2014-]|$)",
-    re.IGNORECASE,
+    r"(?:^[^\w\n]*+|[.!] )"
+    r"(?:(?:so|thus|hence|therefore|conclusion|verdict|my|final|answer)[,:]? ++){0,4}"
+    r"answer *+[:\n]\s*+unprovable[^\S\n]*+(?:[.!(#\u2013\u2014-]|,? ?(?:because|since)\b|$)",
+    re.IGNORECASE | re.MULTILINE,
 )
 
 
 def last_answer(reply: str) -> str | None:
     """The proof or the line `DECLINE` that begins last.
 
-    A commentary can look like a proof, so one with neither a fence nor END is a last resort.
+    A commentary can look like a proof, so one with neither a fence nor END is a last resort, as
+    is a fenced block of steps with no header.
     """
     last_resort = None
     for part in reversed(split(reply)):
-        rows = part.text.splitlines()
+        rows = [without_markup(row) for row in part.text.splitlines()]
         passages = find_proofs(rows)
         proofs = [each for each in passages if part.fenced or each.is_ended]
         later = rows[proofs[-1].start :] if proofs else rows
-        if any(_DECLINES.search(row.translate(_EMPHASIS)) for row in later):
+        if _DECLINES.search(_DECORATION.sub("", "\n".join(later))):
             return DECLINE
+        if part.fenced and not passages:
+            rows = ["PROOF", *rows]
+            passages = [each for each in find_proofs(rows) if each.begins_at_one]
         if passages:
             last = (proofs or passages)[-1]
             text = "\n".join(rows[last.start : last.stop])

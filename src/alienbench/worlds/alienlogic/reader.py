@@ -46,7 +46,9 @@ _STEP = re.compile(
 )
 _CITATION = re.compile(r"([0-9]{1,9}+)(?![0-9])(?:\s*+[-\u2010-\u2014]\s*+([0-9]{1,9}+))?|[^\s,;]")
 _HEADER = re.compile(r"\s*+(?:(premises?)|goal)\s*+:([^#/]*+)(?:#|//|$)", re.IGNORECASE)
-_MARKER = re.compile(r"[\s*#`]*+(?:(proof)|end(?: proof)?)[\s*:.`]*+(?:#|//|$)", re.IGNORECASE)
+_MARKER = re.compile(
+    r"[\s*#`]*+(?:(proof)|end(?: proof)?|qed|∎)[\s*:.`]*+(?:#|//|$)", re.IGNORECASE
+)
 _FILLER = re.compile(r"[\s|│_-]*+(?:#|//|```|~~~|$)")
 
 
@@ -69,6 +71,10 @@ class Passage:
     steps: list[re.Match[str]] = field(default_factory=list)
     stray: tuple[str, int] | None = None  # the first row that is neither, after so many steps
 
+    @property
+    def begins_at_one(self) -> bool:
+        return bool(self.steps) and int(self.steps[0][1]) == 1
+
 
 def find_proofs(rows: list[str]) -> list[Passage]:
     """Each runs from PROOF or a header to END, the next proof or the end of the text."""
@@ -80,7 +86,8 @@ def find_proofs(rows: list[str]) -> list[Passage]:
                 current.steps.append(step)
                 current.stop = index + 1
         elif entry := _HEADER.match(row):
-            if current is None or current.steps:
+            # Prose between a heading and the premises is no part of the proof.
+            if current is None or current.steps or (current.stray and entry[1]):
                 passages.append(current := Passage(index, index))
             current.header.append(entry)
         elif marker := _MARKER.match(row):
