@@ -1,4 +1,4 @@
-"""Whole runs of the command line against a slow loopback server: time, prefixes, memory, journals."""
+"""Whole runs against a slow loopback server: time, shared prefixes, journals and memory."""
 
 import json
 import os
@@ -70,15 +70,12 @@ def one_trajectory(at_once: int) -> bool:
     calling = model.times[-1] - model.times[0] + LATENCY
     ideal = server.calls * LATENCY / IN_FLIGHT
     shared, sent = share_already_sent(server), sum(len(r.raw) for r in server.requests)
-    print(
-        f"{at_once} probes a turn: {server.calls} calls; calls x latency / {IN_FLIGHT} = {ideal:.1f} s"
-    )
+    print(f"{at_once} probes a turn: {server.calls} calls, which could take {ideal:.1f} s")
     print(f"  first call to last reply: {calling:.1f} s, {calling / ideal:.2f} times that")
     print(f"  with start-up and report: {whole:.1f} s, {whole / ideal:.2f} times that")
     print(f"  {shared:.1%} of input bytes were a prefix already sent")
-    print(
-        f"  journal {journal / 1e6:.1f} MB; replies {server.calls * len(PROSE) / 1e6:.1f} MB; sent {sent / 1e6:.0f} MB"
-    )
+    replies = server.calls * len(PROSE)
+    print(f"  MB: journal {journal / 1e6:.1f}, replies {replies / 1e6:.1f}, sent {sent / 1e6:.0f}")
     return calling <= 1.3 * ideal and shared >= 0.9
 
 

@@ -1,7 +1,5 @@
 """`alienbench run`"""
 
-import asyncio
-import signal
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -21,6 +19,7 @@ from alienbench.core.errors import InputError
 from alienbench.runs import defaults
 from alienbench.runs.caller import Limits
 from alienbench.runs.folder import RunFolder
+from alienbench.runs.interruption import run_until_interrupted
 from alienbench.runs.plan import Study, make_plan
 from alienbench.runs.progress import Progress
 from alienbench.runs.runner import execute
@@ -154,15 +153,8 @@ def _carry_out(study: Study, folder: RunFolder, limits: Limits) -> bool:
         plan.write()
         note(f"running in {folder.path}")
         progress = Progress(notify=note)
-        # A scheduler's polite request to stop is treated like Ctrl-C.
-        before = signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-        try:
-            with showing(progress):
-                asyncio.run(execute(plan, limits, progress))
-        except KeyboardInterrupt:
-            progress.stop("interrupted")
-        finally:
-            signal.signal(signal.SIGTERM, before)
+        with showing(progress):
+            run_until_interrupted(execute(plan, limits, progress), progress)
         complete = progress.answered == progress.questions > 0
         if not complete:
             cause = progress.stopped_by or "some calls failed"

@@ -26,6 +26,7 @@ from alienbench.worlds.aliencode.language.semantics import Semantics
 
 NO_OUTPUT = "(no output)"
 _STEPS_BEFORE_INLINING = 10_000
+_LONGEST_CODE_TO_INLINE = 30_000  # compiling more again would cost more than it saves
 _FRAMES_NEEDED = MAX_CALL_DEPTH + MAX_VALUE_NESTING + 100
 
 
@@ -53,7 +54,7 @@ def run(source: str | Program, dialect: HasSemantics, max_steps: int = MAX_STEPS
         program = compile_program(source) if isinstance(source, str) else source
     except ProgramError as error:
         return result_of("", str(error))
-    if max_steps > _STEPS_BEFORE_INLINING:
+    if max_steps > _STEPS_BEFORE_INLINING and len(program.python) <= _LONGEST_CODE_TO_INLINE:
         # A run has no effect but its output, so it can be dropped and begun again.
         result, out_of_steps = _attempt(program, dialect, _STEPS_BEFORE_INLINING)
         if not out_of_steps:

@@ -20,7 +20,7 @@ _TOKEN = re.compile(
     | (?P<number>-?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
     | (?P<string>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')
     | (?P<comment>\#.*)
-    | (?P<stray>\S)
+    | (?P<stray>\S).*  # the rest too, or each of many open quotes would search the line again
     )""",
     re.VERBOSE,
 )
