@@ -13,8 +13,8 @@ PROTOCOL = "terminal"
 ROUND_END = "you type /end"
 
 HELP = """\
-Type a probe, or in the exam an answer, and send it with an empty line.
-Tab indents, Up recalls earlier entries, and Ctrl-C clears the one in hand.
+Type a probe, or in the exam an answer. Send it with an empty line, or from
+anywhere in it with Alt-Enter. Tab indents, Up recalls, and Ctrl-C clears.
 Put text between lines of ``` if it has empty lines or starts with a slash.
 
   /manual [WORD]  the briefing, or its lines with WORD (F1: while you type)
@@ -64,10 +64,11 @@ class Game:
         if sitting.is_resumed:
             self.say(f"{wording.history(sitting)}\n\nResumed. /manual shows the briefing again.")
         else:
-            self.say(f"{sitting.briefing}\n\n{wording.exam_terms(sitting)}")
+            self.say(self.reader.fitted(f"{sitting.briefing}\n\n{wording.exam_terms(sitting)}"))
             self.say("\n# How to play\n\nThe manual and worked examples are above: scroll up.")
-        self.say(f"{HELP}\n")
+        self.say(f"\n{HELP}\n")
         self.show_stage()
+        self.say("")
 
     def take(self, text: str) -> None:
         try:
@@ -131,7 +132,7 @@ class Game:
         self.say(f"\n{wording.unanswered(self.sitting)}")
 
     def show_task(self, number: int) -> None:
-        self.say(wording.task(self.sitting, number))
+        self.say(self.reader.fitted(wording.task(self.sitting, number)))
         self.task = number
 
     def edit(self) -> None:
@@ -148,8 +149,9 @@ class Game:
         self.sitting.finish(leave_unanswered=True)
 
     def show_manual(self, word: str) -> None:
-        lines = [line for line in self.sitting.briefing.split("\n") if word.lower() in line.lower()]
-        self.say("\n".join(lines) or f"No line of the briefing has {word!r}.")
+        wanted = re.compile(rf"(?<!\w){re.escape(word)}", re.IGNORECASE)
+        lines = filter(wanted.search, self.sitting.briefing.split("\n"))
+        self.say(self.reader.fitted("\n".join(lines) or f"No line of the briefing has {word!r}."))
 
     def leave(self) -> None:
         raise EOFError

@@ -8,6 +8,7 @@ import codecs
 import io
 import pydoc
 import re
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol, TextIO
@@ -18,11 +19,13 @@ from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 from alienbench.adapters import wording
+from alienbench.adapters.reflow import reflowed
 from alienbench.core.wording import printable
 from alienbench.runs.sitting import Sitting
 
 _FENCE = re.compile(r"^[ \t]*```", re.MULTILINE)
 _INDENT = "    "
+_WIDEST = 100
 
 
 class Reader(Protocol):
@@ -30,6 +33,8 @@ class Reader(Protocol):
         """Raises `EOFError` or `KeyboardInterrupt` when there will be no more."""
 
     def confirms(self, question: str) -> bool: ...
+
+    def fitted(self, prose: str) -> str: ...
 
 
 def reader_for(sitting: Sitting) -> Reader:
@@ -75,6 +80,9 @@ class Pipe:
         print(f"{question} [y/N]", flush=True)
         return _is_yes(next(self._lines, ""))
 
+    def fitted(self, prose: str) -> str:
+        return prose
+
 
 def _lines_of(stream: TextIO) -> Iterable[str]:
     """As they come, in UTF-8, or in the UTF-16 that Windows tools write."""
@@ -87,14 +95,14 @@ class Keyboard:
     def __init__(self, status: Callable[[], str], manual: str, earlier: Sequence[str]) -> None:
         self._session: PromptSession[str] = PromptSession(
             multiline=True,
-            key_bindings=_bindings(manual),
+            key_bindings=_bindings(lambda: self.fitted(manual)),
             history=InMemoryHistory(earlier),
             bottom_toolbar=lambda: f"{status()}  Empty line: send | F1: manual | /help",
             prompt_continuation=lambda width, *_: "| ".rjust(width),
         )
 
     def entry(self, prompt: str, start: str = "") -> str:
-        return _without_empty_end(self._session.prompt(prompt, default=start))
+        return self._session.prompt(prompt, default=start)
 
     def confirms(self, question: str) -> bool:
         try:
@@ -102,8 +110,11 @@ class Keyboard:
         except (EOFError, KeyboardInterrupt):
             return False
 
+    def fitted(self, prose: str) -> str:
+        return reflowed(prose, min(shutil.get_terminal_size().columns, _WIDEST))
 
-def _bindings(manual: str) -> KeyBindings:
+
+def _bindings(manual: Callable[[], str]) -> KeyBindings:
     keys = KeyBindings()
 
     @keys.add("enter")
@@ -111,6 +122,7 @@ def _bindings(manual: str) -> KeyBindings:
         buffer = event.current_buffer
         at_end = buffer.document.is_cursor_at_the_end
         if is_command(buffer.text) or (at_end and _is_whole(buffer.text)):
+            buffer.text = _without_empty_end(buffer.text)
             buffer.validate_and_handle()
         else:
             # No automatic indent: it would be added to that of text pasted key by key.
@@ -129,6 +141,6 @@ def _bindings(manual: str) -> KeyBindings:
 
     @keys.add("f1")
     def show_manual(event: KeyPressEvent) -> None:
-        run_in_terminal(lambda: pydoc.pager(printable(manual)), in_executor=True)
+        run_in_terminal(lambda: pydoc.pager(printable(manual())), in_executor=True)
 
     return keys

@@ -80,7 +80,7 @@ def make_server(sitting: Sitting) -> MCPServer:
     server = MCPServer("alienbench", instructions=_INSTRUCTIONS, log_level="CRITICAL")
     tools, lock = _Tools(sitting), threading.Lock()
 
-    def probe(text: Annotated[str, Field(alias=sitting.tool.argument)]) -> str:
+    def probe(text: Annotated[str, Field(validation_alias=sitting.tool.argument)]) -> str:
         return sitting.probe(text)
 
     def add(action: Callable[..., str], name: str = "", description: str = "") -> None:

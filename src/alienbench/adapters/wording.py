@@ -9,8 +9,8 @@ def exam_terms(sitting: Sitting) -> str:
     tasks = counted(sitting.task_count, "task")
     return (
         f"# The exam\n\nAfter the last round comes one exam of {tasks}, and probing is closed for "
-        "good.\nTake the tasks in any order. You may replace an answer until you finish, and "
-        "nothing is\ngraded before then."
+        "good. Take the tasks in any order. You may replace an answer until you finish, and "
+        "nothing is graded before then."
     )
 
 

@@ -1,0 +1,139 @@
+"""The one exam, and what a restart or a failure leaves of it."""
+
+import pytest
+from support import world_named
+
+from alienbench.core.errors import InputError
+from alienbench.protocol.events import Answer
+from alienbench.runs.folder import RunFolder
+from alienbench.runs.journal import Journal
+from alienbench.runs.sitting import Refusal, Registration, open_sitting
+from alienbench.worlds.loading import save_world
+
+WORLD = "aliencode:demo"
+REFERENCES = {task.prompt: task.reference for task in world_named(WORLD).tasks}
+
+
+@pytest.fixture
+def sit(tmp_path):
+    save_world(world_named(WORLD), tmp_path / "world.json")
+
+    def opened(protocol="mcp", **changes):
+        given = {"name": "me", "out": tmp_path / "run", "rounds": 2, "probes": 2, "tasks": 3}
+        who = Registration(str(tmp_path / "world.json"), **given | changes)
+        return open_sitting(who, protocol, "you say so")
+
+    return opened
+
+
+def reach_exam(sitting):
+    while sitting.exploring:
+        sitting.end_round(sitting.round)
+
+
+def outcomes(sitting):
+    (journal,) = sitting.folder.journals()
+    return [event.outcome for event in journal.events() if isinstance(event, Answer)]
+
+
+def test_the_briefing_says_how_a_round_ends_here(sit):
+    with sit() as sitting:
+        assert "A round ends when you say so, and" in sitting.briefing
+
+
+def test_the_budget_and_the_results_outlast_a_restart(sit):
+    with sit() as sitting:
+        seen = sitting.probe("EMIT(1)")
+    with sit() as sitting:
+        assert seen == world_named(WORLD).probe("EMIT(1)").text == sitting.results()[0][0].result
+        sitting.probe("not a program")
+        with pytest.raises(Refusal, match="no probes left"):
+            sitting.probe("EMIT(2)")
+        assert sitting.round == 1
+        sitting.end_round(1)
+        with pytest.raises(Refusal, match="not the current round"):
+            sitting.end_round(1)
+        assert (sitting.round, sitting.probes_left) == (2, 2)
+
+
+def test_tasks_and_probes_are_never_open_together(sit):
+    with sit() as sitting:
+        for early in (lambda: sitting.task(1), lambda: sitting.answer(1, "x"), sitting.finish):
+            with pytest.raises(Refusal, match="The exam begins when"):
+                early()
+        reach_exam(sitting)
+        first = sitting.task(1)
+    with sit() as sitting:
+        with pytest.raises(Refusal, match="closed for good"):
+            sitting.probe("EMIT(1)")
+        assert sitting.task(1) == first
+
+
+def test_the_last_answer_counts_and_nothing_is_graded_before_the_end(sit):
+    with sit() as sitting:
+        reach_exam(sitting)
+        right = {n: REFERENCES[sitting.task(n)] for n in (1, 2, 3)}
+        for number, reply in [(1, "no idea"), *right.items(), (2, "no idea"), (3, "")]:
+            sitting.answer(number, reply)
+    with sit() as sitting:
+        with pytest.raises(Refusal, match="1 task would have no answer"):
+            sitting.finish()
+        assert outcomes(sitting) == []
+        assert sitting.finish(leave_unanswered=True) == sitting.finish() == 1
+    with sit() as sitting:
+        with pytest.raises(Refusal, match="handed in"):
+            sitting.answer(3, right[3])
+        assert [outcome == "correct" for outcome in outcomes(sitting)] == [True, False, False]
+        assert outcomes(sitting)[2] == "no_answer"
+
+
+def test_a_crash_while_grading_does_not_open_the_exam_again(sit):
+    with sit() as sitting:
+        reach_exam(sitting)
+        sitting.answer(3, REFERENCES[sitting.task(3)])
+        sitting.finish(leave_unanswered=True)
+    path = sitting.folder.journals()[0].path
+    lines = path.read_bytes().splitlines(keepends=True)
+    path.write_bytes(b"".join(lines[:-2]) + lines[-2][:20])
+    with sit() as sitting:
+        assert sitting.finished
+        assert outcomes(sitting) == ["no_answer", "no_answer", "correct"]
+
+
+def fail(*_):
+    raise OSError("it broke")
+
+
+def test_a_milestone_that_was_not_written_shows_no_task(sit, monkeypatch):
+    with sit(rounds=1) as sitting:
+        monkeypatch.setattr(Journal, "append", fail)
+        with pytest.raises(OSError, match="it broke"):
+            sitting.end_round(1)
+        with pytest.raises(Refusal, match="The exam begins when"):
+            sitting.task(1)
+
+
+def test_a_probe_on_which_the_world_fails_is_not_spent(sit, monkeypatch):
+    with sit() as sitting:
+        monkeypatch.setattr(type(world_named(WORLD)), "probe", fail)
+        with pytest.raises(OSError, match="it broke"):
+            sitting.probe("EMIT(1)")
+        assert sitting.probes_left == 2
+    with sit() as sitting:
+        assert sitting.probes_left == 2
+
+
+def test_a_further_trajectory_starts_afresh_and_plans_no_other(sit, tmp_path):
+    with sit() as sitting:
+        reach_exam(sitting)
+    with sit(index=2) as sitting:
+        assert sitting.exploring
+    assert [journal.header.index for journal in RunFolder(tmp_path / "run").journals()] == [0, 2]
+
+
+@pytest.mark.parametrize("change", [{"probes": 9}, {"rounds": 3}, {"protocol": "terminal"}])
+def test_a_resume_cannot_change_the_terms(sit, change):
+    with sit():
+        pass
+    with pytest.raises(InputError, match="other settings"), sit(**change):
+        pass
