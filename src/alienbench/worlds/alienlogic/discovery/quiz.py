@@ -5,6 +5,7 @@ as unusual as the drill that it goes with, where it can be, so that oddness is n
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from random import Random
@@ -21,6 +22,7 @@ from alienbench.worlds.alienlogic.formulas import ATOM
 from alienbench.worlds.alienlogic.proofs import write_proof
 
 _PAIRS = 2  # for a condition: more if its rivals need them, fewer if it has no more drills
+_BALANCE = 2  # the distance that it is worth to have a twist pass as often as it is refused
 _SWITCHED = {rule for each in CATALOG.values() if is_switch(each) for rule in each.rules}
 _ATOM = re.compile(r"\b[a-z]\b")
 _ATOM_NAMES = "abcdeghkmnpqrsuwxyz"
@@ -50,6 +52,7 @@ class _Chooser:
         self._rng = rng
         self._rulebook = rulebook
         self._used: set[Drill] = set()
+        self._surplus: Counter[Twist] = Counter()  # of passing proofs over refused ones
         active = {each.id for each in rulebook.conditions}
         passing = [drill for drill, broken in all_drills().items() if not broken & active]
         self._passing = rng.sample(passing, len(passing))
@@ -89,13 +92,12 @@ class _Chooser:
 
     def _twin(self, drill: Drill, choices: list[Drill], standing: frozenset[str]) -> Drill:
         def unfitness(twin: Drill) -> tuple[bool, int, int]:
-            return (
-                twin in self._used,
-                _distance(drill, twin),
-                len(_surviving(standing, drill, twin)),
-            )
+            cost = _distance(drill, twin) + _BALANCE * self._surplus[twin.twist]
+            return twin in self._used, cost, len(_surviving(standing, drill, twin))
 
+        self._surplus[drill.twist] -= 1
         twin = min(choices, key=unfitness)
+        self._surplus[twin.twist] += 1
         self._used |= {drill, twin}
         return twin
 
