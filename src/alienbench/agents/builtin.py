@@ -6,15 +6,32 @@ from alienbench.agents.agent import Agent, Contestant
 from alienbench.agents.baselines import Declining, Trusting
 from alienbench.agents.own import own_contestant
 from alienbench.agents.scientist import ScientistAgent
-from alienbench.core.errors import unknown
+from alienbench.core.errors import InputError, unknown
 from alienbench.core.world import World
 from alienbench.worlds.kinds import kind_named
 
+
+def _scientist(world: World) -> Agent:
+    if (beginning := kind_named(world.kind).scientist) is None:
+        raise InputError(f"the scientist needs a catalog of rules, and {world.name} has none")
+    return ScientistAgent(beginning)
+
+
 BUILT_IN: dict[str, Callable[[World], Agent]] = {
-    "scientist": lambda world: ScientistAgent(kind_named(world.kind).scientist),
+    "scientist": _scientist,
     "trusting": Trusting,
     "declining": lambda world: Declining(),
 }
+
+
+def why_unfit(contestant: Contestant, world: World) -> str | None:
+    """Why it cannot be measured in this world, if it cannot."""
+    try:
+        if contestant.for_world is _scientist:
+            _scientist(world)
+    except InputError as error:
+        return str(error)
+    return None
 
 
 def agent_named(name: str) -> Contestant:

@@ -35,7 +35,8 @@ def declared(world: World, settings: Settings) -> Baselines:
 def measured(world: World, settings: Settings, rows: Sequence[Row]) -> Baselines:
     """`rows`, of this world and these settings, save running a built-in agent again."""
     floors = declared(world, settings).floors
-    if (trusting := _end_point("trusting", world, settings, rows)) is not None:
+    can_trust = any(task.naive for task in world.tasks)
+    if can_trust and (trusting := _end_point("trusting", world, settings, rows)) is not None:
         floors = {"trusting": trusting} | floors
     guessing = manual = None
     if settings.rule_reports and world.rules and (report := world.rule_report()):

@@ -73,7 +73,7 @@ def scope(entries: Sequence[Entry]) -> str:
 
 def yardsticks(baselines: Baselines) -> str:
     floors = ", ".join(f"{name} {number(score)}" for name, score in baselines.floors.items())
-    ceiling = "not computed" if baselines.ceiling is None else number(baselines.ceiling)
+    ceiling = "not available" if baselines.ceiling is None else number(baselines.ceiling)
     label = "Floors" if len(baselines.floors) > 1 else "Floor"
     return f"{label}: {floors or 'not computed'}. The scientist's ceiling: {ceiling}."
 

@@ -74,7 +74,7 @@ def rule_stages(trajectory: Trajectory, findings: Findings | None) -> tuple[Rule
             RuleStages(
                 rule=rule.id,
                 altered=rule.altered,
-                tasks=len(needing),
+                tasks=sum(task.id in trajectory.outcomes[milestones[-1]] for task in needing),
                 exposed=tuple(None if k is None else rule.id in k.exposed for k in known),
                 pinned=tuple(None if k is None else rule.id in k.pinned for k in known),
                 stated=tuple(None if s is None else rule.id in s for s in stated),
@@ -100,7 +100,7 @@ def losses_of(trajectory: Trajectory, findings: Findings | None) -> Losses | Non
         return None
     evidence = inference = use = unanswered = 0
     for task in trajectory.tasks:
-        passes = trajectory.outcomes[end][task.id]
+        passes = trajectory.outcomes[end].get(task.id, [])
         wrong = passes.count(Outcome.WRONG)
         unanswered += len(passes) - wrong - passes.count(Outcome.CORRECT)
         unstated = set(task.rules) - stated

@@ -72,11 +72,11 @@ def story_of(member: Member, room: int) -> Story:
 
     def graded(task: Task) -> Graded:
         reply, reason = replies.get(task.id, (None, ""))
-        outcomes = [exam[task.id] for exam in trajectory.outcomes.values()]
+        outcomes = [exam.get(task.id, []) for exam in trajectory.outcomes.values()]
         prompt = excerpt(task.prompt, room // 3)
         return Graded(task.id, prompt, outcomes, shown[task.id], reply, reason)
 
-    story.answers = [graded(task) for task in trajectory.tasks]
+    story.answers = [graded(task) for task in trajectory.tasks if task.id in shown]
     return story
 
 

@@ -61,7 +61,8 @@ class Trajectory:
 
     @property
     def tasks(self) -> list[Task]:
-        asked = set(self.header.tasks)
+        """Those of any exam."""
+        asked = {task for exam in self.outcomes.values() for task in exam}
         return [task for task in self.world.tasks if task.id in asked]
 
     def share(self, milestone: int, tasks: Iterable[Task]) -> Share | None:
@@ -69,7 +70,7 @@ class Trajectory:
         exam = self.outcomes[milestone]
         if any(None in passes for passes in exam.values()):
             return None
-        given = [outcome for task in tasks for outcome in exam[task.id]]
+        given = [outcome for task in tasks for outcome in exam.get(task.id, ())]
         return Share(correct=given.count(Outcome.CORRECT), answers=len(given))
 
     def score(self, milestone: int, tasks: Iterable[Task] | None = None) -> float | None:
@@ -107,6 +108,8 @@ class Trajectory:
                 self.unfinished_reports += event.stop is not Stop.FINISHED
             case Milestone():
                 self.reached.add(event.milestone)
+                if event.tasks:
+                    self._settle_exam(event.milestone, event.tasks)
             case Fault():
                 self.faults += 1
             case Script():
@@ -123,6 +126,16 @@ class Trajectory:
                 self.probes_ran += event.ran
                 self.units += event.units if event.ran else 0
         self._note_evidence(event)
+
+    def set_exam(self, milestone: int, tasks: Iterable[str]) -> None:
+        self.outcomes[milestone] = {task: [None] * self.header.settings.answers for task in tasks}
+
+    def _settle_exam(self, milestone: int, tasks: Sequence[str]) -> None:
+        family = {task.id: task.family for task in self.world.tasks}
+        planned = self.outcomes[milestone]
+        if sorted(family[t] for t in tasks) != sorted(family[t] for t in planned):
+            self.flags.add("unbalanced_exam")
+        self.set_exam(milestone, tasks)
 
     def _note_evidence(self, event: Event) -> None:
         if isinstance(event, Prompt) and event.role == "round":
@@ -163,10 +176,15 @@ def _run_names(paths: Sequence[Path]) -> list[str]:
 
 def _filled(trajectory: Trajectory) -> Trajectory:
     header, path = trajectory.header, trajectory.journal.path
-    if not header.milestones or len(trajectory.tasks) != len(header.tasks) or not header.tasks:
+    settings = header.settings
+    fresh = trajectory.world.fresh_exams(
+        len(header.milestones), settings.tasks, settings.most_probes
+    )
+    for place, milestone in enumerate(header.milestones):
+        trajectory.set_exam(milestone, [t.id for t in fresh[place]] if fresh else header.tasks)
+    known = {task.id for task in trajectory.world.tasks}
+    if not header.milestones or not 0 < len(header.tasks) == len(known & {*header.tasks}):
         raise JOURNAL.damaged(path, "line 1: its exams are not those of its world")
-    for milestone in header.milestones:
-        trajectory.outcomes[milestone] = {t: [None] * header.settings.answers for t in header.tasks}
     for event in trajectory.journal.events():
         try:
             trajectory.record(event)

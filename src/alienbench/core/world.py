@@ -3,7 +3,7 @@
 import hashlib
 import json
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -108,6 +108,8 @@ class World(Frozen):
 
     kind: ClassVar[str]
     tool: ClassVar[Tool]
+    is_external: ClassVar[bool] = False  # a probe waits for a program outside this process
+    not_fingerprinted: ClassVar[frozenset[str]] = frozenset()  # fields that say only where it lies
 
     name: str
     generator: int
@@ -140,6 +142,29 @@ class World(Frozen):
         """The probes of the `fixed` arm: seeded by the world's name, and blind to its rules."""
         raise InputError(f"{self.name} has no fixed sequence of probes")
 
+    def fresh_exams(
+        self, count: int, size: int | None, probes: int
+    ) -> Sequence[Sequence[Task]] | None:
+        """Exams of one size that share no task, and leave a spare for each of `probes`.
+
+        The last does not depend on `count`. None where every exam asks the same tasks.
+        """
+        return None
+
+    def unprobed(
+        self, planned: Sequence[Task], spares: Sequence[Task], probes: Collection[str]
+    ) -> Sequence[Task]:
+        """A fresh exam, with a spare in the place of each task that a probe gave away."""
+        return planned
+
+    def remarks(self) -> list[str]:
+        """What whoever measures an agent here should know. Not for the agent."""
+        return []
+
+    def drift(self) -> str | None:
+        """How an external program now departs from what is stored, if it does. It is run."""
+        return None
+
     def rule_report(self) -> RuleReport | None:
         """How an agent is asked for the rules. None where there is no catalog."""
         return None
@@ -153,7 +178,11 @@ class World(Frozen):
 
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint_of(self.content())
+        return self.fingerprint_of(self.content())
+
+    @classmethod
+    def fingerprint_of(cls, content: Mapping[str, Any]) -> str:
+        return fingerprint_of({k: v for k, v in content.items() if k not in cls.not_fingerprinted})
 
     # Copies and pickles take the fields alone: what is cached beside them would be stale in a
     # changed copy, and may hold compiled code.
@@ -201,6 +230,9 @@ class Kind:
     named_seeds: tuple[str, ...]
     build: Callable[[str], World]  # from a seed: decimal digits, or one of `named_seeds`
     # From the briefing. In an open-book arm, the statement of every rule follows it.
-    scientist: Callable[[str], Scientist]
+    scientist: Callable[[str], Scientist] | None
     from_recipe: Callable[[Recipe], World] | None = None
     catalog: Callable[[], Mapping[str, str]] | None = None  # each rule as a recipe names it
+    # Where a recipe may give each of so many trajectories a world of its own.
+    for_trajectories: Callable[[Recipe, int], Sequence[World]] | None = None
+    for_probing: Callable[[Recipe], World] | None = None  # a quicker build, without the tasks

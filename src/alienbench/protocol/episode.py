@@ -27,6 +27,7 @@ from alienbench.protocol.messages import (
     Turn,
 )
 from alienbench.protocol.settings import Arm, Settings
+from alienbench.protocol.syllabus import Syllabus
 
 MAX_REMINDERS = 2
 
@@ -62,7 +63,8 @@ class Episode:
         self.briefing = briefing or prompts.briefing(world, self.settings, arm)
         self.tool = prompts.tool_of(world, arm)
         self.milestones = self.settings.milestones_of(arm)
-        self.tasks = {task.id: task for task in self.settings.tasks_of(world)}
+        self._syllabus = Syllabus(world, self.settings, arm)
+        self.tasks = self._syllabus.tasks  # of all exams, by id
         self._report = world.rule_report() if self.settings.rule_reports else None
         self._script: Script | None = None
         self._messages: list[Message] = []
@@ -92,6 +94,9 @@ class Episode:
             case Milestone():
                 self._reached[event.milestone] = tuple(self._messages)
                 self._round = None
+                if event.tasks:
+                    self._syllabus.settle(event.milestone, event.tasks)
+                    self.tasks = self._syllabus.tasks
             case Prompt() | Turn() | ToolResult():
                 self._record_message(event)
             case Draft():
@@ -145,7 +150,12 @@ class Episode:
                     return Prompt(role="reminder", text=prompts.reminder(self.tool, current.left))
         if self.arm.is_given_probes and current.left:
             return self._reply_to(None, current)
-        return Milestone(milestone=len(self._reached))
+        return self._milestone(len(self._reached))
+
+    def _milestone(self, number: int) -> Milestone:
+        results = (message for message in self._messages if isinstance(message, ToolResult))
+        probes = [result.probe for result in results if result.probe is not None]
+        return Milestone(milestone=number, tasks=self._syllabus.choose(number, probes))
 
     def _own_script(self) -> Script | None:
         """The script of an arm that has been given none."""
@@ -163,7 +173,7 @@ class Episode:
         )
         if self.arm.is_told_rules and not told:
             return Prompt(role="rules", text=prompts.rules(self.world))
-        return Milestone(milestone=0 if self.arm.has_rounds else self.milestones[-1])
+        return self._milestone(0 if self.arm.has_rounds else self.milestones[-1])
 
     def _allowance(self) -> int:
         if self._script is None:
@@ -201,7 +211,8 @@ class Episode:
             if reached in self.milestones and milestone in (None, reached):
                 for index in range(self.settings.answers):
                     questions += [
-                        Question(milestone=reached, task=t, index=index) for t in self.tasks
+                        Question(milestone=reached, task=task.id, index=index)
+                        for task in self._syllabus.exams[reached]
                     ]
                 if self._report:
                     questions.append(Question(milestone=reached))

@@ -23,6 +23,7 @@ class Milestone(Frozen):
 
     type: Literal["milestone"] = "milestone"
     milestone: int
+    tasks: tuple[str, ...] | None = None  # of its exam, in a world whose exams are fresh
 
 
 class Question(Frozen):

@@ -55,6 +55,10 @@ class Settings(Frozen):
             raise ValueError(f"the last of the milestones must be {self.rounds}, the last round")
         return self
 
+    @property
+    def most_probes(self) -> int:
+        return self.rounds * self.probes
+
     def milestones_of(self, arm: Arm) -> tuple[int, ...]:
         """The milestones at which there is an exam. The last is the arm's end point."""
         if not arm.has_rounds:
@@ -62,7 +66,13 @@ class Settings(Frozen):
         return tuple(sorted(set(self.milestones or range(self.rounds + 1))))
 
     def tasks_of(self, world: World) -> tuple[Task, ...]:
-        """A subset that the world's name seeds, with each family near its share of the whole."""
+        """The tasks planned for the end point.
+
+        Unless exams are fresh, a subset that the world's name seeds, with each family near its
+        share of the whole.
+        """
+        if fresh := world.fresh_exams(1, self.tasks, self.most_probes):
+            return tuple(fresh[-1])
         if self.tasks is None:
             return world.tasks
         rng = stream(world.name, "task subset")

@@ -10,6 +10,7 @@ from alienbench.protocol import prompts
 from alienbench.protocol.events import Draft, Milestone, Question, Reply
 from alienbench.protocol.messages import ToolResult, Turn, Usage
 from alienbench.protocol.settings import Arm
+from alienbench.protocol.syllabus import Syllabus
 from alienbench.runs.journal import Journal, usage_of
 from alienbench.runs.plan import Plan, Planned
 
@@ -57,7 +58,7 @@ def describe_cost(plan: Plan) -> str:
     ]
     if any(contestant.price for contestant in contestants.values()):
         sections.append(_ASSUMPTIONS)
-    return "\n\n".join(sections)
+    return "\n\n".join(filter(None, ["\n".join(plan.notes), *sections]))
 
 
 def _describe(contestant: Contestant, trajectories: Sequence[Planned]) -> str:
@@ -110,6 +111,7 @@ def _left_of(planned: Planned) -> _Left:
     drafts: Counter[Question] = Counter()
     rounds_done = probes_done = 0
     spent = 0.0
+    syllabus = Syllabus(planned.world, planned.header.settings, planned.header.arm)
     for event in Journal.open(planned.path).events() if planned.path.exists() else ():
         usage = usage_of(event)
         spent += (usage and usage.cost) or 0
@@ -119,26 +121,27 @@ def _left_of(planned: Planned) -> _Left:
             drafts[event.question] += not event.turn.calls
         elif isinstance(event, Milestone):
             rounds_done, probes_done = event.milestone, 0
+            if event.tasks:
+                syllabus.settle(event.milestone, event.tasks)
         elif isinstance(event, Turn if planned.header.arm is Arm.NO_FEEDBACK else ToolResult):
             probes_done += 1
     asked = [
         (question.milestone, characters)
-        for question, sizes in _questions(planned)
+        for question, sizes in _questions(planned, syllabus)
         if question not in answered
         for characters in sizes[min(drafts[question], len(sizes) - 1) :]
     ]
     return _Left(planned, rounds_done, probes_done, asked, spent)
 
 
-def _questions(planned: Planned) -> Iterator[tuple[Question, list[int]]]:
+def _questions(planned: Planned, syllabus: Syllabus) -> Iterator[tuple[Question, list[int]]]:
     """Each with the length of every prompt in its copy."""
     header, world = planned.header, planned.world
-    lengths = {task.id: len(task.prompt) for task in world.tasks}
     report = world.rule_report() if header.has_rule_reports else None
-    for milestone in header.milestones:
+    for milestone, exam in syllabus.exams.items():
         for index in range(header.settings.answers):
-            for task in header.tasks:
-                yield Question(milestone=milestone, task=task, index=index), [lengths[task]]
+            for task in exam:
+                yield Question(milestone=milestone, task=task.id, index=index), [len(task.prompt)]
         if report:
             yield Question(milestone=milestone), [len(prompt) for prompt in report.prompts]
 

@@ -33,7 +33,7 @@ class Header(Frozen):
     index: int
     settings: Settings
     milestones: tuple[int, ...]  # those with an exam
-    tasks: tuple[str, ...]
+    tasks: tuple[str, ...]  # planned for the end point. A fresh exam's are in its `Milestone`
     has_rule_reports: bool
     briefing: str
 
@@ -80,8 +80,8 @@ class Journal:
                     raise JOURNAL.damaged(self.path, f"line {number}: {cause}") from None
 
     def has_explored(self) -> bool:
-        last = Milestone(milestone=self.header.milestones[-1])
-        return any(isinstance(event, Milestone) and event == last for event in self.events())
+        last = self.header.milestones[-1]
+        return any(isinstance(e, Milestone) and e.milestone == last for e in self.events())
 
     def mend(self) -> None:
         """Make the file end with a whole line. Only for the process that holds the run's lock."""

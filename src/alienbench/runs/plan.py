@@ -3,20 +3,25 @@
 All that can be refused is refused before anything is written, and so before any call is paid for.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from alienbench.agents.agent import Contestant
+from alienbench.agents.builtin import why_unfit
 from alienbench.core.errors import InputError
 from alienbench.core.world import World
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.settings import Arm, Settings
 from alienbench.runs.folder import Manifest, RunFolder
 from alienbench.runs.journal import Header, Journal
-from alienbench.worlds.loading import load_world, names_a_file, parse_name, read_world, save_world
+from alienbench.runs.plan_worlds import Lineup, lineups_of
+from alienbench.worlds.loading import save_world
+
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ class Plan:
     folder: RunFolder
     manifest: Manifest
     trajectories: Sequence[Planned]
+    notes: Sequence[str] = ()  # what was left out, and the worlds' remarks
 
     def write(self) -> None:
         for world in {planned.world.name: planned.world for planned in self.trajectories}.values():
@@ -69,14 +75,19 @@ def make_plan(study: Study, folder: RunFolder) -> Plan:
     for header in (journal.header for journal in folder.journals()):
         if header.agent in contestants:
             _refuse_changes(folder, header.agent_settings, contestants[header.agent].settings)
-    worlds, fresh = _worlds(study.worlds, folder, manifest.fresh_worlds)
-    arms = [arm for arm in Arm if arm in study.arms]
-    trajectories = [
-        planned
-        for world, contestant, arm in product(worlds, contestants.values(), arms)
-        for planned in _trajectories(study, folder, world, contestant, arm)
-    ]
-    return Plan(folder, manifest.model_copy(update={"fresh_worlds": fresh}), trajectories)
+    lineups, fresh = lineups_of(study.worlds, study.trajectories, folder, manifest.fresh_worlds)
+    wanted = [arm for arm in Arm if arm in study.arms]
+    least_arms = 1 if wanted == list(Arm) else len(wanted)  # "all" is all that a world has
+    trajectories: list[Planned] = []
+    notes: list[str] = []
+    for lineup in lineups:
+        notes += [f"{world.name}: {remark}" for world in lineup for remark in world.remarks()]
+        agents = _fit([*contestants.values()], partial(why_unfit, world=lineup[0]), 1, notes)
+        arms = _fit(wanted, partial(_why_no_arm, world=lineup[0]), least_arms, notes)
+        for contestant, arm in product(agents, arms):
+            trajectories += _trajectories(study, folder, lineup, contestant, arm)
+    manifest = manifest.model_copy(update={"fresh_worlds": fresh})
+    return Plan(folder, manifest, trajectories, tuple(dict.fromkeys(notes)))
 
 
 def _refuse_changes(folder: RunFolder, was: Mapping[str, Any], now: Mapping[str, Any]) -> None:
@@ -98,50 +109,33 @@ def _differences(was: Mapping[str, Any], now: Mapping[str, Any]) -> str:
     )
 
 
-def _worlds(
-    sources: Sequence[str], folder: RunFolder, drawn: tuple[str, ...]
-) -> tuple[list[World], tuple[str, ...]]:
-    """The worlds, and all the fresh names. A world that the folder holds is not built again."""
-    worlds: dict[str, World] = {}
-    unclaimed = list(drawn)
-    for source in sources:
-        name = None
-        if not names_a_file(source):
-            kind, seed = parse_name(source)
-            name = (
-                f"{kind}:{seed}"
-                if seed
-                else next((n for n in unclaimed if n.startswith(f"{kind}:")), None)
-            )
-            if name and not seed:
-                unclaimed.remove(name)
-        stored = name and folder.world_path(name).exists()
-        world = (
-            read_world(folder.world_path(name)) if name and stored else load_world(name or source)
-        )
-        if name is None and not names_a_file(source):
-            drawn += (world.name,)
-        _check_world(world, worlds.get(world.name), folder)
-        worlds[world.name] = world
-    return list(worlds.values()), drawn
+def _fit(
+    wanted: Sequence[_T], obstacle: Callable[[_T], str | None], needed: int, notes: list[str]
+) -> list[_T]:
+    """Those that a world allows. If they are fewer than `needed`, the run is refused."""
+    causes = [obstacle(each) for each in wanted]
+    fit = [each for each, cause in zip(wanted, causes, strict=True) if not cause]
+    if len(fit) < needed:
+        raise InputError(next(filter(None, causes)))
+    notes += [f"left out: {cause}" for cause in causes if cause]
+    return fit
 
 
-def _check_world(world: World, namesake: World | None, folder: RunFolder) -> None:
-    if not world.tasks:
-        raise InputError(f"{world.name} has no tasks, so no agent can be measured in it")
-    if namesake is None and (path := folder.world_path(world.name)).exists():
-        namesake = read_world(path)
-    if namesake and namesake.fingerprint != world.fingerprint:
-        raise InputError(f"this run already has a different world named {world.name}")
+def _why_no_arm(arm: Arm, world: World) -> str | None:
+    if arm.is_told_rules and not world.rules:
+        return f"the {arm} arm tells the rules, and {world.name} has none to tell"
+    return None
 
 
 def _trajectories(
-    study: Study, folder: RunFolder, world: World, contestant: Contestant, arm: Arm
+    study: Study, folder: RunFolder, lineup: Lineup, contestant: Contestant, arm: Arm
 ) -> Iterator[Planned]:
-    episode = Episode(world, study.settings, arm)
-    if arm is Arm.FIXED:
-        episode.step()  # a world with no fixed probes says so now
-    for index in range(study.trajectories):
+    episode = None
+    for index, world in enumerate(lineup):
+        if episode is None or episode.world is not world:
+            episode = Episode(world, study.settings, arm)
+            if arm is Arm.FIXED:
+                episode.step()  # a world with no fixed probes says so now
         header = Header(
             world=world.name,
             fingerprint=world.fingerprint,
@@ -151,21 +145,25 @@ def _trajectories(
             index=index,
             settings=study.settings,
             milestones=episode.milestones,
-            tasks=tuple(episode.tasks),
+            tasks=tuple(task.id for task in study.settings.tasks_of(world)),
             has_rule_reports=study.settings.rule_reports and world.rule_report() is not None,
             briefing=episode.briefing,
         )
         path = folder.journal_path(world.name, contestant.name, arm, index)
         if path.exists() and Journal.open(path).header.fingerprint != world.fingerprint:
             raise InputError(f"{path} was made in a different world named {world.name}")
-        sources = _sources(study, folder, header) if arm.uses_source else ()
+        peers = [place for place, other in enumerate(lineup) if other is world]
+        sources = _sources(study, folder, header, peers) if arm.uses_source else ()
         yield Planned(world, contestant, path, header, sources)
 
 
-def _sources(study: Study, folder: RunFolder, header: Header) -> tuple[Path, ...]:
+def _sources(
+    study: Study, folder: RunFolder, header: Header, peers: Sequence[int]
+) -> tuple[Path, ...]:
+    """`peers` are the indexes of the trajectories in this one's world."""
     home = RunFolder.existing(study.earlier_run) if study.earlier_run else folder
     best = header.arm is Arm.REPLAY and study.replay == "best"
-    indexes = range(study.trajectories) if best else [header.index]
+    indexes = peers if best else [header.index]
     paths = tuple(home.journal_path(header.world, header.agent, Arm.AUTONOMOUS, i) for i in indexes)
     if home == folder and Arm.AUTONOMOUS in study.arms:
         return paths

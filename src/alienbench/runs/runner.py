@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 
 from alienbench.agents.agent import Agent
@@ -16,6 +17,10 @@ _TRAJECTORIES_AT_ONCE = 32
 async def execute(plan: Plan, limits: Limits, progress: Progress) -> None:
     """For a plan that is written. What is left undone shows in the journals."""
     _count_earlier_work(plan, progress)
+    for line in plan.notes:
+        progress.warn(line)
+    # One thread: a wrapped command may keep scratch files, which two runs at once would garble.
+    commands = ThreadPoolExecutor(max_workers=1)
     contestants = {planned.contestant.name: planned.contestant for planned in plan.trajectories}
     worlds = {planned.world.name: planned.world for planned in plan.trajectories}
     callers = {name: Caller(limits, progress) for name in contestants}
@@ -29,7 +34,7 @@ async def execute(plan: Plan, limits: Limits, progress: Progress) -> None:
             planned = queue.pop()
             name = planned.contestant.name
             agent = agent_for(name, planned.world.name)
-            await Trajectory(planned, agent, callers[name], progress).run()
+            await Trajectory(planned, agent, callers[name], progress, commands).run()
 
     async def run_all(trajectories: Sequence[Planned]) -> None:
         queue = list(reversed(trajectories))
@@ -43,6 +48,7 @@ async def execute(plan: Plan, limits: Limits, progress: Progress) -> None:
     except* OSError as errors:
         progress.stop(f"cannot write to {plan.folder.path}: {_first(errors)}")
     finally:
+        commands.shutdown(wait=False, cancel_futures=True)
         for contestant in contestants.values():
             if contestant.close:
                 await contestant.close()

@@ -1,9 +1,11 @@
 """Driving one episode: each event is journalled before it takes effect."""
 
 import asyncio
+from concurrent.futures import Executor
 from functools import partial
 
 from alienbench.agents.agent import Agent
+from alienbench.core.errors import InputError
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.events import Event, Fault, Milestone, Question, Reply
 from alienbench.protocol.messages import ToolResult, Turn
@@ -22,12 +24,15 @@ def count(event: Event, progress: Progress) -> None:
 
 
 class Trajectory:
-    def __init__(self, planned: Planned, agent: Agent, caller: Caller, progress: Progress) -> None:
+    def __init__(
+        self, planned: Planned, agent: Agent, caller: Caller, progress: Progress, commands: Executor
+    ) -> None:
         self.journal = Journal.open(planned.path)
         header = self.journal.header
         self.episode = Episode(planned.world, header.settings, header.arm, header.briefing)
         self.sources = planned.sources
         self.agent, self.caller, self.progress = agent, caller, progress
+        self.commands = commands
         self.prompt_tokens = 0
 
     async def run(self) -> None:
@@ -50,14 +55,28 @@ class Trajectory:
                     self.start_exam(move.milestone, exams)
 
     async def next_move(self) -> Event | None:
-        if move := self.episode.step():
-            return move
+        try:
+            if move := await self.step():
+                return move
+        except InputError as error:  # the world's command is gone, which is not the agent's doing
+            self.progress.stop(str(error))
+            return None
         conversation = self.episode.conversation
         on_fault = partial(self.record_fault, None)
         turn = await self.caller.ask(self.agent, lambda: conversation, Prefix(), on_fault)
         if turn:
             self.warn_about(turn)
         return turn
+
+    async def step(self) -> Event | None:
+        """A slow command must not hold up the calls that are in flight."""
+        world = self.episode.world
+        if not world.is_external:
+            return self.episode.step()
+        move = await asyncio.get_running_loop().run_in_executor(self.commands, self.episode.step)
+        if isinstance(move, ToolResult) and move.result and not move.ran:
+            self.progress.warn(f"a probe in {world.name} was answered with: {move.result}")
+        return move
 
     def start_exam(self, milestone: int, exams: asyncio.TaskGroup) -> None:
         prefix = Prefix()

@@ -12,7 +12,8 @@ def heading(world: World) -> str:
         counted(len(world.tasks), "task"),
         counted(len(world.examples), "worked example"),
     ]
-    return f"{world.name}: {', '.join(sizes)}\nFingerprint {world.fingerprint}"
+    lines = [f"{world.name}: {', '.join(sizes)}", f"Fingerprint {world.fingerprint}"]
+    return "\n".join([*lines, *(f"{remark}." for remark in world.remarks())])
 
 
 def describe(world: World, *, tasks: bool, rules: bool, answers: bool) -> str:

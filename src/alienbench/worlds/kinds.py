@@ -5,7 +5,7 @@ from importlib import import_module
 from alienbench.core.errors import unknown
 from alienbench.core.world import Kind
 
-KINDS = ("aliencode", "alienlogic")
+KINDS = ("aliencode", "alienlogic", "blackbox")
 
 
 def kind_named(name: str) -> Kind:

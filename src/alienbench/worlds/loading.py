@@ -4,6 +4,7 @@ import json
 import os
 import re
 import secrets
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from alienbench.core.errors import InputError, first_problem, unknown
 from alienbench.core.files import read_text, write_text
 from alienbench.core.formats import Format
 from alienbench.core.recipes import Recipe
-from alienbench.core.world import World, fingerprint_of
+from alienbench.core.world import Kind, World
 from alienbench.worlds.kinds import KINDS, kind_named
 
 WORLD_FILE = Format("world", 1)
@@ -25,20 +26,46 @@ def load_world(source: str | os.PathLike[str]) -> World:
 
     A bare kind, such as `aliencode`, draws a fresh seed, which `world.name` records.
     """
+    if _is_recipe(source):
+        recipe, kind = _read_recipe(source)
+        assert kind.from_recipe
+        return kind.from_recipe(recipe)
     if not isinstance(source, str) or names_a_file(source):
-        path = Path(source)
-        return _from_recipe(path) if path.suffix.lower() == ".toml" else read_world(path)
-    kind, seed = parse_name(source)
-    return kind_named(kind).build(seed or str(secrets.randbits(128)))
+        return read_world(Path(source))
+    kind_name, seed = parse_name(source)
+    return kind_named(kind_name).build(seed or str(secrets.randbits(128)))
 
 
-def _from_recipe(path: Path) -> World:
-    recipe = Recipe.read(path)
+def load_for_trajectories(source: str, count: int) -> Sequence[World]:
+    """The world of each trajectory of a run. Unlike opening it, this runs a stored command."""
+    if _is_recipe(source):
+        recipe, kind = _read_recipe(source)
+        if kind.for_trajectories:
+            return kind.for_trajectories(recipe, count)
+    world = load_world(source)
+    if drift := world.drift():
+        raise InputError(f"{source} no longer behaves as it was stored: {drift}")
+    return [world] * count
+
+
+def load_for_probing(source: str) -> World:
+    """Like `load_world`, but the world may lack its tasks."""
+    if _is_recipe(source):
+        recipe, kind = _read_recipe(source)
+        if kind.for_probing:
+            return kind.for_probing(recipe)
+    return load_world(source)
+
+
+def _is_recipe(source: str | os.PathLike[str]) -> bool:
+    return Path(source).suffix.lower() == ".toml"
+
+
+def _read_recipe(source: str | os.PathLike[str]) -> tuple[Recipe, Kind]:
+    recipe = Recipe.read(Path(source))
     if recipe.kind not in KINDS:
         raise recipe.error(unknown("kind of world", recipe.kind, KINDS))
-    build = kind_named(recipe.kind).from_recipe
-    assert build
-    return build(recipe)
+    return recipe, kind_named(recipe.kind)
 
 
 def names_a_file(source: str) -> bool:
@@ -79,10 +106,11 @@ def read_world(path: Path) -> World:
         raise WORLD_FILE.damaged(path, "its kind or its content is missing")
     if kind not in KINDS:
         raise InputError(f"{path} is damaged or from a newer version: unknown kind {kind!r}")
-    if fingerprint_of(content) != document.get("fingerprint"):
+    world_type = kind_named(kind).world_type
+    if world_type.fingerprint_of(content) != document.get("fingerprint"):
         raise WORLD_FILE.damaged(path, "its content does not match its fingerprint")
     try:
-        return kind_named(kind).world_type.model_validate(content)
+        return world_type.model_validate(content)
     except ValidationError as error:
         raise InputError(
             f"{path} is damaged or from a newer version: {first_problem(error)}"

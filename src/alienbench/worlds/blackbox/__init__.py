@@ -1,0 +1,1 @@
+"""Blackbox: anyone's command, with a manual that may be stale."""

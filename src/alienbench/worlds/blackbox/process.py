@@ -1,0 +1,108 @@
+"""Running a program once, within limits, and leaving none of its process group behind."""
+
+import os
+import selectors
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from alienbench.core.errors import InputError
+
+# A list of what is passed on, since no list of what to hold back could name every secret.
+_INHERITED = (
+    *("PATH", "HOME", "USER", "TMPDIR", "TZ", "LANG", "LC_ALL", "LC_CTYPE", "LD_LIBRARY_PATH"),
+    *("VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH", "NODE_PATH", "JAVA_HOME"),
+)
+_ROOM_FOR_LOGS = 2**20  # standard error is no part of a successful run's output
+_CHUNK = 2**16
+_POLL_SECONDS = 0.005
+
+
+class StoppedError(Exception):
+    """The program went over a limit. The message completes "The program ..."."""
+
+
+@dataclass(frozen=True)
+class Exit:
+    status: int  # negative: the signal that killed it
+    stdout: bytes
+    stderr: bytes
+
+
+def execute(words: Sequence[str], folder: str, data: bytes, seconds: float, room: int) -> Exit:
+    if os.name != "posix":
+        raise InputError("a blackbox world needs Linux, macOS or WSL")
+    try:
+        process = subprocess.Popen(
+            words,
+            cwd=folder,
+            env=_environment(),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            bufsize=0,
+            start_new_session=True,
+        )
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise InputError(f"cannot run {words[0]!r} in {folder}: {cause}") from None
+    with process:
+        try:
+            return _exchange(process, data, seconds, room)
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def _environment() -> dict[str, str]:
+    kept = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    # So that `python` is found where our own environment has not been activated.
+    path = os.pathsep.join([kept.get("PATH", os.defpath), str(Path(sys.executable).parent)])
+    return kept | {"PATH": path, "PYTHONUTF8": "1"}
+
+
+def _exchange(process: subprocess.Popen[bytes], data: bytes, seconds: float, room: int) -> Exit:
+    """Ends when the program has, and its pipes are empty: a child may hold them open for ever."""
+    assert process.stdin and process.stdout and process.stderr
+    deadline = time.monotonic() + seconds
+    stdout, stderr, unsent = bytearray(), bytearray(), memoryview(data)
+    os.set_blocking(process.stdin.fileno(), False)
+    with selectors.DefaultSelector() as pipes:
+        pipes.register(process.stdin, selectors.EVENT_WRITE)
+        pipes.register(process.stdout, selectors.EVENT_READ, stdout)
+        pipes.register(process.stderr, selectors.EVENT_READ, stderr)
+        while True:
+            status = process.poll()
+            if status is None and not pipes.get_map():
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(_POLL_SECONDS)
+            ready = pipes.select(_POLL_SECONDS if status is None and pipes.get_map() else 0)
+            if status is not None and not ready:
+                return Exit(status, bytes(stdout), bytes(stderr))
+            for pipe, _ in ready:
+                if pipe.data is None:
+                    if not (unsent := _after_sending(pipe.fd, unsent)):
+                        pipes.unregister(pipe.fileobj)
+                        process.stdin.close()
+                elif chunk := os.read(pipe.fd, _CHUNK):
+                    pipe.data.extend(chunk)
+                else:
+                    pipes.unregister(pipe.fileobj)
+            if len(stdout) > room or len(stderr) > room + _ROOM_FOR_LOGS:
+                raise StoppedError(f"was stopped after printing more than {room:,} bytes")
+            if time.monotonic() > deadline:
+                raise StoppedError(f"was stopped after running for {seconds:g} s")
+
+
+def _after_sending(pipe: int, unsent: memoryview) -> memoryview:
+    try:
+        return unsent[os.write(pipe, unsent[:_CHUNK]) :]
+    except BlockingIOError:
+        return unsent
+    except BrokenPipeError:  # a program need not read all of its input
+        return unsent[:0]
