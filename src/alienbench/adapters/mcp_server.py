@@ -79,6 +79,8 @@ def make_server(sitting: Sitting) -> MCPServer:
     # Clients may show standard error, so the SDK logs nothing there.
     server = MCPServer("alienbench", instructions=_INSTRUCTIONS, log_level="CRITICAL")
     tools, lock = _Tools(sitting), threading.Lock()
+    for remark in sitting.remarks:
+        _log(sitting, remark)
 
     def probe(text: Annotated[str, Field(validation_alias=sitting.tool.argument)]) -> str:
         return sitting.probe(text)

@@ -15,7 +15,7 @@ _OF_TRAJECTORY = ("version", "run", "world", "fingerprint", "agent", "label", "a
 _OF_QUESTION = ("scored", "milestone", "task", "family", "rules", "answer")
 _OF_REPLY = ("outcome", "correct", "reason", "reply")
 _OF_USAGE = ("input_tokens", "cached_tokens", "output_tokens", "cost")
-COLUMNS = (*_OF_TRAJECTORY, *_OF_QUESTION, *_OF_REPLY, *_OF_USAGE)
+COLUMNS = (*_OF_TRAJECTORY, *_OF_QUESTION, *_OF_REPLY, *_OF_USAGE, "protocol")
 
 Cell = str | float | None
 
@@ -27,8 +27,8 @@ def write_answers(results: Results, path: Path) -> None:
         for entry in results.entries:
             for member in entry.group.members:
                 for cells in _rows(entry.group, member):
-                    padding = [None] * (len(COLUMNS) - len(cells))
-                    writer.writerow([*map(_inert, cells), *padding])
+                    padding = [None] * (len(COLUMNS) - len(cells) - 1)
+                    writer.writerow(map(_inert, [*cells, *padding, member.row.protocol]))
 
 
 def _rows(group: Group, member: Member) -> Iterator[list[Cell]]:

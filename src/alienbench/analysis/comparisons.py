@@ -60,7 +60,8 @@ def _runs(group: Group) -> set[str]:
 
 def _comparison(between: Between, first: Group, second: Group) -> Comparison:
     ours, theirs = first.scored, second.scored
-    shared = [world for world in ours if world in theirs]
+    same_protocol = first.key.protocol == second.key.protocol
+    shared = [world for world in ours if world in theirs and same_protocol]
     same_tasks = [w for w in shared if _tasks(first, w) == _tasks(second, w)]
     pairs = [(ours[world], theirs[world]) for world in same_tasks]
     firsts = [list(map(end_point, rows)) for rows, _ in pairs]
@@ -75,6 +76,8 @@ def _comparison(between: Between, first: Group, second: Group) -> Comparison:
         found = difference(firsts, seconds)
     a, b = spread_of(firsts), spread_of(seconds)
     reason = "their tasks differ" if shared and not pairs else "they share no finished world"
+    if not same_protocol:
+        reason = "their protocols differ"
     return Comparison(
         kind=first.key.kind,
         between=between,
@@ -117,8 +120,8 @@ class Standing(Frozen):
 
 
 class Ranking(Frozen):
-    """Agents with the same arm, settings and worlds. The built-in ones are yardsticks, and are
-    left out: first and last everywhere, they would make any two rankings agree."""
+    """Agents with the same protocol, arm, settings and worlds. The built-in ones are yardsticks,
+    and are left out: first and last everywhere, they would make any two rankings agree."""
 
     kind: str
     arm_name: str
@@ -137,7 +140,9 @@ class Correlation(Frozen):
 
 def rank(groups: Sequence[Metrics]) -> list[Ranking]:
     entrants = (group for group in groups if group.mean and not group.built_in)
-    leagues = grouped(entrants, lambda g: (g.kind, g.arm_name, g.settings, g.fingerprints))
+    leagues = grouped(
+        entrants, lambda g: (g.kind, g.protocol, g.arm_name, g.settings, g.fingerprints)
+    )
     return [_ranking(league) for league in leagues.values() if len(league) > 1]
 
 

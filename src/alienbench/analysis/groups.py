@@ -10,6 +10,7 @@ from alienbench.analysis.rows import Row
 from alienbench.analysis.trajectory import Trajectory
 from alienbench.core.wording import printable
 from alienbench.protocol.settings import Arm, Settings
+from alienbench.runs.sitting import STANDARD
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
@@ -34,6 +35,7 @@ class Key:
 
     kind: str  # of world, with its level; a world with a named seed is a kind of its own
     system: str  # the agent, with whatever recorded settings set it apart from a namesake
+    protocol: str
     arm: Arm
     replays_best: bool
     settings: Settings
@@ -65,7 +67,7 @@ class Group:
 
 
 def groups_of(members: Sequence[Member]) -> list[Group]:
-    namesakes = _distinct((m.row.agent, m.row.agent_settings) for m in members)
+    namesakes = _distinct((_entrant(m.row), m.row.agent_settings) for m in members)
     editions = _distinct(
         (_kind_of(m), {"generator": m.trajectory.world.generator}) for m in members
     )
@@ -76,7 +78,8 @@ def groups_of(members: Sequence[Member]) -> list[Group]:
         edition = {"generator": member.trajectory.world.generator}
         return Key(
             kind=_named(kind, _peculiar(edition, editions[kind])),
-            system=_named(row.agent, _peculiar(row.agent_settings, namesakes[row.agent])),
+            system=_named(_entrant(row), _peculiar(row.agent_settings, namesakes[_entrant(row)])),
+            protocol=row.protocol,
             arm=row.arm,
             replays_best=member.trajectory.replays_best,
             settings=row.settings,
@@ -97,6 +100,11 @@ def groups_of(members: Sequence[Member]) -> list[Group]:
 
 def _place(group: Group) -> tuple[str, str, int, str]:
     return group.key.kind, group.key.system, list(Arm).index(group.key.arm), group.label
+
+
+def _entrant(row: Row) -> str:
+    """Any protocol but the standard one is named, even with nothing beside it to differ from."""
+    return _named(row.agent, [] if row.protocol == STANDARD else [f"protocol={row.protocol}"])
 
 
 def _kind_of(member: Member) -> str:

@@ -32,6 +32,7 @@ class Metrics(Frozen):
     label: str
     agent: str
     built_in: bool
+    protocol: str
     arm: Arm
     arm_name: str
     settings: Settings
@@ -86,6 +87,7 @@ def metrics_of(group: Group, baselines: Baselines) -> Metrics:
         label=group.label,
         agent=rows[0].agent,
         built_in=is_built_in(rows[0]),
+        protocol=group.key.protocol,
         arm=group.key.arm,
         arm_name=group.arm_name,
         settings=group.key.settings,

@@ -23,6 +23,7 @@ from alienbench.core.formats import Format
 from alienbench.core.wording import counted
 from alienbench.core.world import Frozen
 from alienbench.protocol.settings import Settings
+from alienbench.runs.sitting import STANDARD
 
 SUMMARY = Format("summary", 1)
 
@@ -112,6 +113,13 @@ def _warnings(rows: Sequence[Row], groups: Sequence[Group]) -> Iterator[str]:
     for agent, own in grouped(groups, lambda group: group.members[0].row.agent).items():
         if len({group.key.system for group in own}) > 1:
             yield f"{agent} ran with different settings, shown in brackets: each is its own system."
+    if others := sorted({row.protocol for row in rows} - {STANDARD}):
+        yield (
+            f"Not the standard protocol: {' and '.join(f'protocol={name}' for name in others)}. "
+            "There is one exam, with all tasks in one context and answers that can be replaced; "
+            "other tools, time, tokens and cost are not recorded. These results are not pooled, "
+            "paired or ranked with those of another protocol."
+        )
     if len({row.settings for row in rows}) > 1:
         yield (
             "The runs differ in the protocol's settings, shown in brackets. They are not pooled, "

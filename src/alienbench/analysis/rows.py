@@ -17,6 +17,7 @@ from alienbench.analysis.stages import (
 from alienbench.analysis.trajectory import Share, Trajectory
 from alienbench.core.world import Frozen, Outcome
 from alienbench.protocol.settings import Arm, Settings
+from alienbench.runs.sitting import STANDARD, protocol_of
 
 
 class Tally(Frozen):
@@ -38,7 +39,7 @@ class Tally(Frozen):
     cache_write_tokens: int
     output_tokens: int
     unpriced_calls: int
-    cost: float | None  # US dollars; None if any call has no price
+    cost: float | None  # US dollars; None if any call has no price, and for a sitting
 
 
 class Row(Frozen):
@@ -52,6 +53,7 @@ class Row(Frozen):
     run: str
     fingerprint: str
     agent_settings: dict[str, Any]
+    protocol: str  # "standard", or how a sitting was taken
     settings: Settings
     source: str | None
     tasks: int
@@ -97,10 +99,11 @@ def row_of(trajectory: Trajectory, findings: Findings | None) -> Row:
         run=trajectory.run,
         fingerprint=header.fingerprint,
         agent_settings=header.agent_settings,
+        protocol=protocol_of(header),
         settings=header.settings,
         source=trajectory.source,
-        tasks=len(tasks),
-        answers_due=len(tasks) * header.settings.answers,
+        tasks=len(header.tasks),
+        answers_due=len(header.tasks) * header.settings.answers,
         answers_given=tuple(count.total() - count[None] for count in counts),
         answers_correct=tuple(count[Outcome.CORRECT] for count in counts),
         flags=tuple(sorted(trajectory.flags)),
@@ -141,6 +144,7 @@ def _tally_of(trajectory: Trajectory) -> Tally:
     counts = sum(map(trajectory.counts, header.milestones), Counter[Outcome | None]())
     reports = header.milestones if header.has_rule_reports else ()
     prices = [usage.cost for usage in usages if usage.cost is not None]
+    is_priced = len(prices) == len(usages) and protocol_of(header) == STANDARD
     return Tally(
         answers_due=counts.total(),
         answers_missing=counts[None],
@@ -158,7 +162,7 @@ def _tally_of(trajectory: Trajectory) -> Tally:
         cache_write_tokens=sum(usage.cache_write_tokens for usage in usages),
         output_tokens=sum(usage.output_tokens for usage in usages),
         unpriced_calls=len(usages) - len(prices),
-        cost=sum(prices) if len(prices) == len(usages) else None,
+        cost=sum(prices) if is_priced else None,
     )
 
 

@@ -9,6 +9,7 @@ from alienbench.analysis.metrics import Metrics
 from alienbench.analysis.phrases import NONE, basis, bounds, mean_of, number, ratio, signed
 from alienbench.analysis.results import Entry
 from alienbench.core.world import Outcome
+from alienbench.runs.sitting import STANDARD
 
 LOSSES_NOTE = (
     "A wrong answer is put down to the earliest stage that failed for a rule that it needs: "
@@ -200,13 +201,16 @@ def costs(groups: Sequence[Metrics]) -> Table:
             return "unknown"
         return f"${cost:.4f}" if 0 < cost < 0.1 else f"${cost:,.2f}"
 
+    def metered(group: Metrics, count: int) -> str:
+        return f"{count:,}" if group.protocol == STANDARD else "unknown"
+
     cells: dict[str, Callable[[Metrics], str]] = {
         "probes run": lambda g: f"{g.tally.probes_ran:,} of {g.tally.probes:,}",
         "units": lambda g: f"{g.tally.units:,}",
-        "model calls": lambda g: f"{g.tally.calls:,}",
-        "tokens in": lambda g: f"{g.tally.input_tokens:,}",
-        "of them cached": lambda g: f"{g.tally.cached_tokens:,}",
-        "tokens out": lambda g: f"{g.tally.output_tokens:,}",
+        "model calls": lambda g: metered(g, g.tally.calls),
+        "tokens in": lambda g: metered(g, g.tally.input_tokens),
+        "of them cached": lambda g: metered(g, g.tally.cached_tokens),
+        "tokens out": lambda g: metered(g, g.tally.output_tokens),
         "cost": dollars,
     }
     return _by_group("Cost of all trajectories", groups, cells)

@@ -40,6 +40,8 @@ def play(
             note(f"Saved in {sitting.folder.path}. The same command resumes the game.")
             raise typer.Exit(1)
         _show(f"{wording.score(sitting, sitting.finish())}\n")
+        for remark in sitting.remarks:
+            note(remark)
         say(finish_run(sitting.folder))
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from alienbench.adapters.discretion import without_secrets
+from alienbench.adapters.discretion import discreet_errors
 from alienbench.cli import sitting_options as option
 from alienbench.cli.terminal import note
 from alienbench.cli.world import WorldArgument
@@ -36,22 +36,17 @@ def serve(
 ) -> None:
     """Let any MCP client take the benchmark: it explores, and then takes one exam."""
     try:
-        _serve(Registration(world, name, out, trajectory, rounds, probes, tasks), port)
-    except InputError as error:
-        raise InputError(without_secrets(str(error), world, out)) from None
-    except OSError as error:
-        raise OSError(f"cannot use the --out folder: {error.strerror}") from None
-
-
-def _serve(who: Registration, port: int | None) -> None:
-    try:
         from alienbench.adapters import mcp_server
     except ImportError:
         raise InputError(
-            'serve needs the mcp extra: in a clone of alienbench, run pip install ".[mcp]"'
+            'serve needs the mcp extra: in your clone of alienbench, run pip install ".[mcp]"'
         ) from None
+    who = Registration(world, name, out, trajectory, rounds, probes, tasks)
     listener = None if port is None else _listen(mcp_server.LOOPBACK, port)
-    with open_sitting(who, mcp_server.PROTOCOL, mcp_server.ROUND_END) as sitting:
+    with (
+        discreet_errors(world, out),
+        open_sitting(who, mcp_server.PROTOCOL, mcp_server.ROUND_END) as sitting,
+    ):
         server = mcp_server.make_server(sitting)
         if listener:
             note(f"serving at http://{mcp_server.LOOPBACK}:{listener.getsockname()[1]}/mcp")

@@ -56,6 +56,7 @@ class Sitting:
     """Rounds and tasks are numbered from 1. Not for two threads at once."""
 
     def __init__(self, folder: RunFolder, world: World, journal: Journal) -> None:
+        self.remarks = world.remarks()  # for the operator: they may quote hidden inputs
         self.folder, self._world, self._journal = folder, world, journal
         self.briefing = journal.header.briefing
         self.rounds = journal.header.settings.rounds
