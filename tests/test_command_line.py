@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from support import alienbench, alienbench_process, world_named
+from support import CASES, alienbench, alienbench_process, world_named
 
 from alienbench import InputError, load_world, save_world
 
@@ -63,6 +63,14 @@ def world_file(tmp_path):
 def test_a_damaged_or_newer_world_file_gets_one_line(damage, cause, world_file):
     world_file.write_text(damage(world_file.read_text(encoding="utf-8")), encoding="utf-8")
     assert_one_line(alienbench("world", "verify", world_file), cause)
+
+
+@pytest.mark.parametrize("kind", ["aliencode", "alienlogic"])
+def test_a_file_of_format_1_still_opens_and_verifies(kind):
+    path = CASES / "stored" / f"{kind}-demo.json"
+    world = load_world(path)
+    assert world.fingerprint == json.loads(path.read_text(encoding="utf-8"))["fingerprint"]
+    assert world.verify() == []
 
 
 def test_a_rule_from_a_later_catalog_is_named(tmp_path):

@@ -1,4 +1,3 @@
-import json
 import pickle
 import re
 import subprocess
@@ -6,7 +5,7 @@ import sys
 from collections import Counter
 
 import pytest
-from support import CASES, world_named
+from support import world_named
 
 from alienbench import load_world, save_world
 from alienbench.worlds.aliencode.dialect import MANUAL
@@ -132,13 +131,6 @@ def test_a_world_file_gives_the_same_world(tmp_path):
         world.tasks,
         [],
     )
-
-
-def test_a_file_of_format_1_still_opens_and_verifies():
-    path = CASES / "stored" / "aliencode-demo.json"
-    world = load_world(path)
-    assert world.fingerprint == json.loads(path.read_text(encoding="utf-8"))["fingerprint"]
-    assert world.verify() == []
 
 
 def test_a_world_cannot_be_changed_and_does_not_show_its_rules():

@@ -15,8 +15,8 @@ SEEDS = [7, 8, 2**127 + 12345]
 FINGERPRINTS = {
     "manual": "9aadd2e8ca5c18a0",
     "demo": "2ff51eecad692899",
-    "7": "5cc05baa8f4a9b64",
-    "8": "659839b59008deb8",
+    "7": "da137fdb5d8f3f0e",
+    "8": "21445c02a77cc74f",
 }
 
 
@@ -189,3 +189,12 @@ DAMAGE = {
 @pytest.mark.parametrize("words", DAMAGE)
 def test_verify_finds_each_broken_guarantee(words):
     assert any(words in line for line in DAMAGE[words]().verify())
+
+
+@pytest.mark.parametrize("seed", [7, 8])
+def test_knowing_a_tasks_rules_is_enough_to_prove_it(seed):
+    built = world(seed)
+    for task in (task for task in built.tasks if task.provable):
+        known = tuple(rule for rule in built.rules if rule.id in task.rules)
+        proof = built.model_copy(update={"rules": known}).prove(task.premises, task.goal)
+        assert built.grade(task, proof).correct, task.id

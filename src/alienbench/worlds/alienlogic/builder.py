@@ -14,6 +14,7 @@ from alienbench.worlds.alienlogic.conditions import Condition, Rulebook
 from alienbench.worlds.alienlogic.drills import isolating, pack
 from alienbench.worlds.alienlogic.formulas import Sequent, is_among
 from alienbench.worlds.alienlogic.proofs import Proof, write_proof
+from alienbench.worlds.alienlogic.prover import conditions_met
 from alienbench.worlds.alienlogic.records import PROVABLE, UNPROVABLE, LogicRule, LogicTask, Sizes
 from alienbench.worlds.alienlogic.selection import Pick, Selection, Solved, is_roomy, solve
 from alienbench.worlds.alienlogic.theorems import draw_sketch
@@ -134,7 +135,7 @@ def _assemble(
         )
         for condition, code in coded
     ]
-    tasks = _tasks(rng, picks)
+    tasks = _tasks(rng, picks, checker.rulebook)
     return LogicWorld(
         name=f"alienlogic:{seed}",
         generator=GENERATOR,
@@ -146,21 +147,24 @@ def _assemble(
     )
 
 
-def _tasks(rng: Random, picks: list[Pick]) -> tuple[LogicTask, ...]:
+def _tasks(rng: Random, picks: list[Pick], rulebook: Rulebook) -> tuple[LogicTask, ...]:
     members = [member for pick in picks for member in pick.members]
     rng.shuffle(members)
     ids = {member.theorem: f"t{number:02}" for number, member in enumerate(members, 1)}
     twins = {pick.twin.theorem: ids[pick.provable.theorem] for pick in picks if pick.twin}
-    return tuple(_task(each, ids[each.theorem], twins.get(each.theorem)) for each in members)
+    return tuple(
+        _task(each, ids[each.theorem], twins.get(each.theorem), rulebook) for each in members
+    )
 
 
-def _task(solved: Solved, task_id: str, twin: str | None) -> LogicTask:
+def _task(solved: Solved, task_id: str, twin: str | None, rulebook: Rulebook) -> LogicTask:
     answer = solved.answer
+    rules = conditions_met(solved.naive, rulebook) if isinstance(answer, Proof) else solved.rules
     return LogicTask(
         id=task_id,
         family=PROVABLE if isinstance(answer, Proof) else UNPROVABLE,
         prompt=write_prompt(solved.theorem),
-        rules=tuple(sorted(solved.rules)),
+        rules=tuple(sorted(rules)),
         reference=write_proof(answer) if isinstance(answer, Proof) else DECLINE,
         naive=write_proof(solved.naive),
         premises=tuple(map(str, solved.theorem.premises)),

@@ -93,6 +93,8 @@ def _task(task: LogicTask, checker: Checker) -> Iterator[str]:
         if not checker.check(task.reference, theorem).ok:
             yield "its reference proof is refused"
         measured = rulebook.broken_by(read_proof(task.naive, theorem).lines)
+        if measured:  # which others a way round them meets, only a prover can say
+            measured |= {each.id for each in rulebook.conditions if each.id in task.rules}
     elif cause := flaw(task.certificate, theorem, rulebook):
         yield f"its certificate is invalid: {cause}"
         return

@@ -38,6 +38,17 @@ def find_proof(sequent: Sequent, rulebook: Rulebook, budget: int = BUDGET) -> Pr
     return None
 
 
+def conditions_met(naive: Proof, rulebook: Rulebook) -> frozenset[str]:
+    """Those that refuse `naive`, then those that refuse the way round them, and so on."""
+    met: frozenset[str] = frozenset()
+    proof: Proof | None = naive
+    while proof and (new := rulebook.broken_by(proof.lines) - met):
+        met |= new
+        known = Rulebook(each for each in rulebook.conditions if each.id in met)
+        proof = find_proof(naive.sequent, known)
+    return met
+
+
 def find_certificate(sequent: Sequent, rulebook: Rulebook) -> Certificate | None:
     """A valid certificate with at most two bends. It has none if the sequent is not valid."""
     certificate = Table(sequent, rulebook).certificate()
