@@ -21,7 +21,7 @@ BOMBS = {
     "order shared": SHARED + "EMIT(GAUGE(ORDER(STRAND(a, b))))",
     "smallest shared": SHARED + "EMIT(GAUGE(NADIR(a, b)))",
     "branching calls": "CRAFT f(n):\n  UPON n:\n    f(WEAVE(n, 1))\n    f(WEAVE(n, 1))\nf(90)",
-    "many functions": "CRAFT f(): IDLE\n" * 3000 + "WHILE YES: f()",
+    "many functions": "CRAFT f(): IDLE\n" * 300 + "WHILE YES: f()",
     "closures": "SET k AS STRAND()\nWHILE YES:\n  CRAFT f(): IDLE\n  ANNEX(k, f)",
     "wide list": "SET k, x AS STRAND(), 1\nWHILE YES:\n  ANNEX(k, STRAND(" + "x," * 20000 + "))",
     "big sum": BIG + "ANNEX(kept, SHATTER(big, 1))",

@@ -55,6 +55,7 @@ def test_every_limit_of_nesting_can_be_reached_at_once(call):
         (nested_blocks(["UPON YES:"] * 41), "blocks are nested more than 40 deep"),
         (nested_blocks(["WHILE NO:"] * 17), "loops are nested more than 16 deep"),
         ('"' + '\\"' * 24000, "a string is not closed"),
+        ("CRAFT f(): IDLE\n" * 301, "more than 300 functions"),
         ("IDLE\n" * 10001, "longer than 50,000 characters"),
         (f"EMIT({'9' * 5000})", "a number is longer than 600 characters"),
         ("CRAFT f(x): STRAIN(f, KNOT(1))\nf(1)", "calls are more than 1,000 deep"),

@@ -17,10 +17,10 @@ LITERAL_RULES = {"integer", "function_integer", "float", "string", "boolean"}
 
 # A change here is a new generator: raise GENERATOR in the builder with it.
 FINGERPRINTS = {
-    "aliencode:demo": "08123b5cd1a3b03f6ba092d979ab8daf99dd19e2aac60f1eb07038b5a6cc01e9",
-    "aliencode:classic": "ddda2876475b073741ae43076398d101285bfecce4bc3ea8c1e74576d7c0ef7f",
-    "aliencode:1": "d155fbec09f2d0e0b61ee68c3896b04d3b06f984f24016b57632ef10ebcb5ebf",
-    "aliencode:7": "7e04ed75c26111f290abcdaf55fd4ee70148cc2b56855007bb495e8416df0a93",
+    "aliencode:demo": "4271c05db9e65154d8e3faec993787303722ce3db84503e1268c0a8f0f35b865",
+    "aliencode:classic": "7d13e1a067fbcdc9e1f1e2d0575adfc765320cceb7eceb49d5cff859317b1ffe",
+    "aliencode:1": "5a03f47a7a7e826585554b45d35d584b69e92e0bad6c335f3e6ead5cba2ed0d1",
+    "aliencode:7": "4a670b46caa19c79a5e2a3dad2d21286b0461fb1b1a870f878714d238452fbac",
 }
 
 

@@ -169,3 +169,13 @@ def test_there_is_a_warning_when_the_prompt_stops_growing(tmp_path):
 
     with ChatServer(cutting) as server:
         assert "stopped growing" in alienbench(*command(server, tmp_path, *SMALL)).stderr
+
+
+def test_a_run_rides_out_an_outage(tmp_path):
+    def down_for_a_while(body):
+        return HttpError(503) if 10 < server.calls <= 60 else knows_half(body)
+
+    with ChatServer(down_for_a_while) as server:
+        assert alienbench(*command(server, tmp_path, *SMALL, "--trajectories", 2)).returncode == 0
+    assert server.calls == 2 * SMALL_CALLS + 50
+    assert len({fault.question for fault in events_in(tmp_path, Fault)}) < 30

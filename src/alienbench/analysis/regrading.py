@@ -1,6 +1,5 @@
 """Grading stored replies again, into a copy of their run. No model is called."""
 
-import json
 import shutil
 from collections import Counter
 from dataclasses import dataclass, field
@@ -81,7 +80,5 @@ def regrade(run: RunFolder, out: Path) -> Changes:
 def _rewrite(journal: Journal, path: Path, grader: _Grader) -> None:
     Journal.create(path, journal.header)
     # Not `Journal.append`, which waits for the disk after every paid call.
-    with path.open("a", encoding="utf-8", newline="\n") as file:
-        for event in journal.events():
-            fields = grader.regraded(event, journal.path).model_dump(exclude_none=True)
-            file.write(json.dumps(fields, separators=(",", ":")) + "\n")
+    with path.open("ab") as file:
+        file.writelines(line_of(grader.regraded(event, journal.path)) for event in journal.events())

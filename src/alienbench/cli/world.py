@@ -9,7 +9,7 @@ from alienbench.cli.terminal import note, say
 from alienbench.core.world import World
 from alienbench.runs.folder import slug
 from alienbench.worlds.description import describe, heading
-from alienbench.worlds.loading import load_world, save_new_world
+from alienbench.worlds.loading import load_for_probing, load_world, save_new_world
 
 app = typer.Typer(help="Build, show and verify worlds.", no_args_is_help=True)
 
@@ -20,7 +20,8 @@ WorldArgument = Annotated[
 
 
 def opened(source: str) -> World:
-    world = load_world(source)
+    """For probing only: the world may lack its tasks."""
+    world = load_for_probing(source)
     if source == world.kind:
         note(f"drew {world.name}")
     return world

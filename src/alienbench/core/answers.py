@@ -1,7 +1,7 @@
 """Finding the answer in a model's reply: drop the reasoning, then take the last fitting block."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from textwrap import dedent
 
@@ -19,12 +19,6 @@ class Part:
 
     text: str
     fenced: bool
-
-
-def extract(reply: str, is_answer: Callable[[str], bool]) -> str | None:
-    """The last fenced block that `is_answer`, else the last such stretch of bare text."""
-    part = last_of([part for part in split(reply) if is_answer(part.text)])
-    return part.text if part else None
 
 
 def last_of(answers: Sequence[Part]) -> Part | None:

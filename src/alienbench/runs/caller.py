@@ -14,6 +14,7 @@ from alienbench.runs.progress import Progress
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.25, 60.0
 _REJECTIONS_IN_A_ROW = 20
+_CALLS_FAILING_IN_AN_OUTAGE = 16
 # A server that has never answered is more likely a wrong address than a passing fault.
 _RETRIES_BEFORE_ANY_SUCCESS = 4
 
@@ -23,6 +24,10 @@ class Limits:
     concurrency: int = 8
     retries: int = 8
     max_cost: float | None = None
+
+
+class _OutageError(Exception):
+    """A new call is held back while those that are being retried find out if the provider is up."""
 
 
 class Prefix:
@@ -50,6 +55,7 @@ class Caller:
         self._gate = Gate(limits.concurrency)
         self._successes = 0
         self._rejections = 0
+        self._failing: set[object] = set()  # calls that have begun to fail since the last success
 
     async def ask(
         self,
@@ -59,17 +65,23 @@ class Caller:
         on_fault: Callable[[str], None],
     ) -> Turn | None:
         """None: the turn is missing, and a resume asks again. `conversation` is made on use."""
-        successes_before = self._successes
-        attempt = 0
+        successes_before, attempt, call = self._successes, 0, object()
         while True:
             try:
-                return await self._attempt(agent, conversation, prefix)
+                return await self._attempt(agent, conversation, prefix, is_new=not attempt)
+            except _OutageError:
+                await self._progress.sleep(_FIRST_WAIT)
+                successes_before = self._successes
+                continue
             except ProviderError as error:
                 on_fault(str(error))
                 fault = error
             if not isinstance(fault, TransientError) or attempt >= self._retries(fault):
+                self._failing.discard(call)
                 self._give_up(fault, nothing_worked=self._successes == successes_before)
                 return None
+            if not attempt:
+                self._failing.add(call)
             backoff = min(_LONGEST_WAIT, _FIRST_WAIT * 2**attempt) * random.uniform(0.75, 1.25)
             attempt += 1
             self._progress.retries += 1
@@ -77,7 +89,7 @@ class Caller:
             await self._progress.sleep(max(backoff, fault.retry_after or 0))
 
     async def _attempt(
-        self, agent: Agent, conversation: Callable[[], Conversation], prefix: Prefix
+        self, agent: Agent, conversation: Callable[[], Conversation], prefix: Prefix, is_new: bool
     ) -> Turn | None:
         # Exploring calls never find their prefix cached. They, and a milestone's first copy, are
         # what all the others wait for.
@@ -87,6 +99,8 @@ class Caller:
                 self._progress.stop(f"the run has reached its --max-cost of ${most:g}")
             if self._progress.stopped_by:
                 return None
+            if is_new and len(self._failing) >= _CALLS_FAILING_IN_AN_OUTAGE:
+                raise _OutageError
             try:
                 turn = await agent.respond(conversation())
             except TransientError as error:
@@ -96,6 +110,7 @@ class Caller:
             prefix.is_cached = True
             self._successes += 1
             self._rejections = 0
+            self._failing.clear()
             self._gate.succeeded()
             return turn
 

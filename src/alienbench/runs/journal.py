@@ -99,9 +99,7 @@ class Journal:
                 file.write(b"\n")
 
     def append(self, event: Event) -> None:
-        # The standard encoder escapes what pydantic's rejects, such as half a surrogate pair.
-        fields = event.model_dump(exclude_none=True)
-        line = (json.dumps(fields, separators=(",", ":")) + "\n").encode("utf-8")
+        line = line_of(event)
         with self.path.open("ab", buffering=0) as file:
             end = file.tell()
             try:
@@ -114,6 +112,12 @@ class Journal:
                 with suppress(OSError):
                     file.truncate(end)
                 raise
+
+
+def line_of(event: Event) -> bytes:
+    # The standard encoder escapes what pydantic's rejects, such as half a surrogate pair.
+    text = json.dumps(event.model_dump(exclude_none=True), separators=(",", ":"))
+    return f"{text}\n".encode("ascii")
 
 
 def usage_of(event: Event) -> Usage | None:

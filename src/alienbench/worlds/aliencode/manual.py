@@ -11,6 +11,7 @@ def manual_text() -> str:
         steps=limits.MAX_STEPS,
         call_depth=limits.MAX_CALL_DEPTH,
         characters=limits.MAX_SOURCE_CHARACTERS,
+        functions=limits.MAX_FUNCTIONS,
         call_nesting=limits.MAX_CALL_NESTING,
         block_nesting=limits.MAX_BLOCK_NESTING,
         loop_nesting=limits.MAX_LOOP_NESTING,

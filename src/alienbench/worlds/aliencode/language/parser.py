@@ -14,6 +14,7 @@ from alienbench.worlds.aliencode.language.lexer import (
 from alienbench.worlds.aliencode.language.limits import (
     MAX_BLOCK_NESTING,
     MAX_CALL_NESTING,
+    MAX_FUNCTIONS,
     MAX_LOOP_NESTING,
 )
 from alienbench.worlds.aliencode.language.slots import OPERATIONS
@@ -38,6 +39,7 @@ class _Context:
 class _Parser:
     def __init__(self, lines: list[Line]) -> None:
         self.lines = lines[::-1]
+        self.functions = 0
         self.tokens = iter([("end", "", 0)])
         self.kind, self.text, self.line = next(self.tokens)
 
@@ -117,6 +119,9 @@ class _Parser:
         return ast.Upon(branches, line)
 
     def craft(self, indent: int, context: _Context, line: int) -> ast.Craft:
+        self.functions += 1
+        if self.functions > MAX_FUNCTIONS:
+            raise ProgramError(f"the program defines more than {MAX_FUNCTIONS} functions", line)
         name = self.name().name
         self.expect("(")
         parameters = []
