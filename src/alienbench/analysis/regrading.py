@@ -14,7 +14,7 @@ from alienbench.protocol.events import Answer, Event, Report
 from alienbench.protocol.exam import grade_answer
 from alienbench.protocol.messages import Stop
 from alienbench.runs.folder import RunFolder
-from alienbench.runs.journal import JOURNAL, Journal
+from alienbench.runs.journal import JOURNAL, Journal, line_of
 
 
 @dataclass
