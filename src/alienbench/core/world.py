@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict
 
 from alienbench.core.discovery import Finding, RuleReport
 from alienbench.core.errors import InputError
+from alienbench.core.names import WorldName
 from alienbench.core.recipes import Recipe
 
 
@@ -228,7 +229,7 @@ class Kind:
 
     world_type: type[World]
     named_seeds: tuple[str, ...]
-    build: Callable[[str], World]  # from a seed: decimal digits, or one of `named_seeds`
+    build: Callable[[WorldName], World]  # the seed is decimal digits, or one of `named_seeds`
     # From the briefing. In an open-book arm, the statement of every rule follows it.
     scientist: Callable[[str], Scientist] | None
     from_recipe: Callable[[Recipe], World] | None = None
@@ -236,3 +237,4 @@ class Kind:
     # Where a recipe may give each of so many trajectories a world of its own.
     for_trajectories: Callable[[Recipe, int], Sequence[World]] | None = None
     for_probing: Callable[[Recipe], World] | None = None  # a quicker build, without the tasks
+    generator: int | None = None  # the version of `build`

@@ -21,6 +21,8 @@ from alienbench.runs.journal import Header, Journal
 from alienbench.worlds.loading import read_world
 
 RUN_FILE = Format("run", 1)
+# A word with at most one colon; or a series and a number, so the colon was the last hyphen.
+_PLAIN_NAME = r"[a-z]+(:[a-z0-9]+)?|[a-z]+(-[a-z]+){1,2}:[0-9]+"
 
 
 class Manifest(Frozen):
@@ -98,7 +100,7 @@ class RunFolder:
 def slug(name: str) -> str:
     """A file name on any system. Different names give different ones, even if case is ignored."""
     plain = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:70]
-    if plain == name.replace(":", "-", 1) and re.fullmatch(r"[a-z]+(:[a-z0-9]+)?", name):
+    if plain == name.replace(":", "-", 1) and re.fullmatch(_PLAIN_NAME, name):
         return plain
     return f"{plain}_{hashlib.sha256(name.encode('utf-8', 'replace')).hexdigest()[:8]}"
 

@@ -5,13 +5,8 @@ from collections.abc import Sequence
 from alienbench.core.errors import InputError
 from alienbench.core.world import World
 from alienbench.runs.folder import RunFolder
-from alienbench.worlds.loading import (
-    load_for_trajectories,
-    load_world,
-    names_a_file,
-    parse_name,
-    read_world,
-)
+from alienbench.worlds.loading import load_for_trajectories, load_world, read_world
+from alienbench.worlds.naming import names_a_file, parse_name
 
 Lineup = Sequence[World]  # the world of each trajectory, by its index
 
@@ -27,7 +22,8 @@ def lineups_of(
         if names_a_file(source):
             lineup = load_for_trajectories(source, trajectories)
         else:
-            kind, seed = parse_name(source)
+            parsed = parse_name(source)
+            kind, seed = parsed.series, parsed.seed
             earlier = next((name for name in unclaimed if name.startswith(f"{kind}:")), None)
             name = f"{kind}:{seed}" if seed else earlier
             if name and not seed:

@@ -2,8 +2,6 @@
 
 import json
 import os
-import re
-import secrets
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,15 +14,15 @@ from alienbench.core.formats import Format
 from alienbench.core.recipes import Recipe
 from alienbench.core.world import Kind, World
 from alienbench.worlds.kinds import KINDS, kind_named
+from alienbench.worlds.naming import names_a_file, parse_name, with_a_seed
 
 WORLD_FILE = Format("world", 1)
-MAX_SEED_DIGITS = 80
 
 
 def load_world(source: str | os.PathLike[str]) -> World:
     """Build the world with this name, such as `aliencode:7`, or open this world file or recipe.
 
-    A bare kind, such as `aliencode`, draws a fresh seed, which `world.name` records.
+    A name without a seed, such as `aliencode-tiny`, draws a fresh seed, which `world.name` records.
     """
     if _is_recipe(source):
         recipe, kind = _read_recipe(source)
@@ -32,8 +30,8 @@ def load_world(source: str | os.PathLike[str]) -> World:
         return kind.from_recipe(recipe)
     if not isinstance(source, str) or names_a_file(source):
         return read_world(Path(source))
-    kind_name, seed = parse_name(source)
-    return kind_named(kind_name).build(seed or str(secrets.randbits(128)))
+    name = with_a_seed(parse_name(source))
+    return kind_named(name.kind).build(name)
 
 
 def load_for_trajectories(source: str, count: int) -> Sequence[World]:
@@ -66,27 +64,6 @@ def _read_recipe(source: str | os.PathLike[str]) -> tuple[Recipe, Kind]:
     if recipe.kind not in KINDS:
         raise recipe.error(unknown("kind of world", recipe.kind, KINDS))
     return recipe, kind_named(recipe.kind)
-
-
-def names_a_file(source: str) -> bool:
-    if source.partition(":")[0] in KINDS and not source.endswith((".json", ".toml")):
-        return False
-    return bool(re.search(r"[/\\.]", source)) or os.path.isfile(source)  # noqa: PTH113
-
-
-def parse_name(name: str) -> tuple[str, str | None]:
-    """The kind, and the seed in its one spelling."""
-    kind, colon, seed = name.partition(":")
-    named_seeds = kind_named(kind).named_seeds
-    if not colon:
-        return kind, None
-    if seed in named_seeds:
-        return kind, seed
-    if re.fullmatch(r"[0-9]+", seed):
-        if len(seed) > MAX_SEED_DIGITS:
-            raise InputError(f"a seed has at most {MAX_SEED_DIGITS} digits")
-        return kind, str(int(seed))
-    raise InputError(f"{unknown('seed', seed, named_seeds)} (or a whole number, as in {kind}:7)")
 
 
 def save_world(world: World, path: str | os.PathLike[str]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from alienbench.core.errors import InputError
+from alienbench.core.names import WorldName
 from alienbench.core.seeding import stream
 from alienbench.core.world import Example
 from alienbench.worlds.aliencode import instances
@@ -22,10 +23,10 @@ GENERATOR = 1
 _ATTEMPTS = 100
 
 
-def build(seed: str, picked: Shape | None = None) -> CodeWorld:
-    shape, manual = picked or shape_of(seed), manual_text()
+def build(name: WorldName, picked: Shape | None = None) -> CodeWorld:
+    shape, manual = picked or shape_of(name), manual_text()
     for attempt in range(_ATTEMPTS):
-        draw = f"aliencode:{seed}/{attempt}"
+        draw = f"{name}/{attempt}"
         rules = draw_rules(shape, stream(draw, "rules"))
         dialect = dialect_of(rules)
         tasks = select_tasks(dialect, shape, draw)
@@ -39,7 +40,7 @@ def build(seed: str, picked: Shape | None = None) -> CodeWorld:
             task.model_copy(update={"id": f"task-{n:02}"}) for n, task in enumerate(tasks, 1)
         )
         return CodeWorld(
-            name=f"aliencode:{seed}",
+            name=str(name),
             generator=GENERATOR,
             manual=manual,
             examples=examples,

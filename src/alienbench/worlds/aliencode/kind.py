@@ -1,7 +1,7 @@
 """AlienCode as a kind of world."""
 
 from alienbench.core.world import Kind
-from alienbench.worlds.aliencode.builder import build
+from alienbench.worlds.aliencode.builder import GENERATOR, build
 from alienbench.worlds.aliencode.picking import from_recipe, listing
 from alienbench.worlds.aliencode.scientist import CodeScientist
 from alienbench.worlds.aliencode.shapes import NAMED
@@ -14,4 +14,5 @@ KIND = Kind(
     scientist=CodeScientist.beginning,
     from_recipe=from_recipe,
     catalog=listing,
+    generator=GENERATOR,
 )

@@ -4,6 +4,7 @@ A rule is named `SLOT.variant`, with `=K` to pin its parameter too. `SLOT.manual
 """
 
 from alienbench.core.errors import InputError, unknown
+from alienbench.core.names import WorldName
 from alienbench.core.recipes import Picks, Recipe
 from alienbench.core.seeding import stream
 from alienbench.worlds.aliencode.builder import build
@@ -33,7 +34,7 @@ def listing() -> dict[str, str]:
 def from_recipe(recipe: Recipe) -> CodeWorld:
     picks = recipe.checked(Picks)
     try:
-        return build(picks.full_seed, _shape(picks))
+        return build(WorldName("aliencode", picks.full_seed), _shape(picks))
     except InputError as error:
         raise recipe.error(error) from None
 

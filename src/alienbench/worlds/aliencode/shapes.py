@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from alienbench.core.names import WorldName
 from alienbench.worlds.aliencode.catalog import variant_named
 from alienbench.worlds.aliencode.catalog.variant import Parameter
 from alienbench.worlds.aliencode.dialect import Alteration
@@ -77,5 +78,5 @@ NAMED = {
 }
 
 
-def shape_of(seed: str) -> Shape:
-    return NAMED.get(seed, Shape())
+def shape_of(name: WorldName) -> Shape:
+    return NAMED.get(name.seed or "", Shape())

@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from alienbench.core.discovery import Finding, RuleReport
+from alienbench.core.names import WorldName
 from alienbench.core.world import Grade, Observation, Task, Tool, World
 from alienbench.worlds.aliencode import grading, guarantees, probing
 from alienbench.worlds.aliencode.dialect import Dialect
@@ -42,7 +43,7 @@ class CodeWorld(World):
         return grading.grade(task, reply, self.dialect)
 
     def verify(self) -> list[str]:
-        shape = shape_of(self.name.partition(":")[2])
+        shape = shape_of(WorldName.of(self.name))
         parts = (self.manual, self.rules, self.tasks, self.examples)
         return list(guarantees.world_problems(shape, *parts))
 

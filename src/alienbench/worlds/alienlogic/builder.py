@@ -5,6 +5,7 @@ from itertools import islice
 from random import Random
 
 from alienbench.core.errors import InputError
+from alienbench.core.names import WorldName
 from alienbench.core.seeding import stream
 from alienbench.core.world import Example
 from alienbench.worlds.alienlogic.catalog import CATALOG, exclude_each_other
@@ -61,7 +62,8 @@ _MAX_EXAMPLE_LINES = 12
 _CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
 
 
-def build(seed: str, pinned: Sequence[Condition] = ()) -> LogicWorld:
+def build(name: WorldName, pinned: Sequence[Condition] = ()) -> LogicWorld:
+    seed = name.seed or ""
     sizes, fixed = NAMED_WORLDS.get(seed, (FULL_SIZE, ()))
     kept = [*pinned, *(CATALOG[name] for name in fixed)]
     for attempt in range(_ATTEMPTS):
@@ -70,7 +72,7 @@ def build(seed: str, pinned: Sequence[Condition] = ()) -> LogicWorld:
         picks = _select(rng, conditions, sizes, kept) if conditions else []
         if picks is not None:
             world = _assemble(
-                seed, stream(seed, "alienlogic", "assembly"), conditions, picks, sizes
+                name, stream(seed, "alienlogic", "assembly"), conditions, picks, sizes
             )
             if not world.verify():
                 return world
@@ -119,7 +121,7 @@ def _select(
 
 
 def _assemble(
-    seed: str, rng: Random, conditions: list[Condition], picks: list[Pick], sizes: Sizes
+    name: WorldName, rng: Random, conditions: list[Condition], picks: list[Pick], sizes: Sizes
 ) -> LogicWorld:
     codes = ["".join(rng.choices(_CODE_LETTERS, k=5)) for _ in conditions]
     # In order of code, so that which of two refusals is shown says nothing of their kinds.
@@ -137,7 +139,7 @@ def _assemble(
     ]
     tasks = _tasks(rng, picks, checker.rulebook)
     return LogicWorld(
-        name=f"alienlogic:{seed}",
+        name=str(name),
         generator=GENERATOR,
         manual=MANUAL,
         examples=_examples(rng, checker, [task.theorem for task in tasks], sizes),

@@ -1,7 +1,7 @@
 """AlienLogic as a kind of world."""
 
 from alienbench.core.world import Kind
-from alienbench.worlds.alienlogic.builder import NAMED_WORLDS, build
+from alienbench.worlds.alienlogic.builder import GENERATOR, NAMED_WORLDS, build
 from alienbench.worlds.alienlogic.picking import from_recipe, listing
 from alienbench.worlds.alienlogic.scientist import LogicScientist
 from alienbench.worlds.alienlogic.world import LogicWorld
@@ -13,4 +13,5 @@ KIND = Kind(
     scientist=LogicScientist.from_briefing,
     from_recipe=from_recipe,
     catalog=listing,
+    generator=GENERATOR,
 )

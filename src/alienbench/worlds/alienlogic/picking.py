@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import combinations
 
 from alienbench.core.errors import InputError, unknown
+from alienbench.core.names import WorldName
 from alienbench.core.recipes import Picks, Recipe
 from alienbench.worlds.alienlogic.builder import FULL_SIZE, build
 from alienbench.worlds.alienlogic.catalog import CATALOG, exclude_each_other
@@ -19,7 +20,7 @@ def listing() -> dict[str, str]:
 def from_recipe(recipe: Recipe) -> LogicWorld:
     picks = recipe.checked(Picks)
     try:
-        return build(picks.full_seed, _pinned(picks))
+        return build(WorldName("alienlogic", picks.full_seed), _pinned(picks))
     except InputError as error:
         raise recipe.error(error) from None
 

@@ -1,0 +1,46 @@
+"""A world's name, `KIND[-LEVEL][-SPLIT]:SEED`, as a value."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
+
+
+class Level(StrEnum):
+    """From the smallest. The paper's size is `FULL`, which a name leaves out."""
+
+    TINY = "tiny"
+    EASY = "easy"
+    FULL = "full"
+    HARD = "hard"
+
+
+class Split(StrEnum):
+    """A part of the catalog and of the templates. A world without one draws on both."""
+
+    TRAIN = "train"
+    TEST = "test"
+
+
+@dataclass(frozen=True)
+class WorldName:
+    kind: str
+    seed: str | None  # None: a fresh one is to be drawn
+    level: Level = Level.FULL
+    split: Split | None = None
+
+    @classmethod
+    def of(cls, name: str) -> Self:
+        """From the name of a world that exists. What users type goes through `parse_name`."""
+        series, _, seed = name.partition(":")
+        kind, *words = series.split("-")
+        level = next((level for level in Level if level in words), Level.FULL)
+        return cls(kind, seed or None, level, next((each for each in Split if each in words), None))
+
+    @property
+    def series(self) -> str:
+        """All but the seed. The worlds of one series are draws from one distribution."""
+        level = None if self.level is Level.FULL else self.level
+        return "-".join(filter(None, (self.kind, level, self.split)))
+
+    def __str__(self) -> str:
+        return f"{self.series}:{self.seed}" if self.seed else self.series

@@ -1,0 +1,99 @@
+"""The names that users type: one world, a bare series for a fresh seed, or a range of seeds."""
+
+import os
+import re
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from alienbench.core.errors import InputError, unknown
+from alienbench.core.names import Level, Split, WorldName
+from alienbench.worlds.kinds import KINDS, kind_named
+
+MAX_SEED_DIGITS = 80
+MAX_SEEDS_IN_A_RANGE = 10**9
+_RANGE = re.compile(r"([0-9]+)(?:-|\.\.)([0-9]+)")
+
+
+@dataclass(frozen=True)
+class SeedRange:
+    """The names of a series with each of `seeds`, made on use."""
+
+    series: str
+    seeds: range
+
+    def __iter__(self) -> Iterator[str]:
+        return (f"{self.series}:{seed}" for seed in self.seeds)
+
+    def __len__(self) -> int:
+        return len(self.seeds)
+
+
+def names_a_file(source: str) -> bool:
+    series, colon, _ = source.partition(":")
+    if source.endswith((".json", ".toml")):
+        return True
+    if series in KINDS or (colon and series.partition("-")[0] in KINDS):
+        return False
+    return bool(re.search(r"[/\\.]", source)) or os.path.isfile(source)  # noqa: PTH113
+
+
+def parse_name(text: str) -> WorldName:
+    """Checked, and in its one spelling."""
+    series, colon, seed = text.partition(":")
+    name = _parse_series(series)
+    if not colon:
+        return name
+    named_seeds = kind_named(name.kind).named_seeds
+    if seed in named_seeds:
+        if name.series != name.kind:
+            raise InputError(f"{name.kind}:{seed} is one world, with no level and no split")
+        return replace(name, seed=seed)
+    if re.fullmatch(r"[0-9]+", seed):
+        return replace(name, seed=str(_number(seed)))
+    if _RANGE.fullmatch(seed):
+        raise InputError(f"{text} is a range of seeds, and one world is needed here")
+    if name.series != name.kind:
+        raise InputError(f"the seed {seed!r} is not a whole number, as in {name}:7")
+    raise InputError(f"{unknown('seed', seed, named_seeds)} (or a whole number, as in {name}:7)")
+
+
+def with_a_seed(name: WorldName) -> WorldName:
+    return name if name.seed else replace(name, seed=str(secrets.randbits(128)))
+
+
+def seed_range(source: str) -> SeedRange | None:
+    """For a name such as `aliencode:0-99`, which includes both ends."""
+    series, _, seeds = source.partition(":")
+    if names_a_file(source) or not (ends := _RANGE.fullmatch(seeds)):
+        return None
+    first, last = map(_number, ends.groups())
+    if last < first:
+        raise InputError(f"the range in {source} ends before it begins")
+    if last - first >= MAX_SEEDS_IN_A_RANGE:
+        raise InputError(f"a range has at most {MAX_SEEDS_IN_A_RANGE:,} seeds")
+    return SeedRange(_parse_series(series).series, range(first, last + 1))
+
+
+def each_source(*sources: str) -> Iterator[str]:
+    """Names and paths, with each range of seeds spelt out."""
+    for source in sources:
+        yield from seed_range(source) or [source]
+
+
+def _parse_series(series: str) -> WorldName:
+    kind, *words = series.split("-")
+    kind_named(kind)
+    for word in words:
+        if word not in (known := [each.value for each in (*Level, *Split)]):
+            raise unknown("level or split", word, known)
+    name = WorldName.of(series)
+    if len(words) > any(level in words for level in Level) + bool(name.split):
+        raise InputError(f"a name has at most one level and one split, as in {kind}-tiny-train:7")
+    return name
+
+
+def _number(digits: str) -> int:
+    if len(digits) > MAX_SEED_DIGITS:
+        raise InputError(f"a seed has at most {MAX_SEED_DIGITS} digits")
+    return int(digits)
