@@ -8,7 +8,7 @@ from pathlib import Path
 
 from alienbench.core.errors import InputError
 from alienbench.worlds.kinds import KINDS
-from alienbench.worlds.loading import names_a_file
+from alienbench.worlds.naming import names_a_file
 
 # A world's name, or a file that is named after one; but not the example in a hint.
 _NAMES_A_WORLD = re.compile(rf"(?<!\S)(?<!as in )\S*\b(?:{'|'.join(KINDS)})[:-]\S*\w")

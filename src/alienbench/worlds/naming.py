@@ -54,7 +54,7 @@ def parse_name(text: str) -> WorldName:
     if _RANGE.fullmatch(seed):
         raise InputError(f"{text} is a range of seeds, and one world is needed here")
     if name.series != name.kind:
-        raise InputError(f"the seed {seed!r} is not a whole number, as in {name}:7")
+        raise InputError(f"unknown seed {seed!r}: give a whole number, as in {name}:7")
     raise InputError(f"{unknown('seed', seed, named_seeds)} (or a whole number, as in {name}:7)")
 
 
