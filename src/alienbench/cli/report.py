@@ -35,9 +35,9 @@ def report(
         raise InputError(f"{out} is a run with a summary of its own: choose another --out")
     results = analyse(read_runs(folders))
     if out:
-        from alienbench.analysis.export import export
+        from alienbench.analysis.report_files import write_report
 
-        export(results, out, figures or "svg")
+        write_report(results, out, figures or "svg")
     say(as_text(results, full=True))
     files = "report.html, summary.json, answers.csv and figures/"
     note(f"wrote {files} in {out}" if out else f"add --out DIR to write {files}")

@@ -11,7 +11,7 @@ from alienbench.analysis.results import Results
 from alienbench.core.files import write_text
 
 
-def export(results: Results, out: Path, file_type: FileType) -> None:
+def write_report(results: Results, out: Path, file_type: FileType) -> None:
     write_text(out / "summary.json", results.summary.as_json())
     write_answers(results, out / "answers.csv")
     write_text(out / "report.html", as_page(results))
