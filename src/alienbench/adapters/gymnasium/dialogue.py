@@ -1,0 +1,55 @@
+"""An attempt as one plain-text conversation, in the protocol of `alienbench run --tools text`."""
+
+from itertools import groupby
+
+from alienbench.adapters.attempt import Attempt
+from alienbench.agents.model import text_protocol
+from alienbench.agents.model.redaction import encodable
+from alienbench.core.world import Tool
+from alienbench.protocol.messages import Prompt, ToolCall, ToolResult, Turn
+
+OVER = "The exam is over."
+
+
+def opening(attempt: Attempt) -> str:
+    instructions = text_protocol.instructions(attempt.world.tool)
+    return f"{encodable(attempt.conversation.briefing)}\n\n{instructions}\n\n{news(attempt)}"
+
+
+def news(attempt: Attempt) -> str:
+    """What has been said since the policy's last turn."""
+    if attempt.finished:
+        return OVER
+    conversation = attempt.conversation
+    # Each task comes in a copy of the same conversation, which the first one has shown.
+    unseen = conversation.messages[conversation.shared if attempt.answered else 0 :]
+    texts: list[str] = []
+    for message in unseen:
+        if isinstance(message, Turn):
+            texts.clear()
+        else:
+            texts.append(_text_of(message, attempt))
+    # A reply can hold any number of calls. Those that are refused alike get one notice.
+    return encodable("\n\n".join(text for text, _ in groupby(texts)))
+
+
+def turn_from(action: str, tool: Tool) -> Turn:
+    text = encodable(action)
+    found = enumerate(text_protocol.calls_in(text, tool))
+    return Turn(text=text, calls=tuple(_call(str(n), probe, tool) for n, probe in found))
+
+
+def _text_of(message: Prompt | ToolResult, attempt: Attempt) -> str:
+    if isinstance(message, ToolResult):
+        return text_protocol.result(message.text)
+    if message.role == "task":
+        return f"Task {attempt.answered + 1} of {attempt.task_count}.\n\n{message.text}"
+    return message.text
+
+
+def _call(call_id: str, probe: str | None, tool: Tool) -> ToolCall:
+    if probe is None:
+        return ToolCall(id=call_id, problem=f"the call does not end with </{tool.name}>")
+    if not probe:
+        return ToolCall(id=call_id, problem=f"the {tool.argument} is missing")
+    return ToolCall(id=call_id, probe=probe)

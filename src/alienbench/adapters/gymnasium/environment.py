@@ -1,0 +1,65 @@
+"""One conversation as an environment: an observation is a user's message, an action the reply."""
+
+import os
+from functools import lru_cache
+from typing import Any
+
+import gymnasium
+from gymnasium.error import ResetNeeded
+
+from alienbench.adapters.attempt import Attempt, one_exam
+from alienbench.adapters.gymnasium import dialogue
+from alienbench.adapters.gymnasium.space import AnyText
+from alienbench.adapters.world_source import DEFAULT_SOURCE, WorldSource, world_of
+from alienbench.core.errors import InputError
+
+
+class AlienBenchEnv(gymnasium.Env[str, str]):
+    def __init__(
+        self,
+        world: str | os.PathLike[str] = DEFAULT_SOURCE,
+        *,
+        rounds: int | None = None,
+        probes: int | None = None,
+        tasks: int | None = None,
+        render_mode: None = None,
+    ) -> None:
+        if render_mode is not None:
+            raise InputError("there is no render mode: the observations are text already")
+        self._source = WorldSource(world)
+        self._settings = one_exam(rounds, probes, tasks)
+        self._world_of = lru_cache(maxsize=1)(world_of)  # a group of rollouts shares its world
+        self._attempt: Attempt | None = None
+        self.observation_space, self.action_space = AnyText(), AnyText()
+
+    @property
+    def world_name(self) -> str | None:
+        """For the trainer's logs. It holds the seed, so it is kept out of `info`."""
+        return self._attempt.world.name if self._attempt else None
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[str, dict[str, Any]]:
+        if options:
+            raise InputError("reset takes no options: its seed chooses the world")
+        super().reset(seed=seed)
+        self._attempt = None
+        if seed is None:
+            seed = int.from_bytes(self.np_random.bytes(16), "big")
+        self._attempt = Attempt(self._world_of(self._source.name_at(seed)), self._settings)
+        return dialogue.opening(self._attempt), _info(self._attempt)
+
+    def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
+        attempt = self._attempt
+        if attempt is None or attempt.finished:
+            raise ResetNeeded("no episode is under way: call reset")
+        if not isinstance(action, str):
+            raise TypeError(f"an action is a model's reply as text, not {type(action).__name__}")
+        attempt.take(dialogue.turn_from(action, attempt.world.tool))
+        # A reward on the way would be a verdict, which later answers could use.
+        reward = attempt.reward if attempt.finished else 0.0
+        return dialogue.news(attempt), reward, attempt.finished, False, _info(attempt)
+
+
+def _info(attempt: Attempt) -> dict[str, Any]:
+    return {"phase": "exploring" if attempt.exploring else "over" if attempt.finished else "exam"}

@@ -1,0 +1,127 @@
+"""Conversations and turns in the form of OpenAI's chat completions, which verifiers relays.
+
+A reply goes back as it came, or the trace would fork there. Only what a provider would refuse is
+mended: a policy must not be able to turn a poor rollout into a failed one, which is not scored.
+"""
+
+import json
+import re
+from itertools import chain, count
+from typing import Any
+
+from pydantic_core import from_json
+
+from alienbench.agents.model import text_protocol
+from alienbench.agents.model.redaction import encodable
+from alienbench.core.wording import clipped
+from alienbench.core.world import Tool
+from alienbench.protocol.messages import Conversation, Prompt, Stop, ToolCall, Turn
+
+Json = dict[str, Any]
+_NO_REPLY = "(no reply)"
+_RESENT = ("content", "reasoning", "reasoning_content", "reasoning_details")
+
+
+def request(conversation: Conversation, model: str, system_prompt: str | None) -> Json:
+    tool = conversation.tool
+    assert tool
+    system = "\n\n".join(filter(None, (system_prompt, conversation.briefing)))
+    return {
+        "model": model,
+        "messages": _messages(conversation, system),
+        "tools": [_declaration(tool)],  # in the exam too, or the cached prefix would be lost
+        "tool_choice": "none" if conversation.closed_book else "auto",
+    }
+
+
+def _declaration(tool: Tool) -> Json:
+    parameters = {
+        "type": "object",
+        "properties": {tool.argument: {"type": "string"}},
+        "required": [tool.argument],
+    }
+    function = {"name": tool.name, "description": tool.description, "parameters": parameters}
+    return {"type": "function", "function": function}
+
+
+def _messages(conversation: Conversation, system: str) -> list[Json]:
+    """User and assistant strictly in turn, as some chat templates demand."""
+    messages: list[Json] = [{"role": "system", "content": encodable(system)}]
+    for message in conversation.messages:
+        if isinstance(message, Turn):
+            messages.append(message.native or {"role": "assistant", "content": _NO_REPLY})
+            continue
+        text = encodable(message.text)
+        if not isinstance(message, Prompt):
+            messages.append({"role": "tool", "tool_call_id": message.call_id, "content": text})
+        elif messages[-1]["role"] == "user":
+            messages[-1]["content"] += f"\n\n{text}"
+        else:
+            if messages[-1]["role"] == "tool":
+                messages.append({"role": "assistant", "content": _NO_REPLY})
+            messages.append({"role": "user", "content": text})
+    return messages
+
+
+def turn_from(message: Json, stop: Stop, conversation: Conversation) -> Turn:
+    tool, text = conversation.tool, message.get("content") or ""
+    assert tool
+    native: Json = {"role": "assistant"} | {k: message[k] for k in _RESENT if message.get(k)}
+    calls: dict[str, ToolCall] = {}
+    for sent in message.get("tool_calls") or []:
+        # An id may repeat an earlier turn's: the training client numbers each turn's from 0.
+        ids = chain([sent["id"]], (f"call{number:05d}" for number in count(len(calls))))
+        call_id = next(each for each in ids if each.strip() and each not in calls)
+        calls[call_id], function = _read_call(call_id, sent["function"], tool)
+        native.setdefault("tool_calls", []).append(sent | {"id": call_id, "function": function})
+    if not calls and not text.strip():
+        native["content"] = _NO_REPLY
+    could_have_called = not (calls or conversation.closed_book)
+    return Turn(
+        text=text,
+        calls=tuple(calls.values()),
+        stop=stop,
+        call_as_text=could_have_called and text_protocol.resembles_call(text, tool),
+        native=native,
+    )
+
+
+def _read_call(call_id: str, function: Json, tool: Tool) -> tuple[ToolCall, Json]:
+    """What the episode is to do, and the function as the history will hold it."""
+    name, arguments = function["name"].removeprefix("functions."), _parsed(function["arguments"])
+    probe = problem = None
+    if name != tool.name:
+        problem = f"there is no tool named {clipped(name)!r}"
+    elif arguments is None:
+        problem = "the arguments are not a whole JSON object"
+    elif isinstance(value := arguments.get(tool.argument or ""), str):
+        probe = encodable(value)
+    elif tool.argument in arguments:
+        problem = f"the argument {tool.argument} must be a string"
+    resent = {
+        "name": re.sub(r"[^\w-]", "_", name, flags=re.ASCII)[:64] or "unknown",
+        "arguments": function["arguments"],
+    }
+    if not _is_sound(resent["arguments"]):
+        readable = {} if probe is None else {tool.argument: probe}
+        resent["arguments"] = json.dumps(readable, ensure_ascii=False)
+    return ToolCall(id=call_id, probe=probe, problem=problem), resent
+
+
+def _parsed(arguments: Any) -> Json | None:
+    """Line breaks left raw in a string are readable, and so is an object encoded twice."""
+    for _ in range(2):
+        if isinstance(arguments, str):
+            try:
+                arguments = json.loads(arguments.strip() or "{}", strict=False)
+            except (ValueError, RecursionError):
+                return None
+    return arguments if isinstance(arguments, dict) else None
+
+
+def _is_sound(arguments: str) -> bool:
+    """Unlike `json`, this parser refuses half a surrogate pair, NaN and deep nesting."""
+    try:
+        return isinstance(from_json(arguments, allow_inf_nan=False), dict)
+    except ValueError:
+        return False

@@ -1,0 +1,130 @@
+"""Plays an attempt inside the framework's process, with every call going through its proxy.
+
+A trace is a tree of messages, so each task of the exam is asked in a copy of its own, as in a run.
+"""
+
+import asyncio
+from typing import Any, Self
+
+import aiohttp
+import verifiers.v1 as vf
+from pydantic import BaseModel
+
+from alienbench.adapters.attempt import Attempt
+from alienbench.adapters.verifiers import chat
+from alienbench.agents.agent import TransientError
+from alienbench.agents.model import faults
+from alienbench.agents.model.redaction import Redactor
+from alienbench.protocol.messages import Conversation, Stop, Turn
+
+RETRY_WAITS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)  # seconds
+_KEY = "alienbench"
+_STOPS = {"stop": Stop.FINISHED, "tool_calls": Stop.FINISHED, "length": Stop.CUT_OFF}
+
+
+class Standing(BaseModel):
+    """How far a rollout has come. It is kept on the trace, since a deadline can end it any time."""
+
+    reward: float
+    probes: int
+    answered: float  # as a share of the tasks
+    fault: str | None = None  # the provider's, if the last call failed
+
+    @classmethod
+    def of(cls, trace: vf.Trace) -> Self:
+        if _KEY not in trace.info:
+            raise ValueError("the episode never began, so it has no score")
+        return cls.model_validate(trace.info[_KEY])
+
+
+class AlienBenchHarness(vf.Harness[vf.HarnessConfig]):
+    APPENDS_SYSTEM_PROMPT = True
+    EXECUTES_CODE = False
+    NEEDS_CONTAINER = False
+
+    async def launch(
+        self,
+        ctx: vf.ModelContext,
+        trace: vf.Trace,
+        runtime: vf.Runtime,
+        endpoint: str,
+        secret: str,
+        mcp_urls: dict[str, str],
+        data: vf.TaskData,
+    ) -> vf.ProgramResult:
+        # Traces are kept for a whole evaluation, and their worlds need not be.
+        attempt, trace.state.attempt = trace.state.attempt, None
+        headers = {"Authorization": f"Bearer {secret}"}
+        unlimited = aiohttp.ClientTimeout()  # deadlines are the framework's
+        async with aiohttp.ClientSession(headers=headers, timeout=unlimited) as http:
+            await _Rollout(attempt, ctx, trace, http, endpoint, data.system_prompt).play()
+        return vf.ProgramResult(exit_code=0, stdout="", stderr="")
+
+
+class _Rollout:
+    def __init__(
+        self,
+        attempt: Attempt,
+        ctx: vf.ModelContext,
+        trace: vf.Trace,
+        http: aiohttp.ClientSession,
+        endpoint: str,
+        system_prompt: str | None,
+    ) -> None:
+        self._attempt, self._ctx, self._trace = attempt, ctx, trace
+        self._http, self._url = http, f"{endpoint}/chat/completions"
+        self._system_prompt = system_prompt
+
+    async def play(self) -> None:
+        attempt = self._attempt
+        self._note()
+        while not attempt.finished and (turn := await self._ask(attempt.conversation)):
+            if attempt.world.is_external:  # a slow program must not hold up other rollouts
+                await asyncio.to_thread(attempt.take, turn)
+            else:
+                attempt.take(turn)
+            self._note()
+
+    async def _ask(self, conversation: Conversation) -> Turn | None:
+        """None once the framework has ended the rollout, as it does at a limit."""
+        for wait in RETRY_WAITS:
+            try:
+                return await self._call(conversation)
+            except TransientError as fault:
+                self._note(str(fault))
+                await asyncio.sleep(wait)
+        return await self._call(conversation)
+
+    async def _call(self, conversation: Conversation) -> Turn | None:
+        request = chat.request(conversation, self._ctx.model, self._system_prompt)
+        async with self._http.post(self._url, json=request) as response:
+            status, body = response.status, await response.json()
+        if self._trace.stop_condition is not None:
+            return None
+        if status != 200:
+            return Turn(stop=self._outcome_of(faults.Rejection(status, {}, body)))
+        choice = body["choices"][0]
+        return chat.turn_from(choice["message"], self._stop_of(choice), conversation)
+
+    def _outcome_of(self, rejection: faults.Rejection) -> Stop:
+        """An overflow or a refusal is scored, as in a run. Anything else fails the rollout."""
+        meaning = faults.meaning_of(rejection, self._ctx.sampling.max_tokens or 0, Redactor([]))
+        if isinstance(meaning, faults.NoReply):
+            return meaning.stop
+        raise meaning
+
+    def _stop_of(self, choice: dict[str, Any]) -> Stop:
+        if choice["finish_reason"] == "content_filter" or choice["message"].get("refusal"):
+            return Stop.REFUSED
+        # The trace's reason, because the training client words an aborted reply as "stop".
+        if stop := _STOPS.get(self._trace.calls[-1].finish_reason):
+            return stop
+        raise vf.ProviderError("the reply does not say that it is whole")
+
+    def _note(self, fault: str | None = None) -> None:
+        attempt = self._attempt
+        answered = attempt.answered / attempt.task_count
+        standing = Standing(
+            reward=attempt.reward, probes=attempt.probes_run, answered=answered, fault=fault
+        )
+        self._trace.info[_KEY] = standing.model_dump()

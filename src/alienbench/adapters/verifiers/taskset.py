@@ -1,0 +1,102 @@
+"""A verifiers task is one world, known by its name until a rollout needs it."""
+
+import asyncio
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from typing import Any
+
+import verifiers.v1 as vf
+from pydantic import Field, field_validator
+from verifiers.v1.utils.loaders import harness_class
+
+from alienbench.adapters.attempt import Attempt, one_exam
+from alienbench.adapters.verifiers.harness import AlienBenchHarness, Standing
+from alienbench.adapters.world_source import DEFAULT_SOURCE, WorldSource, world_of
+from alienbench.core.errors import InputError
+from alienbench.protocol.settings import Settings
+
+# Off the event loop, and one at a time, so that a group of rollouts builds its world once.
+_BUILDER = ThreadPoolExecutor(1, "alienbench-worlds")
+_recent_world = lru_cache(maxsize=32)(world_of)
+_DEFAULTS = Settings()
+
+
+class AlienBenchConfig(vf.TasksetConfig):
+    worlds: list[str] = Field([DEFAULT_SOURCE], min_length=1)
+    """Names, files, ranges such as aliencode-tiny-train:0-999, or series, which never end."""
+    rounds: int = Field(_DEFAULTS.rounds, ge=0)
+    """Rounds of probing before the exam."""
+    probes: int = Field(_DEFAULTS.probes, ge=1)
+    """Probes in each round."""
+    tasks: int | None = Field(None, ge=1)
+    """Tasks in the exam (None = all of the world's)."""
+
+    @field_validator("worlds", mode="before")
+    @classmethod
+    def _one_needs_no_list(cls, given: Any) -> Any:
+        return [given] if isinstance(given, str) else given
+
+
+class AlienBenchData(vf.TaskData):
+    world: str
+    rounds: int
+    probes: int
+    tasks: int | None = None
+
+
+class AlienBenchState(vf.State):
+    attempt: Any = None  # from `setup`, until the harness takes it
+
+
+class AlienBenchTask(vf.Task[AlienBenchData, AlienBenchState]):
+    async def setup(self, trace: vf.Trace, runtime: vf.Runtime) -> None:
+        """Building here keeps it off the agent's clock."""
+        harness = trace.agent.config.harness.id
+        if not issubclass(harness_class(harness), AlienBenchHarness):
+            raise InputError(f"the harness {harness!r} cannot probe a world: leave it unset")
+        data = self.data
+        world = await asyncio.wrap_future(_BUILDER.submit(_recent_world, data.world))
+        trace.state.attempt = Attempt(world, one_exam(data.rounds, data.probes, data.tasks))
+
+    @vf.reward
+    async def correct(self, trace: vf.Trace) -> float:
+        standing = Standing.of(trace)
+        if standing.fault:  # the rollout's time ran out while a failed call was being tried again
+            raise vf.ProviderError(standing.fault)
+        return standing.reward
+
+    @vf.metric
+    async def progress(self, trace: vf.Trace) -> dict[str, float]:
+        standing = Standing.of(trace)
+        return {"probes": standing.probes, "answered": standing.answered}
+
+
+class AlienBenchTaskset(vf.Taskset[AlienBenchTask, AlienBenchConfig]):
+    def __init__(self, config: AlienBenchConfig) -> None:
+        super().__init__(config)
+        self._sources = [WorldSource(source) for source in config.worlds]
+        self.INFINITE = any(source.is_endless for source in self._sources)
+
+    def load(self) -> Iterator[AlienBenchTask]:
+        """The sources take turns, so that an endless one does not shut the others out."""
+        budget = self.config.model_dump(include={"rounds", "probes", "tasks"})
+        waiting = deque(map(iter, self._sources))
+        while waiting:
+            names = waiting.popleft()
+            if name := next(names, None):
+                waiting.append(names)
+                # verifiers runs no task without a prompt. The harness sends the briefing instead.
+                data = AlienBenchData(name=name, world=name, prompt="Explore a world.", **budget)
+                yield AlienBenchTask(data, self.config.task)
+
+
+class AlienBenchEnvConfig(vf.SingleAgentEnvConfig):
+    agent: vf.AgentConfig = vf.AgentConfig(runtime=vf.SubprocessConfig())
+    """The policy. It runs no program, so it needs no sandbox, and the default is a hosted one."""
+
+
+class AlienBenchEnv(vf.Env[AlienBenchEnvConfig]):
+    async def run(self, task: vf.Task, agents: vf.Agents) -> None:
+        await agents.agent.run(task)
