@@ -1,0 +1,84 @@
+"""The two tasks. A sample is a world, and an epoch is a trajectory."""
+
+from collections.abc import Sequence
+
+from inspect_ai import Task, task
+from inspect_ai.model import GenerateConfig
+
+from alienbench.adapters.inspect.scoring import milestones as milestone_scores
+from alienbench.adapters.inspect.scoring import outcomes
+from alienbench.core.errors import InputError, unknown
+
+
+@task
+def aliencode(
+    *,
+    worlds: str | Sequence[str] = "aliencode:1",
+    arm: str = "autonomous",
+    rounds: int | None = None,
+    probes: int | None = None,
+    answers: int | None = None,
+    tasks: int | None = None,
+    milestones: int | str | Sequence[int | str] | None = None,
+    tools: str = "native",
+) -> Task:
+    """Find out how a programming language differs from its manual, and then program in it."""
+    budget = {"rounds": rounds, "probes": probes, "answers": answers, "tasks": tasks}
+    return _task("aliencode", worlds, arm, budget, milestones, tools)
+
+
+@task
+def alienlogic(
+    *,
+    worlds: str | Sequence[str] = "alienlogic:1",
+    arm: str = "autonomous",
+    rounds: int | None = None,
+    probes: int | None = None,
+    answers: int | None = None,
+    tasks: int | None = None,
+    milestones: int | str | Sequence[int | str] | None = None,
+    tools: str = "native",
+) -> Task:
+    """Find out how a proof checker differs from its manual, and then prove theorems in it."""
+    budget = {"rounds": rounds, "probes": probes, "answers": answers, "tasks": tasks}
+    return _task("alienlogic", worlds, arm, budget, milestones, tools)
+
+
+def _task(
+    kind: str,
+    worlds: object,
+    arm: str,
+    budget: dict[str, int | None],
+    milestones: object,
+    tools: str,
+) -> Task:
+    from alienbench.adapters.inspect.samples import samples_of
+    from alienbench.adapters.inspect.solver import trajectory
+    from alienbench.agents.model.options import DEFAULT_MAX_TOKENS
+    from alienbench.protocol.settings import Arm
+    from alienbench.runs.defaults import TRAJECTORIES, settings_from
+
+    if arm not in list(Arm):
+        raise unknown("arm", str(arm), [each.value for each in Arm if not each.needs_source])
+    if Arm(arm).needs_source:
+        raise InputError(f"the {arm} arm needs an earlier trajectory: use alienbench run")
+    if tools not in (modes := ["native", "drop"]):
+        raise InputError(f"tools is {' or '.join(modes)}, not {tools!r}")
+    numbers = None if milestones is None else ",".join(_listed(milestones))
+    settings = settings_from(False, numbers, rule_reports=False, **budget)
+    return Task(
+        dataset=samples_of(kind, _listed(worlds)),
+        solver=trajectory(settings.model_dump(mode="json"), arm, keeps_tool=tools == "native"),
+        scorer=[milestone_scores(), outcomes()],
+        config=GenerateConfig(max_tokens=DEFAULT_MAX_TOKENS),
+        epochs=TRAJECTORIES,
+        # One trajectory's fault must not cancel the others, which are paid for; and the metrics
+        # are to learn of it.
+        continue_on_fail=True,
+        score_on_error=True,
+    )
+
+
+def _listed(value: object) -> list[str]:
+    """`-T` reads a value as YAML and splits it at commas: a number, a string or a list."""
+    return [str(each).strip() for each in (value if isinstance(value, list | tuple) else [value])]
