@@ -26,6 +26,9 @@ class Contestant:
     close: Callable[[], Awaitable[None]] | None = None
     # Only a language model has one: the dollars for one call, or None where they are not known.
     price: Callable[[Usage], float | None] | None = None
+    # Makes it again in another process, so it can be pickled and holds no key.
+    remake: Callable[[], "Contestant"] | None = None
+    calls_out: bool = True  # its turns are waited for, and may be paid for
 
 
 class ProviderError(Exception):

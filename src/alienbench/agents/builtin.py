@@ -1,6 +1,7 @@
 """The agents that need no model, by name."""
 
 from collections.abc import Callable
+from functools import partial
 
 from alienbench.agents.agent import Agent, Contestant
 from alienbench.agents.baselines import Declining, Trusting
@@ -39,4 +40,4 @@ def agent_named(name: str) -> Contestant:
         return own_contestant(name)
     if name not in BUILT_IN:
         raise unknown("agent", name, BUILT_IN)
-    return Contestant(name, BUILT_IN[name])
+    return Contestant(name, BUILT_IN[name], remake=partial(agent_named, name), calls_out=False)

@@ -5,6 +5,7 @@ import inspect
 import sys
 import traceback
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,7 @@ from alienbench.protocol.messages import Conversation, Turn
 
 def own_contestant(name: str) -> Contestant:
     agent = _OwnAgent(name, _load(name))
-    return Contestant(name, lambda world: agent)
+    return Contestant(name, lambda world: agent, remake=partial(own_contestant, name))
 
 
 class _OwnAgent:

@@ -13,11 +13,13 @@ from alienbench.agents.model.options import (
     ToolMode,
 )
 from alienbench.cli import model_options as model_option
+from alienbench.cli.executor_options import Jobs, Scheduler
 from alienbench.cli.live import showing
 from alienbench.cli.terminal import note, say
 from alienbench.core.errors import InputError
 from alienbench.runs import defaults
 from alienbench.runs.caller import Limits
+from alienbench.runs.executors import Executor, open_executor
 from alienbench.runs.folder import RunFolder
 from alienbench.runs.interruption import run_until_interrupted
 from alienbench.runs.plan import Study, make_plan
@@ -34,8 +36,8 @@ def run(
     world: Annotated[
         list[str] | None,
         typer.Option(
-            help="A name such as aliencode:7, a bare kind for a fresh seed, or a file. Repeatable. "
-            "[default: seed 1 of each kind]"
+            help="A name such as aliencode:7 or alienlogic-easy-test:0-9, one without a seed for "
+            "a fresh one, or a file. Repeatable. [default: seed 1 of each kind]"
         ),
     ] = None,
     agent: Annotated[
@@ -98,6 +100,8 @@ def run(
         int, _count("The most calls in flight, for each model.")
     ] = Limits.concurrency,
     retries: Annotated[int, _count("For a call that the provider fails.", 0)] = Limits.retries,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     api_key_env: model_option.ApiKeyEnv = DEFAULT_KEY_VARIABLE,
     max_tokens: model_option.MaxTokens = DEFAULT_MAX_TOKENS,
     temperature: model_option.Temperature = None,
@@ -116,8 +120,9 @@ def run(
         options = ModelOptions(
             name, base_url, api_key_env, max_tokens, temperature, effort, deadline, tools, price
         )
+        needs_key = not dry_run and scheduler is None  # a cluster's workers have their own
         contestants.append(
-            model_contestant(options, needs_price=max_cost is not None, needs_key=not dry_run)
+            model_contestant(options, needs_price=max_cost is not None, needs_key=needs_key)
         )
     study = Study(
         worlds=world or (defaults.QUICK_WORLDS if quick else defaults.WORLDS),
@@ -137,24 +142,26 @@ def run(
         replay=replay,
     )
     folder = RunFolder(out or defaults.folder_for(study))
-    if dry_run:
-        from alienbench.runs.estimate import describe_cost
+    with open_executor(jobs, scheduler, note) as executor:
+        if dry_run:
+            from alienbench.runs.estimate import describe_cost
 
-        say(describe_cost(make_plan(study, folder)))
-        return
-    raise typer.Exit(0 if _carry_out(study, folder, Limits(concurrency, retries, max_cost)) else 1)
+            say(describe_cost(make_plan(study, folder, executor)))
+        elif not _carry_out(study, folder, Limits(concurrency, retries, max_cost), executor):
+            raise typer.Exit(1)
 
 
-def _carry_out(study: Study, folder: RunFolder, limits: Limits) -> bool:
+def _carry_out(study: Study, folder: RunFolder, limits: Limits, executor: Executor) -> bool:
     from alienbench.analysis.finish import finish_run
 
     with folder.locked():
-        plan = make_plan(study, folder)
+        plan = make_plan(study, folder, executor)
         plan.write()
         note(f"running in {folder.path}")
         progress = Progress(notify=note)
         with showing(progress):
-            run_until_interrupted(execute(plan, limits, progress), progress)
+            run_until_interrupted(execute(plan, limits, progress, executor), progress)
+        executor.close()  # the report needs no workers
         complete = progress.answered == progress.questions > 0
         if not complete:
             cause = progress.stopped_by or "some calls failed"

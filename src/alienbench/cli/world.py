@@ -5,41 +5,67 @@ from typing import Annotated
 
 import typer
 
+from alienbench.cli.executor_options import Jobs, Scheduler
 from alienbench.cli.terminal import note, say
+from alienbench.core.wording import counted
 from alienbench.core.world import World
-from alienbench.runs.folder import slug
+from alienbench.runs.building import build_worlds, path_in, save_worlds
+from alienbench.runs.executors import Executor, open_executor
 from alienbench.worlds.description import describe, heading
 from alienbench.worlds.loading import load_for_probing, load_world, save_new_world
+from alienbench.worlds.naming import SeedRange, names_a_file, seed_range
 
 app = typer.Typer(help="Build, show and verify worlds.", no_args_is_help=True)
 
 WorldArgument = Annotated[
     str,
-    typer.Argument(help="A name such as aliencode:7, a bare kind for a fresh seed, or a file."),
+    typer.Argument(
+        help="A name such as aliencode:7, one without a seed for a fresh one, or a file."
+    ),
 ]
 
 
 def opened(source: str) -> World:
     """For probing only: the world may lack its tasks."""
     world = load_for_probing(source)
-    if source == world.kind:
+    if not names_a_file(source) and ":" not in source:
         note(f"drew {world.name}")
     return world
 
 
 @app.command()
 def new(
-    world: WorldArgument,
+    world: Annotated[
+        str,
+        typer.Argument(
+            help="A name such as aliencode:7, a range such as aliencode-tiny:0-999, "
+            "a name without a seed for a fresh one, or a file."
+        ),
+    ],
     out: Annotated[
-        Path | None, typer.Option("--out", "-o", help="The file, or a folder for it.")
+        Path | None, typer.Option("--out", "-o", help="The file, or a folder for it or them.")
     ] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> None:
-    """Build a world and save it as a world file, which holds its rules and answers."""
-    built = load_world(world)
-    path = out or Path()
-    path = path / f"{slug(built.name)}.json" if path.is_dir() else path
+    """Build worlds, and save them with their rules and answers. The same command resumes."""
+    path, names = out or Path(), seed_range(world)
+    with open_executor(jobs, scheduler, note) as executor:
+        if names is not None:
+            _save_all(names, path, executor)
+            return
+        (built,) = build_worlds([world], executor)
+    path = path_in(path, built.name) if path.is_dir() else path
     save_new_world(built, path)
     say(f"{heading(built)}\nSaved as {path}")
+
+
+def _save_all(names: SeedRange, folder: Path, executor: Executor) -> None:
+    kept = 0
+    for saved in save_worlds(names, folder, executor):
+        say(f"{saved.fingerprint}  {saved.path}")
+        kept += not saved.is_new
+    note(f"{counted(len(names), 'world')} in {folder}: {len(names) - kept} built, {kept} kept")
 
 
 @app.command()

@@ -8,9 +8,21 @@ from alienbench.protocol.events import Answer, Milestone, Script
 from alienbench.protocol.messages import Message, Prompt, Stop, ToolResult, Turn
 from alienbench.protocol.settings import Arm
 from alienbench.runs.journal import Journal
+from alienbench.runs.plan import Planned
 
 
-def script_from(sources: Sequence[Path], arm: Arm) -> Script | None:
+def ready_journal(planned: Planned) -> Journal | None:
+    """Fit to go on from, with its script if it needs one. None while that cannot be had."""
+    journal = Journal.open(planned.path)
+    journal.mend()
+    if planned.sources and not any(journal.events()):
+        if (script := _script_from(planned.sources, journal.header.arm)) is None:
+            return None
+        journal.append(script)
+    return journal
+
+
+def _script_from(sources: Sequence[Path], arm: Arm) -> Script | None:
     """None while the source is not ready, which happens only in an incomplete run."""
     journals = [Journal.open(path) for path in sources]
     source = journals[0] if len(journals) == 1 else _best(journals)

@@ -5,7 +5,7 @@ All that can be refused is refused before anything is written, and so before any
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from itertools import product
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -16,9 +16,10 @@ from alienbench.core.errors import InputError
 from alienbench.core.world import World
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.settings import Arm, Settings
+from alienbench.runs.executors import Executor, Processes
 from alienbench.runs.folder import Manifest, RunFolder
 from alienbench.runs.journal import Header, Journal
-from alienbench.runs.plan_worlds import Lineup, lineups_of
+from alienbench.runs.plan_worlds import Lineup, lineups_of, with_seeds
 from alienbench.worlds.loading import save_world
 
 _T = TypeVar("_T")
@@ -26,7 +27,7 @@ _T = TypeVar("_T")
 
 @dataclass(frozen=True)
 class Study:
-    worlds: Sequence[str]  # names, or paths of world files
+    worlds: Sequence[str]  # names, ranges of seeds, or paths of world files
     contestants: Sequence[Contestant]
     arms: Sequence[Arm] = (Arm.AUTONOMOUS,)
     trajectories: int = 3
@@ -52,8 +53,18 @@ class Plan:
     trajectories: Sequence[Planned]
     notes: Sequence[str] = ()  # what was left out, and the worlds' remarks
 
+    @cached_property
+    def worlds(self) -> Mapping[str, World]:
+        return {planned.world.name: planned.world for planned in self.trajectories}
+
+    @property
+    def stages(self) -> Sequence[Sequence[Planned]]:
+        """Control arms come after the trajectories that they draw on."""
+        first = [planned for planned in self.trajectories if not planned.sources]
+        return first, [planned for planned in self.trajectories if planned.sources]
+
     def write(self) -> None:
-        for world in {planned.world.name: planned.world for planned in self.trajectories}.values():
+        for world in self.worlds.values():
             if not (path := self.folder.world_path(world.name)).exists():
                 save_world(world, path)
         self.folder.save_manifest(self.manifest)
@@ -62,7 +73,7 @@ class Plan:
                 Journal.create(planned.path, planned.header)
 
 
-def make_plan(study: Study, folder: RunFolder) -> Plan:
+def make_plan(study: Study, folder: RunFolder, executor: Executor | None = None) -> Plan:
     """Reads the folder, and changes nothing."""
     manifest = folder.manifest() or Manifest(settings=study.settings)
     _refuse_changes(folder, manifest.settings.model_dump(), study.settings.model_dump())
@@ -75,7 +86,8 @@ def make_plan(study: Study, folder: RunFolder) -> Plan:
     for header in (journal.header for journal in folder.journals()):
         if header.agent in contestants:
             _refuse_changes(folder, header.agent_settings, contestants[header.agent].settings)
-    lineups, fresh = lineups_of(study.worlds, study.trajectories, folder, manifest.fresh_worlds)
+    sources, fresh = with_seeds(study.worlds, manifest.fresh_worlds)
+    lineups = lineups_of(sources, study.trajectories, folder, executor or Processes(1))
     wanted = [arm for arm in Arm if arm in study.arms]
     least_arms = 1 if wanted == list(Arm) else len(wanted)  # "all" is all that a world has
     trajectories: list[Planned] = []

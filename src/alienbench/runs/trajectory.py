@@ -1,18 +1,19 @@
 """Driving one episode: each event is journalled before it takes effect."""
 
 import asyncio
+from collections.abc import Iterator
 from concurrent.futures import Executor
 from functools import partial
+from typing import Protocol
 
 from alienbench.agents.agent import Agent
 from alienbench.core.errors import InputError
+from alienbench.core.world import World
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.events import Event, Fault, Milestone, Question, Reply
 from alienbench.protocol.messages import ToolResult, Turn
 from alienbench.runs.caller import Caller, Prefix
-from alienbench.runs.journal import Journal, usage_of
-from alienbench.runs.pairing import script_from
-from alienbench.runs.plan import Planned
+from alienbench.runs.journal import Header, usage_of
 from alienbench.runs.progress import Progress
 
 
@@ -23,29 +24,37 @@ def count(event: Event, progress: Progress) -> None:
         progress.cost += usage.cost or 0.0
 
 
+class Ledger(Protocol):
+    """A journal, which may be kept by another process."""
+
+    @property
+    def header(self) -> Header: ...
+
+    def events(self) -> Iterator[Event]: ...
+
+    def append(self, event: Event) -> None: ...
+
+
 class Trajectory:
     def __init__(
-        self, planned: Planned, agent: Agent, caller: Caller, progress: Progress, commands: Executor
+        self,
+        journal: Ledger,
+        world: World,
+        agent: Agent,
+        caller: Caller,
+        progress: Progress,
+        commands: Executor,
     ) -> None:
-        self.journal = Journal.open(planned.path)
-        header = self.journal.header
-        self.episode = Episode(planned.world, header.settings, header.arm, header.briefing)
-        self.sources = planned.sources
+        self.journal, header = journal, journal.header
+        self.episode = Episode(world, header.settings, header.arm, header.briefing)
         self.agent, self.caller, self.progress = agent, caller, progress
         self.commands = commands
         self.prompt_tokens = 0
 
     async def run(self) -> None:
         """Each exam starts when its milestone is reached, and overlaps the later rounds."""
-        self.journal.mend()
-        begun = False
         for event in self.journal.events():
             self.episode.record(event)
-            begun = True
-        if self.sources and not begun:
-            if (script := script_from(self.sources, self.episode.arm)) is None:
-                return
-            self.record(script)
         async with asyncio.TaskGroup() as exams:
             for milestone in self.episode.milestones:
                 self.start_exam(milestone, exams)

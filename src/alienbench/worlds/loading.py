@@ -68,12 +68,16 @@ def _read_recipe(source: str | os.PathLike[str]) -> tuple[Recipe, Kind]:
 
 def save_world(world: World, path: str | os.PathLike[str]) -> None:
     """Write a self-contained world file. It holds the rules and the answers."""
+    write_text(Path(path), world_file_text(world))
+
+
+def world_file_text(world: World) -> str:
     document = WORLD_FILE.stamp() | {
         "kind": world.kind,
         "fingerprint": world.fingerprint,
         "world": world.content(),
     }
-    write_text(Path(path), json.dumps(document, separators=(",", ":")) + "\n")
+    return json.dumps(document, separators=(",", ":")) + "\n"
 
 
 def read_world(path: Path) -> World:
@@ -100,7 +104,9 @@ def save_new_world(world: World, path: Path) -> None:
         with suppress(InputError):
             if read_world(path).fingerprint == world.fingerprint:
                 return
-        raise InputError(
-            f"{path} exists and holds something else: remove it, or choose another --out"
-        )
+        raise occupied(path)
     save_world(world, path)
+
+
+def occupied(path: Path) -> InputError:
+    return InputError(f"{path} exists and holds something else: remove it, or choose another --out")

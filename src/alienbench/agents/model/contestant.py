@@ -1,5 +1,7 @@
 """The way in to this package. The model library is imported only once a model is asked for."""
 
+from functools import partial
+
 from alienbench.agents.agent import Contestant
 from alienbench.agents.model.endpoint import endpoint_for
 from alienbench.agents.model.options import ModelOptions
@@ -35,4 +37,7 @@ def model_contestant(
         )
     if needs_key and endpoint.missing_key:
         raise InputError(endpoint.missing_key)
-    return Contestant(options.name, lambda world: agent, options.settings, agent.close, price)
+    remake = partial(model_contestant, options, needs_price=needs_price, needs_key=True)
+    return Contestant(
+        options.name, lambda world: agent, options.settings, agent.close, price, remake
+    )

@@ -1,0 +1,153 @@
+"""An existing Dask cluster. Dask places the tasks, and begins again those of a lost worker."""
+
+import hashlib
+import logging
+import pickle
+import re
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import closing, contextmanager, suppress
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from distributed import Client, KilledWorker, Queue, get_client
+
+from alienbench.core.errors import InputError
+from alienbench.runs.executors.executor import Dial, Exchange, WorkerError, explained
+
+_R = TypeVar("_R")
+_SECONDS_TO_CONNECT = 10
+_SECONDS_FOR_A_REPLY = 60
+_SECONDS_BETWEEN_LOOKS = 0.5
+_ADDRESS = re.compile(r"((tcp|tls|ws|wss|ucx)://)?([\w.-]+|\[[0-9a-fA-F:]+\]):[0-9]{1,5}/?")
+
+
+class Cluster:
+    was_asked_for = True
+
+    def __init__(self, address: str, notify: Callable[[str], None]) -> None:
+        # Given an empty address, Dask would start a cluster of its own.
+        if not _ADDRESS.fullmatch(address):
+            raise InputError(
+                f"--scheduler takes an address such as tcp://host:8786, not {address!r}"
+            )
+        self._address = address
+        self._client = _connect(address.rstrip("/"))
+        self._tasks = self._client.get_executor(pure=False)
+        threads = sum(self._client.nthreads().values())
+        self.size = max(threads, 1)
+        if not threads:
+            notify(f"the Dask scheduler at {address} has no workers yet: waiting for one")
+
+    def spreads(self, tasks: int) -> bool:
+        return True
+
+    def submit(self, function: Callable[..., _R], *arguments: Any) -> Future[_R]:
+        # As bytes: Dask would look for tasks in the arguments, and the scheduler would import them.
+        work = pickle.dumps(partial(function, *arguments))
+        try:
+            task = self._tasks.submit(_portable_start(), _source_digest(), work)
+        except Exception:
+            if self._client.status == "running":
+                raise
+            raise WorkerError(self._lost()) from None
+        return explained(task, self._explanation)
+
+    @contextmanager
+    def hotline(self, answer: Exchange) -> Iterator[Dial]:
+        closed, requests = threading.Event(), Queue(client=self._client)
+        callers: dict[str, Queue] = {}
+
+        def answer_calls() -> None:
+            # If the scheduler is lost, the tasks say so.
+            with suppress(Exception, CancelledError):
+                while not closed.is_set():
+                    with suppress(TimeoutError):
+                        caller, request = requests.get(timeout=_SECONDS_BETWEEN_LOOKS)
+                        if caller not in callers:
+                            callers[caller] = Queue(caller, self._client)
+                        if request is None:
+                            callers.pop(caller).close()
+                        else:
+                            callers[caller].put(answer(bytes(request)))
+
+        thread = threading.Thread(target=answer_calls, daemon=True)
+        thread.start()
+        try:
+            yield partial(_dial, requests.name)
+        finally:
+            closed.set()
+            thread.join(_SECONDS_TO_CONNECT)
+            for queue in (requests, *callers.values()):
+                queue.close()
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _explanation(self, error: BaseException | None) -> str | None:
+        if isinstance(error, KilledWorker):
+            return "one worker after another died on the same task, perhaps for lack of memory"
+        return self._lost() if error is None or self._client.status != "running" else None
+
+    def _lost(self) -> str:
+        return f"the Dask scheduler at {self._address} was lost, or cancelled the work"
+
+
+def _connect(address: str) -> Client:
+    # Its log would repeat, with tracebacks, what is raised here in one line.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        return Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    except Exception as error:
+        cause = " ".join(str(error.__cause__ or error).split()).rpartition(">: ")[2]
+        raise InputError(
+            f"cannot reach a Dask scheduler at {address} ({cause or type(error).__name__}): "
+            "check the address, and that it is running"
+        ) from None
+
+
+@cache
+def _portable_start() -> Callable[[str, bytes], Any]:
+    """A local function is sent as code, so it runs even where this package is missing."""
+
+    def start(digest: str, work: bytes) -> Any:
+        try:
+            from alienbench.runs.executors.cluster import _source_digest
+        except ImportError:
+            raise OSError("a Dask worker lacks alienbench: install this version there") from None
+        if _source_digest() != digest:
+            raise OSError("a Dask worker has another version of alienbench: install this one there")
+        return pickle.loads(work)()
+
+    return start
+
+
+@cache
+def _source_digest() -> str:
+    """Other code could build other worlds and give other verdicts, under one version number."""
+    package = Path(__file__).parents[2]
+    sources = (path for path in package.rglob("*") if path.suffix in (".py", ".md", ".j2"))
+    texts = sorted(path.read_text(encoding="utf-8") for path in sources)
+    return hashlib.sha256("\0".join(texts).encode("utf-8")).hexdigest()
+
+
+@contextmanager
+def _dial(name: str) -> Iterator[Exchange]:
+    def exchange(request: bytes) -> bytes:
+        nonlocal is_cut
+        # Once a reply is late, it could be taken for that of a later request.
+        if not is_cut:
+            requests.put((replies.name, request))
+            with suppress(TimeoutError):
+                return bytes(replies.get(timeout=_SECONDS_FOR_A_REPLY))
+        is_cut = True
+        raise WorkerError(f"a worker had no reply from this process for {_SECONDS_FOR_A_REPLY} s")
+
+    client, is_cut = get_client(), False
+    with closing(Queue(name, client)) as requests, closing(Queue(client=client)) as replies:
+        try:
+            yield exchange
+        finally:
+            requests.put((replies.name, None))

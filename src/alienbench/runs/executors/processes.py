@@ -1,0 +1,104 @@
+"""Local processes. They start on first use, and never outlive this one."""
+
+import multiprocessing
+import os
+import secrets
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property, partial
+from multiprocessing.connection import Client, Connection, Listener
+from typing import Any, TypeVar
+
+from alienbench.runs.executors.executor import Dial, Exchange, WorkerError, explained
+
+_R = TypeVar("_R")
+_MOST_BY_DEFAULT = 32
+_DIED = "a worker process died, perhaps for lack of memory: try fewer --jobs"
+
+
+class Processes:
+    def __init__(self, jobs: int | None) -> None:
+        self.size = jobs or min(_cores(), _MOST_BY_DEFAULT)
+        self.was_asked_for = jobs is not None
+        self._cleanup = ExitStack()
+
+    def spreads(self, tasks: int) -> bool:
+        return min(self.size, tasks) > 1
+
+    def submit(self, function: Callable[..., _R], *arguments: Any) -> Future[_R]:
+        try:
+            return explained(self._pool.submit(function, *arguments), _explanation)
+        except BrokenExecutor:
+            raise WorkerError(_DIED) from None
+
+    @contextmanager
+    def hotline(self, answer: Exchange) -> Iterator[Dial]:
+        key, closed = secrets.token_bytes(32), threading.Event()
+
+        def accept_calls() -> None:
+            while not closed.is_set():
+                with suppress(OSError, EOFError, multiprocessing.AuthenticationError):
+                    _in_background(partial(_answer_calls, listener.accept(), answer))
+
+        with Listener(backlog=self.size, authkey=key) as listener:
+            _in_background(accept_calls)
+            try:
+                yield partial(_dial, listener.address, key)
+            finally:
+                closed.set()
+                Client(listener.address).close()  # closing a listener does not wake its `accept`
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    @cached_property
+    def _pool(self) -> ProcessPoolExecutor:
+        # Not fork: this process has threads.
+        context = multiprocessing.get_context("spawn")
+        pool = ProcessPoolExecutor(self.size, context, _follow_parent)
+        self._cleanup.callback(pool.shutdown, cancel_futures=True)
+        return pool
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _explanation(error: BaseException | None) -> str | None:
+    return _DIED if error is None or isinstance(error, BrokenExecutor) else None
+
+
+def _follow_parent() -> None:
+    """Ends with the parent, even if that is killed. Ctrl-C is for the parent to act on."""
+
+    def watch() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        parent.join()
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _in_background(watch)
+
+
+def _in_background(work: Callable[[], None]) -> None:
+    threading.Thread(target=work, daemon=True).start()
+
+
+def _answer_calls(connection: Connection, answer: Exchange) -> None:
+    with connection, suppress(EOFError, OSError):
+        while True:
+            connection.send_bytes(answer(connection.recv_bytes()))
+
+
+@contextmanager
+def _dial(address: str, key: bytes) -> Iterator[Exchange]:
+    def exchange(request: bytes) -> bytes:
+        connection.send_bytes(request)
+        return connection.recv_bytes()
+
+    with Client(address, authkey=key) as connection:
+        yield exchange
