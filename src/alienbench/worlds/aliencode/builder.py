@@ -8,10 +8,8 @@ from alienbench.core.names import WorldName
 from alienbench.core.seeding import stream
 from alienbench.core.world import Example
 from alienbench.worlds.aliencode import instances
-from alienbench.worlds.aliencode.bank import PROGRAMS
 from alienbench.worlds.aliencode.dialect import Dialect
 from alienbench.worlds.aliencode.guarantees import leaks
-from alienbench.worlds.aliencode.manual import manual_text
 from alienbench.worlds.aliencode.rules import dialect_of, draw_rules
 from alienbench.worlds.aliencode.selection import select_tasks
 from alienbench.worlds.aliencode.shapes import Shape, shape_of
@@ -24,7 +22,8 @@ _ATTEMPTS = 100
 
 
 def build(name: WorldName, picked: Shape | None = None) -> CodeWorld:
-    shape, manual = picked or shape_of(name), manual_text()
+    shape = picked or shape_of(name)
+    manual = shape.stock.manual.text
     for attempt in range(_ATTEMPTS):
         draw = f"{name}/{attempt}"
         rules = draw_rules(shape, stream(draw, "rules"))
@@ -32,7 +31,7 @@ def build(name: WorldName, picked: Shape | None = None) -> CodeWorld:
         tasks = select_tasks(dialect, shape, draw)
         if tasks is None:
             continue
-        examples = _examples(shape.examples, tasks, dialect, draw)
+        examples = _examples(shape, tasks, dialect, draw)
         if len(examples) < shape.examples or any(leaks(manual, tasks, examples, dialect)):
             continue
         stream(draw, "order").shuffle(tasks)
@@ -51,11 +50,11 @@ def build(name: WorldName, picked: Shape | None = None) -> CodeWorld:
 
 
 def _examples(
-    count: int, tasks: Sequence[CodeTask], dialect: Dialect, draw: str
+    shape: Shape, tasks: Sequence[CodeTask], dialect: Dialect, draw: str
 ) -> tuple[Example, ...]:
     rng = stream(draw, "examples")
     used = {task.template for task in tasks}
-    spare = [template for template in PROGRAMS if template.name not in used]
+    spare = [template for template in shape.stock.programs if template.name not in used]
     rng.shuffle(spare)
     examples = (instances.example(template, dialect, rng) for template in spare)
-    return tuple(islice(filter(None, examples), count))
+    return tuple(islice(filter(None, examples), shape.examples))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from alienbench.core.wording import counted
 from alienbench.core.world import Example
 from alienbench.worlds.aliencode.dialect import Dialect
 from alienbench.worlds.aliencode.fitness import UnfitTaskError, measure
@@ -11,7 +12,7 @@ from alienbench.worlds.aliencode.grading import grade
 from alienbench.worlds.aliencode.language.interpreter import run
 from alienbench.worlds.aliencode.language.slots import LITERALS, SLOTS
 from alienbench.worlds.aliencode.rules import CodeRule, dialect_of
-from alienbench.worlds.aliencode.shapes import RULES_OF_AN_EASY_TASK, Shape
+from alienbench.worlds.aliencode.shapes import Shape
 from alienbench.worlds.aliencode.tasks import CodeTask, FunctionTask
 
 
@@ -27,8 +28,9 @@ def balance_problems(tasks: Sequence[CodeTask], dialect: Dialect, shape: Shape) 
             yield f"no task needs the rule {slot}"
         if slot not in LITERALS and needed_by[slot] > shape.most_tasks_for_a_rule:
             yield f"{needed_by[slot]} of the {len(tasks)} tasks need the rule {slot}"
-    if sum(len(task.rules) <= RULES_OF_AN_EASY_TASK for task in tasks) < shape.easy_tasks:
-        yield f"fewer than {shape.easy_tasks} tasks need at most {RULES_OF_AN_EASY_TASK} rules"
+    few = shape.rules_of_an_easy_task
+    if sum(len(task.rules) <= few for task in tasks) < shape.easy_tasks:
+        yield f"fewer than {shape.easy_tasks} tasks need at most {counted(few, 'rule')}"
     if sum(not shape.focus.isdisjoint(task.rules) for task in tasks) < shape.focus_tasks:
         yield f"fewer than {shape.focus_tasks} tasks need {' or '.join(sorted(shape.focus))}"
 

@@ -57,9 +57,10 @@ def find_routes(dialect: Dialect, usable: Collection[str] = SLOTS) -> dict[str, 
     return routes
 
 
-def is_complete(dialect: Dialect) -> bool:
-    """Whether every program for the manual can be lowered. EMIT can always go through FUSE."""
-    return find_routes(dialect).keys() >= MEANINGS.keys() - {"EMIT"}
+def is_complete(dialect: Dialect, usable: Collection[str] = SLOTS) -> bool:
+    """Whether every program within `usable` can be lowered. EMIT can always go through FUSE."""
+    wanted = {meaning for meaning in MEANINGS if slot_of(meaning) in usable} - {"EMIT"}
+    return find_routes(dialect, usable).keys() >= wanted
 
 
 @cache

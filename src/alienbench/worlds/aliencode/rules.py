@@ -7,7 +7,7 @@ from pydantic import model_validator
 
 from alienbench.core.errors import InputError, unknown
 from alienbench.core.world import Rule
-from alienbench.worlds.aliencode.catalog import CATALOG, variant_named
+from alienbench.worlds.aliencode.catalog import variant_named
 from alienbench.worlds.aliencode.catalog.variant import Variant
 from alienbench.worlds.aliencode.dialect import Alteration, Dialect
 from alienbench.worlds.aliencode.language.slots import SLOTS
@@ -47,15 +47,16 @@ def dialect_of(rules: tuple[CodeRule, ...]) -> Dialect:
 def draw_rules(shape: Shape, rng: Random) -> tuple[CodeRule, ...]:
     """Draws again until every meaning can be expressed, as most draws can."""
     taken = [*(rule.slot for rule in shape.fixed), *shape.fixed_decoys, *shape.never_altered]
-    free = [slot for slot in SLOTS if slot not in taken]
+    stock = shape.stock
+    free = [slot for slot in stock.variants if slot not in taken]
     for _ in range(_DRAWS):
         slots = rng.sample(free, shape.altered - len(shape.fixed))
         dialect = Dialect([*shape.fixed, *(_draw_alteration(slot, shape, rng) for slot in slots)])
-        if is_complete(dialect) and not _repeats_integer_rule(dialect):
+        if is_complete(dialect, stock.manual.slots) and not _repeats_integer_rule(dialect):
             break
     else:
         raise InputError("with these rules, some operation of the manual cannot be expressed")
-    unaltered = [slot for slot in SLOTS if slot not in dialect and slot not in shape.fixed_decoys]
+    unaltered = [s for s in stock.variants if s not in dialect and s not in shape.fixed_decoys]
     decoys = [*shape.fixed_decoys, *rng.sample(unaltered, shape.decoys - len(shape.fixed_decoys))]
     targets = [slot for slot in SLOTS if slot in dialect or slot in decoys]
     return tuple(_rule(slot, dialect.get(slot)) for slot in targets)
@@ -65,7 +66,7 @@ def _draw_alteration(slot: str, shape: Shape, rng: Random) -> Alteration:
     def allowed(variant: Variant) -> bool:
         return not any(cure.meaning in shape.banned_meanings for cure in variant.antidotes)
 
-    variant = rng.choice([variant for variant in CATALOG[slot] if allowed(variant)])
+    variant = rng.choice([variant for variant in shape.stock.variants[slot] if allowed(variant)])
     return Alteration(slot, variant, rng.choice(variant.parameters))
 
 

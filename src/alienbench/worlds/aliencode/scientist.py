@@ -17,7 +17,7 @@ from math import prod
 from typing import Self
 
 from alienbench.worlds.aliencode import prompts
-from alienbench.worlds.aliencode.bank import FUNCTIONS
+from alienbench.worlds.aliencode.bank import FUNCTIONS, SHORT_FUNCTIONS
 from alienbench.worlds.aliencode.dialect import MANUAL, Dialect
 from alienbench.worlds.aliencode.discovery import wording
 from alienbench.worlds.aliencode.discovery.hypotheses import Hypothesis, hypotheses_of
@@ -31,13 +31,14 @@ from alienbench.worlds.aliencode.language.parser import parse
 from alienbench.worlds.aliencode.language.printer import source_of
 from alienbench.worlds.aliencode.language.slots import SLOTS
 from alienbench.worlds.aliencode.lowering import InexpressibleError, Lowering
+from alienbench.worlds.aliencode.manual import FULL_MANUAL, SHORT_MANUAL
 from alienbench.worlds.aliencode.probing import MAX_UNITS, over_cap, units
 
 Surviving = Mapping[str, Sequence[Hypothesis]]
 
 _MOST_COMBINATIONS = 1000
 _STEPS_FOR_A_SEGMENT = 200_000  # shared by its combinations
-_FUNCTIONS = {template.name: template for template in FUNCTIONS}
+_FUNCTIONS = {template.name: template for template in (*FUNCTIONS, *SHORT_FUNCTIONS)}
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ class CodeScientist:
 
         It leaves the worked examples aside, because each mixes several rules.
         """
-        catalog = {slot: hypotheses_of(slot) for slot in SLOTS}
+        manual = SHORT_MANUAL if SHORT_MANUAL.text in briefing else FULL_MANUAL
+        catalog = {slot: hypotheses_of(slot) if slot in manual.slots else (None,) for slot in SLOTS}
         told = {
             h.slot: h for each in catalog.values() for h in each if h and h.statement in briefing
         }

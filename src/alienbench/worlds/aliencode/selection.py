@@ -12,7 +12,6 @@ from itertools import chain
 
 from alienbench.core.seeding import stream
 from alienbench.worlds.aliencode import instances
-from alienbench.worlds.aliencode.bank import FUNCTIONS, PROGRAMS
 from alienbench.worlds.aliencode.bank.template import FunctionTemplate, ProgramTemplate
 from alienbench.worlds.aliencode.dialect import Dialect
 from alienbench.worlds.aliencode.fitness import slots_in
@@ -21,7 +20,7 @@ from alienbench.worlds.aliencode.language.parser import parse
 from alienbench.worlds.aliencode.language.slots import LITERALS
 from alienbench.worlds.aliencode.lowering import Lowering
 from alienbench.worlds.aliencode.mentions import Mentions
-from alienbench.worlds.aliencode.shapes import RULES_OF_AN_EASY_TASK, Shape
+from alienbench.worlds.aliencode.shapes import Shape
 from alienbench.worlds.aliencode.tasks import CodeTask
 
 _TRIES_FOR_A_RULE = 4
@@ -50,7 +49,7 @@ def select_tasks(dialect: Dialect, shape: Shape, seed: str) -> list[CodeTask] | 
     if not shape.tasks:
         return []
     selection = _Selection(dialect, shape, seed)
-    if selection.is_dominated():
+    if selection.is_short_of_templates() or selection.is_dominated():
         return None
     selection.add_easy_functions()
     selection.add_a_function_for_each_rule()
@@ -65,33 +64,39 @@ def select_tasks(dialect: Dialect, shape: Shape, seed: str) -> list[CodeTask] | 
 class _Selection:
     def __init__(self, dialect: Dialect, shape: Shape, seed: str) -> None:
         self.dialect, self.shape, self.seed = dialect, shape, seed
-        self.lower = Lowering(dialect)
+        stock = shape.stock
+        self.lower = Lowering(dialect, stock.manual.slots)
         self.mentions = Mentions(dialect, self.lower)
         self.altered = [alteration.slot for alteration in dialect]
-        functions = stream(seed, "functions").sample(FUNCTIONS, len(FUNCTIONS))
+        functions = stream(seed, "functions").sample(stock.functions, len(stock.functions))
         self.functions = [self.function(template) for template in functions]
-        programs = stream(seed, "programs").sample(PROGRAMS, len(PROGRAMS))
+        programs = stream(seed, "programs").sample(stock.programs, len(stock.programs))
         self.programs = [c for template in programs for c in self.program(template)]
         self.tasks: list[CodeTask] = []
         self.needed_by: Counter[str] = Counter()
 
     def function(self, template: FunctionTemplate) -> _Candidate:
-        rng = stream(self.seed, "function", template.name)
-        values = rng.choice(list(template.choices()))
-        mentions = self.mentions(template.solution_for(values))
-        make = partial(instances.function_task, template, values, self.lower, self.dialect, rng)
-        return _Candidate(template.name, template.family, mentions, make)
+        def make() -> CodeTask | None:
+            rng = stream(self.seed, "function", template.name)
+            values = rng.choice(list(template.choices()))
+            return instances.function_task(template, values, self.lower, self.dialect, rng)
+
+        return _Candidate(template.name, template.family, self.mentions(template.a_solution), make)
 
     def program(self, template: ProgramTemplate) -> list[_Candidate]:
         """Several, because whether a rule shows depends on the values drawn."""
+        mentions = _slots_of_program(template).intersection(self.altered)
+        if not mentions:
+            return []
         rng = stream(self.seed, "program", template.name)
-        slots = _slots_of_program(template)
         make = partial(instances.prediction_task, template, self.dialect, rng)
-        mentions = slots.intersection(self.altered)
         return [
             _Candidate(template.name, template.family, mentions, make)
             for _ in range(_DRAWS_OF_A_PROGRAM)
         ]
+
+    def is_short_of_templates(self) -> bool:
+        return sum(bool(c.mentions) for c in self.functions) < self.shape.functions
 
     def is_dominated(self) -> bool:
         """Whether nearly all solutions go through one rule, so that going on would be in vain."""
@@ -106,7 +111,8 @@ class _Selection:
         return [slot for slot in self.altered if not self.needed_by[slot]]
 
     def add_easy_functions(self) -> None:
-        easy = [c for c in self.functions if 0 < len(c.mentions) <= RULES_OF_AN_EASY_TASK]
+        most = self.shape.rules_of_an_easy_task
+        easy = [c for c in self.functions if 0 < len(c.mentions) <= most]
         self.add_functions(sorted(easy, key=self.is_off_focus), self.shape.easy_tasks)
 
     def add_a_function_for_each_rule(self) -> None:
@@ -124,7 +130,8 @@ class _Selection:
             likely = [c for c in self.programs if c.mentions & uncovered]
             likely.sort(key=lambda c: -len(c.mentions & uncovered))
             useful = (c for c in likely if c.task and uncovered.intersection(c.task.rules))
-            if best := next((c for c in chain(useful, self.programs) if c.task), None):
+            others = (c for c in self.programs if not self.is_crowded(c) and c.task)
+            if best := next(chain(useful, others), None):
                 self.add(best, self.programs)
 
     def add_other_functions(self) -> None:

@@ -1,25 +1,29 @@
 """What each seed is to give: how many rules and tasks, and which rules are fixed."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from alienbench.core.names import WorldName
+from alienbench.core.names import Level, WorldName
+from alienbench.core.seeding import stream
 from alienbench.worlds.aliencode.catalog import variant_named
 from alienbench.worlds.aliencode.catalog.variant import Parameter
 from alienbench.worlds.aliencode.dialect import Alteration
+from alienbench.worlds.aliencode.stock import Stock, stock_of
 
 HIDDEN_INPUTS = 20
 FEWEST_HIDDEN_INPUTS = 12
-RULES_OF_AN_EASY_TASK = 2
+_SHARE_WITH_ONE_RULE = 1 / 3  # of tiny worlds
 
 
 @dataclass(frozen=True)
 class Shape:
+    level: Level = Level.FULL
     altered: int = 23
     decoys: int = 8
     functions: int = 62
     predictions: int = 8
     examples: int = 10
     easy_tasks: int = 8
+    rules_of_an_easy_task: int = 2
     # The largest share of the tasks that may need one rule, unless it is about literals.
     widest_share: float = 0.6
     fixed: tuple[Alteration, ...] = ()
@@ -29,6 +33,10 @@ class Shape:
     # At least `focus_tasks` of the tasks need one of the rules in `focus`.
     focus: frozenset[str] = field(default_factory=frozenset)
     focus_tasks: int = 0
+
+    @property
+    def stock(self) -> Stock:
+        return stock_of(self.level)
 
     @property
     def tasks(self) -> int:
@@ -78,5 +86,28 @@ NAMED = {
 }
 
 
+_LEVELS = {
+    Level.TINY: Shape(
+        Level.TINY,
+        altered=2,
+        decoys=2,
+        functions=8,
+        predictions=2,
+        examples=2,
+        easy_tasks=6,
+        rules_of_an_easy_task=1,
+    ),
+    Level.EASY: Shape(
+        Level.EASY, altered=8, decoys=3, functions=26, predictions=4, examples=5, easy_tasks=12
+    ),
+    Level.FULL: Shape(),
+}
+
+
 def shape_of(name: WorldName) -> Shape:
-    return NAMED.get(name.seed or "", Shape())
+    if name.seed in NAMED:
+        return NAMED[name.seed]
+    shape = _LEVELS[name.level]
+    if name.level is Level.TINY and stream(str(name), "size").random() < _SHARE_WITH_ONE_RULE:
+        return replace(shape, altered=1, widest_share=1.0)
+    return shape

@@ -16,7 +16,7 @@ from alienbench.worlds.aliencode.discovery.findings import Analyst
 from alienbench.worlds.aliencode.language import interpreter
 from alienbench.worlds.aliencode.language.limits import MAX_STEPS
 from alienbench.worlds.aliencode.rules import CodeRule, dialect_of
-from alienbench.worlds.aliencode.shapes import shape_of
+from alienbench.worlds.aliencode.shapes import Shape, shape_of
 from alienbench.worlds.aliencode.tasks import CodeTask
 
 
@@ -43,18 +43,21 @@ class CodeWorld(World):
         return grading.grade(task, reply, self.dialect)
 
     def verify(self) -> list[str]:
-        shape = shape_of(WorldName.of(self.name))
         parts = (self.manual, self.rules, self.tasks, self.examples)
-        return list(guarantees.world_problems(shape, *parts))
+        return list(guarantees.world_problems(self._shape, *parts))
 
     def fixed_probes(self, count: int) -> Sequence[str]:
-        return fixed.fixed_probes(self.name, count)
+        return fixed.fixed_probes(self.name, count, self._shape.stock.manual.slots)
 
     def rule_report(self) -> RuleReport:
         return self._rule_report
 
     def findings(self, probes: Sequence[str]) -> Sequence[Finding]:
         return self._analyst.findings(probes)
+
+    @cached_property
+    def _shape(self) -> Shape:
+        return shape_of(WorldName.of(self.name))
 
     @cached_property
     def _rule_report(self) -> RuleReport:

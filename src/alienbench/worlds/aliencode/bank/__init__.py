@@ -15,6 +15,10 @@ from alienbench.worlds.aliencode.bank import (
     number_steps,
     record_stages,
     search_stages,
+    short_lists,
+    short_numbers,
+    short_programs,
+    short_strings,
     string_algorithms,
     string_programs,
     string_rewrites,
@@ -49,3 +53,11 @@ PROGRAMS: tuple[ProgramTemplate, ...] = (
     *string_programs.TEMPLATES,
     *edge_programs.TEMPLATES,
 )
+
+# These keep to the short manual.
+SHORT_FUNCTIONS: tuple[FunctionTemplate, ...] = (
+    *short_numbers.TEMPLATES,
+    *short_lists.TEMPLATES,
+    *short_strings.TEMPLATES,
+)
+SHORT_PROGRAMS: tuple[ProgramTemplate, ...] = short_programs.TEMPLATES

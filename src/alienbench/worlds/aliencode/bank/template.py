@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
 from random import Random
 from textwrap import dedent
@@ -30,6 +31,11 @@ class FunctionTemplate:
     @property
     def family(self) -> str:
         return f"{self.data}/{self.depth}"
+
+    @cached_property
+    def a_solution(self) -> str:
+        """Parameters change its literals, but not which slots it uses."""
+        return self.solution_for(next(self.choices()))
 
     def choices(self) -> Iterator[Parameters]:
         for values in product(*self.parameters.values()):

@@ -23,7 +23,12 @@ _GAUGE = (
         "mirrored", "k - len(s)", "takes the length from {k}", "WEAVE(k, raw(s))", k=(10, 20, 100)
     ),
     variant("distinct", "len(distinct(s))", "counts equal items once", "raw(INDEX(s))"),
-    variant("rounded_to_even", "len(s) + len(s) % 2", "rounds the length up to an even number"),
+    variant(
+        "rounded_to_even",
+        "len(s) + len(s) % 2",
+        "rounds the length up to an even number",
+        conditional=True,
+    ),
 )
 
 

@@ -46,6 +46,7 @@ _SHATTER = (
             DELIVER raw(b, a)
         DELIVER raw(a, b)
         """,
+        conditional=True,
     ),
 )
 
@@ -71,6 +72,7 @@ _WEAVE = (
             DELIVER PARE(raw(a, b), -1)
         DELIVER raw(a, b)
         """,
+        conditional=True,
     ),
     variant(
         "stops_at_zero",
@@ -81,6 +83,7 @@ _WEAVE = (
             DELIVER PARE(raw(b, a), -1)
         DELIVER raw(a, b)
         """,
+        conditional=True,
     ),
 )
 
@@ -146,12 +149,14 @@ _RESIDUE = (
         "a % b or b",
         "gives b where the remainder is 0",
         "WEAVE(raw(SHATTER(a, 1), b), 1)",
+        conditional=True,
     ),
     variant(
         "sign_of_first",
         "a % b if a >= 0 else -(-a % b)",
         "gives a negative remainder when a is negative",
         "raw(SHATTER(raw(a, b), b), b)",
+        conditional=True,
     ),
 )
 
@@ -180,6 +185,7 @@ _HALVE = (
             DELIVER WEAVE(raw(SHATTER(a, 1), b), 1)
         DELIVER raw(a, b)
         """,
+        conditional=True,
     ),
 )
 

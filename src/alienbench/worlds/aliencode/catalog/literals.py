@@ -21,6 +21,7 @@ _INTEGER = (
         "-n if n % 2 else n",
         "has the opposite sign if it is odd",
         written("-n if n % 2 else n"),
+        conditional=True,
     ),
     variant(
         "even_offset",
@@ -28,6 +29,7 @@ _INTEGER = (
         "is changed by {k:+} if it is even",
         written("n if n % 2 else n - k"),
         k=_EVEN_STEPS,
+        conditional=True,
     ),
     variant(
         "odd_offset",
@@ -35,6 +37,7 @@ _INTEGER = (
         "is changed by {k:+} if it is odd",
         written("n - k if n % 2 else n"),
         k=_EVEN_STEPS,
+        conditional=True,
     ),
     variant(
         "positive_lowered",
@@ -42,6 +45,7 @@ _INTEGER = (
         "loses {k} if it is positive",
         written("n + k if n > 0 else n"),
         k=(1, 2, 3, 4, 5),
+        conditional=True,
     ),
     variant(
         "last_digit_turned",

@@ -8,9 +8,16 @@ def _positions(formula: str, verb: str, call: str) -> tuple[Variant, ...]:
     """The variants that reach another position. `{}` is the position in `formula` and `call`."""
 
     def moved(
-        name: str, position: str, words: str, undo: str, k: tuple[int | None, ...] = (None,)
+        name: str,
+        position: str,
+        words: str,
+        undo: str,
+        k: tuple[int | None, ...] = (None,),
+        conditional: bool = False,
     ) -> Variant:
-        return variant(name, formula.format(position), f"{verb} {words}", undo, k=k)
+        return variant(
+            name, formula.format(position), f"{verb} {words}", undo, k=k, conditional=conditional
+        )
 
     def by_sign(negative: str, other: str) -> str:
         return (
@@ -38,12 +45,14 @@ def _positions(formula: str, verb: str, call: str) -> tuple[Variant, ...]:
             "i - 1 if i > 0 else i",
             "position i counted from 1, where i is positive",
             by_sign("i", "SHATTER(i, 1)"),
+            conditional=True,
         ),
         moved(
             "unsigned",
             "abs(i)",
             "position i without its sign",
             by_sign("SHATTER(i, GAUGE(s))", "i"),
+            conditional=True,
         ),
     )
 

@@ -29,6 +29,7 @@ class Variant:
     words: str  # follows the slot's subject; "{k}" is the parameter
     antidotes: tuple[Antidote, ...]
     parameters: tuple[Parameter | None, ...]
+    conditional: bool = False  # it follows the manual unless its operands meet a condition
 
 
 def variant(
@@ -37,10 +38,11 @@ def variant(
     words: str,
     *antidotes: Antidote | str,
     k: tuple[Parameter | None, ...] = (None,),
+    conditional: bool = False,
 ) -> Variant:
     """A variant without an antidote is worked around, by another slot or an identity."""
     cures = tuple(Antidote(cure) if isinstance(cure, str) else cure for cure in antidotes)
-    return Variant(name, formula, words, cures, k)
+    return Variant(name, formula, words, cures, k, conditional)
 
 
 def gives(meaning: str, code: str) -> Antidote:

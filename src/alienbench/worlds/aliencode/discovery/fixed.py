@@ -5,7 +5,7 @@ fills each call to its cap. Literals and lists come first, because all other che
 with them. A check that may well end in an error closes its probe, where it can hide no other.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice, product
 from random import Random
@@ -25,15 +25,16 @@ _WORDS = ("Planet", "Harbour", "Window", "Mixture", "Crayons", "Jackdaw")
 _WORDS_WITH_REPEATS = ("cabbage", "mississippi", "letter", "balloons", "referee", "tomato")
 
 
-def fixed_probes(name: str, count: int) -> list[str]:
-    return list(islice(_probes(stream(name, "fixed probes")), count))
+def fixed_probes(name: str, count: int, slots: Sequence[str] = tuple(SLOTS)) -> list[str]:
+    """`slots` are those that the manual describes."""
+    return list(islice(_probes(stream(name, "fixed probes"), slots), count))
 
 
-def _probes(rng: Random) -> Iterator[str]:
-    waiting = [*_FIRST, *_shuffled(rng, [slot for slot in SLOTS if slot not in _FIRST])]
+def _probes(rng: Random, slots: Sequence[str]) -> Iterator[str]:
+    waiting = [*_FIRST, *_shuffled(rng, [slot for slot in slots if slot not in _FIRST])]
     while True:
         if len(waiting) < 2 * MAX_UNITS:
-            waiting += _shuffled(rng, list(SLOTS))
+            waiting += _shuffled(rng, list(slots))
         checks: list[str] = []
         closing: list[str] = []
         room = MAX_UNITS

@@ -1,0 +1,175 @@
+"""Short functions of lists, within the short manual."""
+
+from alienbench.worlds.aliencode.bank.signatures import (
+    LIST,
+    LIST_AND_POSITION,
+    LIST_AND_VALUE,
+    TWO_LISTS,
+    either,
+)
+
+TEMPLATES = (
+    LIST(
+        "sum_of_ends",
+        "its first item plus its last",
+        "SHATTER(PLUCK(xs, 0), PLUCK(xs, -1))",
+        lambda xs: xs[0] + xs[-1],
+    ),
+    LIST(
+        "product_of_first_two",
+        "the product of its first two items",
+        "PARE(PLUCK(xs, 0), PLUCK(xs, 1))",
+        lambda xs: xs[0] * xs[1],
+    ),
+    LIST(
+        "starts_higher",
+        "YES if its first item is greater than its last, and NO if not",
+        "OVER(PLUCK(xs, 0), PLUCK(xs, -1))",
+        lambda xs: xs[0] > xs[-1],
+    ),
+    LIST(
+        "starts_rising",
+        "YES if its first item is less than its second, and NO if not",
+        "UNDER(PLUCK(xs, 0), PLUCK(xs, 1))",
+        lambda xs: xs[0] < xs[1],
+    ),
+    LIST(
+        "starts_lowest",
+        "YES if no item is less than its first, and NO otherwise",
+        "AKIN(PLUCK(xs, 0), NADIR(xs))",
+        lambda xs: xs[0] == min(xs),
+    ),
+    LIST(
+        "front_half",
+        "a list of its first n items, where n is half its length, rounded down",
+        "CARVE(xs, 0, HALVE(GAUGE(xs), 2))",
+        lambda xs: xs[: len(xs) // 2],
+    ),
+    LIST(
+        "all_but_last",
+        "a list of all its items but the last",
+        "CARVE(xs, 0, WEAVE(GAUGE(xs), 1))",
+        lambda xs: xs[:-1],
+    ),
+    LIST(
+        "best_of_opening",
+        "the largest of its first {k} items",
+        "APEX(CARVE(xs, 0, {k}))",
+        lambda xs, k: max(xs[:k]),
+        k=(2, 3),
+    ),
+    LIST(
+        "length_and_largest",
+        "a list of its length and then its largest item",
+        "STRAND(GAUGE(xs), APEX(xs))",
+        lambda xs: [len(xs), max(xs)],
+    ),
+    LIST(
+        "least_times_length",
+        "its smallest item times its length",
+        "PARE(NADIR(xs), GAUGE(xs))",
+        lambda xs: min(xs) * len(xs),
+    ),
+    LIST(
+        "sum_of_extremes",
+        "its smallest item plus its largest",
+        "SHATTER(NADIR(xs), APEX(xs))",
+        lambda xs: min(xs) + max(xs),
+    ),
+    LIST(
+        "last_item_remainder",
+        "the remainder of its last item divided by its length",
+        "RESIDUE(PLUCK(xs, -1), GAUGE(xs))",
+        lambda xs: xs[-1] % len(xs),
+    ),
+    LIST_AND_VALUE(
+        "some_exceeds",
+        "YES if its largest item is greater than `v`, and NO if not",
+        "OVER(APEX(xs), v)",
+        lambda xs, v: max(xs) > v,
+    ),
+    LIST_AND_VALUE(
+        "is_shorter_than",
+        "YES if `xs` has fewer than `v` items, and NO if not",
+        "UNDER(GAUGE(xs), v)",
+        lambda xs, v: len(xs) < v,
+    ),
+    LIST_AND_VALUE(
+        "headroom",
+        "`v` minus the largest item of `xs`",
+        "WEAVE(v, APEX(xs))",
+        lambda xs, v: v - max(xs),
+    ),
+    LIST_AND_VALUE(
+        "first_and_value",
+        "a list of the first item of `xs`, then `v`, then the last item of `xs`",
+        "STRAND(PLUCK(xs, 0), v, PLUCK(xs, -1))",
+        lambda xs, v: [xs[0], v, xs[-1]],
+    ),
+    LIST_AND_VALUE(
+        "opening_below",
+        "YES if one of the first two items of `xs` is less than `v`, and NO if not",
+        "UNDER(NADIR(CARVE(xs, 0, 2)), v)",
+        lambda xs, v: min(xs[:2]) < v,
+    ),
+    LIST_AND_VALUE(
+        "item_round_the_ring",
+        "the item at position `v`, counting from 0 and going round to the front after the end",
+        "PLUCK(xs, RESIDUE(v, GAUGE(xs)))",
+        lambda xs, v: xs[v % len(xs)],
+    ),
+    LIST_AND_POSITION(
+        "item_times_position",
+        "the item at `i` times `i`",
+        "PARE(PLUCK(xs, i), i)",
+        lambda xs, i: xs[i] * i,
+    ),
+    LIST_AND_POSITION(
+        "item_above_position",
+        "YES if the item at `i` is greater than `i`, and NO if not",
+        "OVER(PLUCK(xs, i), i)",
+        lambda xs, i: xs[i] > i,
+    ),
+    LIST_AND_POSITION(
+        "up_to_and_with",
+        "a list of the items from the first up to and including the one at `i`",
+        "CARVE(xs, 0, SHATTER(i, 1))",
+        lambda xs, i: xs[: i + 1],
+    ),
+    LIST_AND_POSITION(
+        "least_from",
+        "the smallest of the item at `i` and those after it",
+        "NADIR(CARVE(xs, i, GAUGE(xs)))",
+        lambda xs, i: min(xs[i:]),
+    ),
+    LIST_AND_POSITION(
+        "item_halved",
+        "half of the item at `i`, rounded down",
+        "HALVE(PLUCK(xs, i), 2)",
+        lambda xs, i: xs[i] // 2,
+    ),
+    TWO_LISTS(
+        "longer_list",
+        "`xs` if it has more items than `ys`, and `ys` if not",
+        either("OVER(GAUGE(xs), GAUGE(ys))", "xs", "ys"),
+        lambda xs, ys: xs if len(xs) > len(ys) else ys,
+    ),
+    TWO_LISTS(
+        "same_best",
+        "YES if their largest items are equal, and NO if not",
+        "AKIN(APEX(xs), APEX(ys))",
+        lambda xs, ys: max(xs) == max(ys),
+    ),
+    TWO_LISTS(
+        "both_least",
+        "a list of the smallest item of `xs` and then that of `ys`",
+        "STRAND(NADIR(xs), NADIR(ys))",
+        lambda xs, ys: [min(xs), min(ys)],
+    ),
+    TWO_LISTS(
+        "cut_to_match",
+        "a list of the first items of `xs`: as many as `ys` has, or all if there are fewer",
+        "CARVE(xs, 0, GAUGE(ys))",
+        lambda xs, ys: xs[: len(ys)],
+    ),
+)
