@@ -93,7 +93,7 @@ def row_of(trajectory: Trajectory, findings: Findings | None) -> Row:
         agent=header.agent,
         arm=header.arm,
         index=header.index,
-        complete=not tally.answers_missing and not tally.reports_missing,
+        complete=trajectory.is_complete,
         milestones=tuple(scores),
         milestone_numbers=numbers,
         run=trajectory.run,

@@ -65,6 +65,15 @@ class Trajectory:
         asked = {task for exam in self.outcomes.values() for task in exam}
         return [task for task in self.world.tasks if task.id in asked]
 
+    @property
+    def is_complete(self) -> bool:
+        header = self.header
+        return not any(
+            self.counts(milestone)[None]
+            or (header.has_rule_reports and milestone not in self.stated)
+            for milestone in header.milestones
+        )
+
     def share(self, milestone: int, tasks: Iterable[Task]) -> Share | None:
         """None while any answer at the milestone is missing, whichever task it is for."""
         exam = self.outcomes[milestone]
@@ -145,12 +154,10 @@ class Trajectory:
 
 
 def read_runs(folders: Sequence[RunFolder]) -> list[Trajectory]:
-    """Every trajectory that was planned, begun or not. A folder named twice counts once."""
-    distinct = list({folder.path.resolve(): folder for folder in folders}.values())
-    names = _run_names([folder.path.resolve() for folder in distinct])
+    """Every trajectory that was planned, begun or not."""
     worlds: dict[str, World] = {}
     trajectories = []
-    for name, folder in zip(names, distinct, strict=True):
+    for name, folder in named_runs(folders).items():
         manifest = folder.manifest()
         if not (journals := folder.journals()):
             raise InputError(f"{folder.path} has no journals")
@@ -159,10 +166,14 @@ def read_runs(folders: Sequence[RunFolder]) -> list[Trajectory]:
             if header.fingerprint not in worlds:
                 worlds[header.fingerprint] = folder.world_of(header)
             best = header.arm is Arm.REPLAY and manifest is not None and manifest.replay == "best"
-            trajectories.append(
-                _filled(Trajectory(name, journal, worlds[header.fingerprint], best))
-            )
+            trajectories.append(filled(Trajectory(name, journal, worlds[header.fingerprint], best)))
     return trajectories
+
+
+def named_runs(folders: Sequence[RunFolder]) -> dict[str, RunFolder]:
+    """A folder that is named twice counts once."""
+    distinct = {folder.path.resolve(): folder for folder in folders}
+    return dict(zip(_run_names(list(distinct)), distinct.values(), strict=True))
 
 
 def _run_names(paths: Sequence[Path]) -> list[str]:
@@ -174,7 +185,8 @@ def _run_names(paths: Sequence[Path]) -> list[str]:
     return [str(path) for path in paths]
 
 
-def _filled(trajectory: Trajectory) -> Trajectory:
+def filled(trajectory: Trajectory) -> Trajectory:
+    """With the events of its journal."""
     header, path = trajectory.header, trajectory.journal.path
     settings = header.settings
     fresh = trajectory.world.fresh_exams(

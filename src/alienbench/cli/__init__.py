@@ -6,7 +6,19 @@ import sys
 
 import typer
 
-from alienbench.cli import check, play, probe, prove, regrade, report, rules, run, serve, world
+from alienbench.cli import (
+    check,
+    export,
+    play,
+    probe,
+    prove,
+    regrade,
+    report,
+    rules,
+    run,
+    serve,
+    world,
+)
 from alienbench.cli.terminal import note
 from alienbench.core.errors import InputError
 
@@ -23,6 +35,7 @@ app.command()(serve.serve)
 app.command()(play.play)
 app.command()(report.report)
 app.command()(regrade.regrade)
+app.command()(export.export)
 app.add_typer(world.app, name="world")
 app.command()(probe.probe)
 app.command()(prove.prove)

@@ -1,0 +1,1 @@
+"""`alienbench export`: worlds and trajectories as data sets in chat format."""

@@ -1,0 +1,99 @@
+"""The sequences of one trajectory, by recording its journal's events in an `Episode` again."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from itertools import takewhile
+
+from alienbench.analysis.trajectory import Trajectory
+from alienbench.core.world import Outcome
+from alienbench.protocol import prompts
+from alienbench.protocol.episode import Episode
+from alienbench.protocol.events import Answer, Draft, Question, Report
+from alienbench.protocol.messages import Conversation, Message, Prompt, Stop, Turn
+from alienbench.runs.sitting import STANDARD, protocol_of
+
+MISSING = "missing"
+
+
+class SequenceType(StrEnum):
+    EXPLORATION = "exploration"
+    ANSWER = "answer"
+    REPORT = "report"
+    SITTING = "sitting"
+
+
+@dataclass(frozen=True)
+class Sequence:
+    type: SequenceType
+    conversation: Conversation
+    milestone: int  # of the exam that gives the reward
+    reward: float | None  # from 0 to 1
+    question: Question | None = None
+    outcome: str | None = None
+
+
+def sequences_of(trajectory: Trajectory) -> Iterator[Sequence]:
+    header = trajectory.header
+    episode = Episode(trajectory.world, header.settings, header.arm, header.briefing)
+    if protocol_of(header) != STANDARD:
+        whole = SequenceType.SITTING, _sitting(trajectory, episode)
+    else:
+        yield from _copies(trajectory, episode)
+        whole = SequenceType.EXPLORATION, episode.conversation
+    # An arm without rounds has no turn of its own: what `open-book-after` inherits is its source's.
+    if header.arm.has_rounds and any(isinstance(m, Turn) for m in whole[1].messages):
+        end = header.milestones[-1]
+        share = trajectory.share(end, trajectory.tasks) if trajectory.is_complete else None
+        yield Sequence(*whole, end, share.correct / share.answers if share else None)
+
+
+def _copies(trajectory: Trajectory, episode: Episode) -> Iterator[Sequence]:
+    """In the order in which their replies came, and then those that are missing."""
+    for event in trajectory.journal.events():
+        if isinstance(event, Answer | Report):
+            yield _answered(episode.copy_for(event.question), event)
+        episode.record(event)
+    for question in episode.questions():
+        which = SequenceType.ANSWER if question.task else SequenceType.REPORT
+        copy = episode.copy_for(question)
+        yield Sequence(which, copy, question.milestone, None, question, MISSING)
+
+
+def _answered(copy: Conversation, event: Answer | Report) -> Sequence:
+    text = _last_words(copy, event.reply)
+    if text or event.reasoning or event.stop not in (Stop.OUT_OF_TIME, Stop.CONTEXT_OVERFLOW):
+        copy = replace(copy, messages=(*copy.messages, Turn(text=text, reasoning=event.reasoning)))
+    asked = event.question
+    if isinstance(event, Answer):
+        reward = float(event.outcome is Outcome.CORRECT)
+        return Sequence(SequenceType.ANSWER, copy, asked.milestone, reward, asked, event.outcome)
+    stated = sum(event.stated.values()) / len(event.stated) if event.stated else None
+    return Sequence(SequenceType.REPORT, copy, asked.milestone, stated, asked, event.stop)
+
+
+def _last_words(copy: Conversation, reply: str) -> str:
+    """The graded reply joins all that was said since the question, also before a reminder."""
+    asked = copy.question
+    since = takewhile(lambda message: message is not asked, reversed(copy.messages))
+    earlier = [message.text for message in since if isinstance(message, Turn) and message.text]
+    if not earlier:
+        return reply
+    return reply.removeprefix("\n\n".join(reversed(earlier))).removeprefix("\n\n")
+
+
+def _sitting(trajectory: Trajectory, episode: Episode) -> Conversation:
+    """Its exam was in one context, so it is one sequence: each task, with the answer that stood."""
+    replies: dict[Question, str] = {}
+    exam: dict[Question, Prompt | None] = {}
+    for event in trajectory.journal.events():
+        if isinstance(event, Draft):  # a later one replaces it, which the episode does not know
+            replies[event.question] = event.turn.text
+            continue
+        episode.record(event)
+        exam = exam or {q: episode.copy_for(q).question for q in episode.questions()}
+    said: list[Message] = [Prompt(role="exam", text=prompts.EXAM)] if exam else []
+    for question, asked in exam.items():
+        assert asked
+        said += [asked, Turn(text=replies.get(question, ""))]
+    return replace(episode.conversation, messages=(*episode.conversation.messages, *said))

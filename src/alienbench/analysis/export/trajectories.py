@@ -1,0 +1,131 @@
+"""The trajectories of runs as rows, one sequence each. One world and one row are held at a time."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from alienbench.agents.model.options import ToolMode
+from alienbench.analysis.export.chat import Json, chat_of
+from alienbench.analysis.export.dataset import Schema, identity_of
+from alienbench.analysis.export.sequences import Sequence, SequenceType, sequences_of
+from alienbench.analysis.trajectory import Trajectory, filled, named_runs
+from alienbench.core.errors import InputError, unknown
+from alienbench.core.formats import Format
+from alienbench.protocol.settings import Arm
+from alienbench.runs.folder import RunFolder
+from alienbench.runs.journal import JOURNAL, Header
+from alienbench.runs.sitting import protocol_of
+
+TRAJECTORIES = Schema(
+    Format("export-trajectories", 1),
+    {
+        "trajectory": "string",
+        "agent": "string",
+        "agent_settings": "json",
+        "arm": "string",
+        "index": "int64",
+        "protocol": "string",
+        "complete": "bool",
+        "type": "string",
+        "milestone": "int64",
+        "task": "string",
+        "answer": "int64",
+        "outcome": "string",
+        "reward": "float64",
+        "generated": "[int64]",
+        "tools": "[json]",
+        "messages": "[json]",
+    },
+    "One sequence a row: an exploring conversation, or one closed-book copy of it. `generated` "
+    "lists the places in `messages` that the `reward` is for. A null reward is none, and not 0.",
+)
+
+
+@dataclass(frozen=True)
+class Filter:
+    """An empty choice lets all through."""
+
+    agents: Collection[str] = ()
+    arms: Collection[Arm] = ()
+    types: Collection[SequenceType] = ()
+    milestones: Collection[int] = ()
+    min_reward: float | None = None
+
+    def admits(self, header: Header) -> bool:
+        return _among(header.agent, self.agents) and _among(header.arm, self.arms)
+
+    def keeps(self, sequence: Sequence) -> bool:
+        least, reward = self.min_reward, sequence.reward
+        return (
+            _among(sequence.type, self.types)
+            and _among(sequence.milestone, self.milestones)
+            and (least is None or (reward is not None and reward >= least))
+        )
+
+
+def _among(value: object, chosen: Collection[object]) -> bool:
+    return not chosen or value in chosen
+
+
+class TrajectoryRows:
+    """Once they have been read, it knows how many came from unfinished trajectories."""
+
+    def __init__(self, paths: Collection[Path], wanted: Filter) -> None:
+        self._runs = named_runs([RunFolder.existing(path) for path in paths])
+        self._wanted = wanted
+        self.trajectories = self.incomplete = 0
+        agents = set()
+        for folder in self._runs.values():
+            if not (own := {journal.header.agent for journal in folder.journals()}):
+                raise InputError(f"{folder.path} has no journals")
+            agents |= own
+        for agent in wanted.agents:
+            if agent not in agents:
+                raise unknown("agent", agent, sorted(agents))
+
+    def __iter__(self) -> Iterator[Json]:
+        for run, folder in self._runs.items():
+            world = None
+            for journal in folder.journals():
+                header = journal.header
+                if not self._wanted.admits(header):
+                    continue
+                if world is None or world.fingerprint != header.fingerprint:
+                    world = folder.world_of(header)
+                trajectory = filled(Trajectory(run, journal, world))
+                self.trajectories += 1
+                self.incomplete += not trajectory.is_complete
+                try:
+                    yield from _rows(trajectory, self._wanted)
+                except InputError:
+                    raise
+                except (LookupError, ValueError):
+                    cause = "its events are not those of a trajectory"
+                    raise JOURNAL.damaged(journal.path, cause) from None
+
+
+def _rows(trajectory: Trajectory, wanted: Filter) -> Iterator[Json]:
+    header = trajectory.header
+    mode = ToolMode(header.agent_settings.get("tools", ToolMode.NATIVE))
+    whose = identity_of(trajectory.world) | {
+        "trajectory": f"{trajectory.run}/{trajectory.journal.path.stem}",
+        "agent": header.agent,
+        "agent_settings": header.agent_settings,
+        "arm": header.arm,
+        "index": header.index,
+        "protocol": protocol_of(header),
+        "complete": trajectory.is_complete,
+    }
+    for sequence in filter(wanted.keeps, sequences_of(trajectory)):
+        chat, asked = chat_of(sequence.conversation, mode), sequence.question
+        yield whose | {
+            "type": sequence.type,
+            "milestone": sequence.milestone,
+            "task": asked.task if asked else None,
+            "answer": asked.index if asked and asked.task else None,
+            "outcome": sequence.outcome,
+            "reward": sequence.reward,
+            "generated": chat.generated,
+            "tools": chat.tools,
+            "messages": chat.messages,
+        }

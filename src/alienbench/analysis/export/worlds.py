@@ -1,0 +1,61 @@
+"""A world as one row. All that a policy must not see is in `hidden`, but for the world's name."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from alienbench.analysis.export.chat import Json, chat_of
+from alienbench.analysis.export.dataset import Schema, identity_of
+from alienbench.core.errors import InputError
+from alienbench.core.formats import Format
+from alienbench.core.world import World
+from alienbench.protocol.episode import Episode
+from alienbench.protocol.settings import Settings
+from alienbench.worlds.naming import names_a_file, parse_name, seed_range
+
+WORLDS = Schema(
+    Format("export-worlds", 1),
+    {
+        "generator": "int64",
+        "rounds": "int64",
+        "probes": "int64",
+        "messages": "[json]",
+        "tools": "[json]",
+        "tasks": "[json]",
+        "hidden": "json",
+    },
+    "One world a row. A policy is shown `messages` and `tools`, and each of `tasks` only once "
+    "probing has closed. `hidden` holds the rules and the answers, and `world` the seed.",
+)
+
+
+def check_sources(sources: Iterable[str]) -> None:
+    """So that a slip in the last one is not found after hours of building."""
+    for source in sources:
+        if names_a_file(source):
+            if not Path(source).is_file():
+                raise InputError(f"{source} is neither a world file nor the folder of a run")
+        elif not seed_range(source):
+            parse_name(source)
+
+
+def world_row(world: World, settings: Settings) -> Json:
+    # No exam is taken here, so a blackbox with few inputs need not have enough for five.
+    episode = Episode(world, settings.model_copy(update={"tasks": 1}))
+    while episode.exploring and (move := episode.step()):
+        episode.record(move)
+    opening = chat_of(episode.conversation)
+    # Also a task's family is hidden: in AlienLogic, it says whether the theorem is provable.
+    secrets = {"id", "family", "rules", "reference", "naive"}
+    return identity_of(world) | {
+        "generator": world.generator,
+        "rounds": settings.rounds,
+        "probes": settings.probes,
+        "messages": opening.messages,
+        "tools": opening.tools,
+        "tasks": [{"id": task.id, "prompt": task.prompt} for task in world.tasks],
+        "hidden": {
+            "rules": [r.model_dump(include={"id", "altered", "statement"}) for r in world.rules],
+            "tasks": [task.model_dump(include=secrets) for task in world.tasks],
+            "floors": world.floors(world.tasks) if world.tasks else {},
+        },
+    }
