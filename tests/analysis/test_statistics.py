@@ -6,7 +6,13 @@ from scipy import stats
 
 from alienbench.analysis.curves import shape_of, spread_of
 from alienbench.analysis.phrases import bounds
-from alienbench.analysis.statistics import difference, estimate, ranks, spearman
+from alienbench.analysis.statistics import (
+    difference,
+    estimate,
+    ranks,
+    spearman,
+    unpaired_difference,
+)
 
 
 def ends(found):
@@ -109,3 +115,17 @@ def test_ties():
     assert ranks([0.3, 0.1 + 0.2, 0.9, 0]) == [2, 2, 1, 4]
     assert spearman([1, 1, 1], [1, 2, 3]) is None
     assert spearman([1, 2], [1, 2]) is None
+
+
+def test_different_worlds_get_welchs_interval_over_their_means():
+    found = unpaired_difference([[10, 30], [50], [], [90, 90, 60]], [[5], [15, 25], [22], [40]])
+    expected = stats.ttest_ind([20, 50, 80], [5, 20, 22, 40], equal_var=False)
+    assert tuple(expected.confidence_interval()) == ends(found)
+    assert (found.mean, found.interval.over) == (50 - 21.75, "worlds")
+    assert (found.worlds, found.trajectories) == (7, 11)
+
+
+def test_one_world_on_a_side_gives_no_unpaired_interval():
+    found = unpaired_difference([[10, 20, 60]], [[5], [15], [10]])
+    assert (found.mean, found.interval) == (20, None)
+    assert unpaired_difference([[]], [[5], [15]]) is None

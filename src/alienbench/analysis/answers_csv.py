@@ -15,7 +15,8 @@ _OF_TRAJECTORY = ("version", "run", "world", "fingerprint", "agent", "label", "a
 _OF_QUESTION = ("scored", "milestone", "task", "family", "rules", "answer")
 _OF_REPLY = ("outcome", "correct", "reason", "reply")
 _OF_USAGE = ("input_tokens", "cached_tokens", "output_tokens", "cost")
-COLUMNS = (*_OF_TRAJECTORY, *_OF_QUESTION, *_OF_REPLY, *_OF_USAGE, "protocol")
+_LAST = ("protocol", "level", "split")
+COLUMNS = (*_OF_TRAJECTORY, *_OF_QUESTION, *_OF_REPLY, *_OF_USAGE, *_LAST)
 
 Cell = str | float | None
 
@@ -26,9 +27,10 @@ def write_answers(results: Results, path: Path) -> None:
         writer.writerow(COLUMNS)
         for entry in results.entries:
             for member in entry.group.members:
+                last = [getattr(member.row, name) for name in _LAST]
                 for cells in _rows(entry.group, member):
-                    padding = [None] * (len(COLUMNS) - len(cells) - 1)
-                    writer.writerow(map(_inert, [*cells, *padding, member.row.protocol]))
+                    padding = [None] * (len(COLUMNS) - len(cells) - len(last))
+                    writer.writerow(map(_inert, [*cells, *padding, *last]))
 
 
 def _rows(group: Group, member: Member) -> Iterator[list[Cell]]:

@@ -10,6 +10,7 @@ from alienbench.analysis.groups import Group, grouped
 from alienbench.analysis.metrics import Metrics, end_point
 from alienbench.analysis.rows import Row
 from alienbench.analysis.statistics import Estimate, difference, estimate, ranks, spearman
+from alienbench.core.names import Level, Split
 from alienbench.core.world import Frozen
 from alienbench.protocol.settings import Arm
 
@@ -46,16 +47,12 @@ def _pairs(groups: Sequence[Group]) -> Iterator[tuple[Between, Group, Group]]:
     for own in grouped(groups, lambda group: group.key.system).values():
         leading = [group for group in own if group.key.arm is own[0].key.arm]
         for other in own[len(leading) :]:
-            same_run = [group for group in leading if _runs(group) & _runs(other)]
+            same_run = [group for group in leading if group.runs & other.runs]
             for lead in same_run or leading:
                 yield "arms", other, lead
     for rivals in grouped(groups, lambda group: group.arm_name).values():
         for first, second in combinations(rivals, 2):
             yield "runs" if first.key.system == second.key.system else "agents", first, second
-
-
-def _runs(group: Group) -> set[str]:
-    return {member.row.run for member in group.members}
 
 
 def _comparison(between: Between, first: Group, second: Group) -> Comparison:
@@ -124,6 +121,8 @@ class Ranking(Frozen):
     and are left out: first and last everywhere, they would make any two rankings agree."""
 
     kind: str
+    level: Level | None
+    split: Split | None
     arm_name: str
     standings: tuple[Standing, ...]
 
@@ -163,7 +162,21 @@ def _ranking(league: Sequence[Metrics]) -> Ranking:
         for place, group in enumerate(league)
     ]
     standings.sort(key=lambda standing: standing.rank_by_mean)
-    return Ranking(kind=league[0].kind, arm_name=league[0].arm_name, standings=tuple(standings))
+    first = league[0]
+    return Ranking(
+        kind=first.kind,
+        level=first.level,
+        split=first.split,
+        arm_name=first.arm_name,
+        standings=tuple(standings),
+    )
+
+
+def _differ_in_kind(first: Ranking, second: Ranking) -> bool:
+    """And in nothing else: two levels or splits of one kind are not two kinds of world."""
+    if first.level and second.level and (first.level, first.split) != (second.level, second.split):
+        return False
+    return first.kind != second.kind
 
 
 def correlate(rankings: Sequence[Ranking]) -> list[Correlation]:
@@ -171,7 +184,11 @@ def correlate(rankings: Sequence[Ranking]) -> list[Correlation]:
     for first, second in combinations(rankings, 2):
         theirs = {standing.label: standing for standing in second.standings}
         pairs = [(own, theirs[own.label]) for own in first.standings if own.label in theirs]
-        if first.kind == second.kind or first.arm_name != second.arm_name or len(pairs) < 3:
+        if (
+            not _differ_in_kind(first, second)
+            or first.arm_name != second.arm_name
+            or len(pairs) < 3
+        ):
             continue
         bests = [(a.best, b.best) for a, b in pairs if a.best is not None and b.best is not None]
         correlations.append(

@@ -3,6 +3,7 @@
 import io
 import textwrap
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -97,9 +98,11 @@ def _curves(entries: Sequence[Entry], labels: Sequence[str], axes: Axes) -> None
     for order, entry in enumerate(entries):
         colour, marker = _STYLES[labels.index(entry.metrics.label)]
         size = 5 + 2 * (len(entries) - 1 - order)  # so that equal curves do not hide each other
-        for rows in entry.group.scored.values():
-            for row in rows:
-                axes.plot(numbers, row.curve, color=colour, linewidth=0.8, alpha=0.35)
+        # Equal curves are drawn once, as dark as they would be on top of each other.
+        curves = Counter(tuple(r.curve) for rows in entry.group.scored.values() for r in rows)
+        faint = min(0.35, max(0.03, 10 / curves.total()))
+        for curve, count in curves.items():
+            axes.plot(numbers, curve, color=colour, linewidth=0.8, alpha=1 - (1 - faint) ** count)
         means = [point.mean for point in entry.metrics.curve if point]
         label = _legend_name(f"{entry.metrics.label} (mean of {entry.metrics.scored})")
         axes.plot(numbers, means, color=colour, marker=marker, ms=size, lw=2, label=label, zorder=3)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from alienbench.analysis.rows import Row
 from alienbench.analysis.trajectory import Trajectory
+from alienbench.core.names import Level, Split
 from alienbench.core.wording import printable
 from alienbench.protocol.settings import Arm, Settings
 from alienbench.runs.sitting import STANDARD
@@ -33,7 +34,7 @@ class Member:
 class Key:
     """Trajectories are pooled only if they agree in all of these."""
 
-    kind: str  # of world, with its level; a world with a named seed is a kind of its own
+    kind: str  # of world, with its level and split; a world with a named seed is a kind of its own
     system: str  # the agent, with whatever recorded settings set it apart from a namesake
     protocol: str
     arm: Arm
@@ -51,6 +52,10 @@ class Group:
     @property
     def members(self) -> list[Member]:
         return [member for members in self.worlds.values() for member in members]
+
+    @property
+    def runs(self) -> set[str]:
+        return {member.row.run for member in self.members}
 
     @property
     def scored(self) -> dict[str, list[Row]]:
@@ -98,8 +103,12 @@ def groups_of(members: Sequence[Member]) -> list[Group]:
     return sorted(groups, key=_place)
 
 
-def _place(group: Group) -> tuple[str, str, int, str]:
-    return group.key.kind, group.key.system, list(Arm).index(group.key.arm), group.label
+def _place(group: Group) -> tuple[str, int, int, str, str, int, str]:
+    """Levels from the smallest, and train before test: the alphabet has both the wrong way."""
+    first, key = group.members[0], group.key
+    level, split = [*Level, None].index(first.row.level), [None, *Split].index(first.row.split)
+    series = first.trajectory.world.kind, level, split, key.kind
+    return *series, key.system, list(Arm).index(key.arm), group.label
 
 
 def _entrant(row: Row) -> str:

@@ -12,6 +12,7 @@ from alienbench.analysis.rows import Row, Tally, total
 from alienbench.analysis.stages import Losses, mean_percent
 from alienbench.analysis.statistics import Estimate, estimate
 from alienbench.analysis.trajectory import Share
+from alienbench.core.names import Level, Split
 from alienbench.core.world import Frozen
 from alienbench.protocol.settings import Arm, Settings
 
@@ -28,7 +29,9 @@ class Stages(Frozen):
 class Metrics(Frozen):
     """Scores are of the `scored` trajectories, and counts of all that were `planned`."""
 
-    kind: str
+    kind: str  # with its level and split
+    level: Level | None
+    split: Split | None
     label: str
     agent: str
     built_in: bool
@@ -84,6 +87,8 @@ def metrics_of(group: Group, baselines: Baselines) -> Metrics:
 
     return Metrics(
         kind=group.key.kind,
+        level=rows[0].level,
+        split=rows[0].split,
         label=group.label,
         agent=rows[0].agent,
         built_in=is_built_in(rows[0]),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from alienbench.analysis import figures, phrases, tables
-from alienbench.analysis.groups import grouped
+from alienbench.analysis.groups import Group, Member, grouped
 from alienbench.analysis.metrics import Metrics
 from alienbench.analysis.results import Entry, Results
 from alienbench.analysis.rule_map import STAGES, rule_map
@@ -15,6 +15,8 @@ from alienbench.core.wording import printable
 
 # The bytes that one quoted text may take. Past 40 trajectories they shrink, to bound the page.
 _ROOM, _LEAST_ROOM, _ROOMY_TRAJECTORIES = 1400, 240, 40
+# For each group. With hundreds of worlds, a page that held them all could not be read or opened.
+_MOST_STORIES, _MOST_MAPS = tables.MOST_CURVES, 10
 
 
 def as_page(results: Results) -> str:
@@ -26,7 +28,8 @@ def as_page(results: Results) -> str:
         lstrip_blocks=True,
     )
     summary = results.summary
-    room = _ROOM * _ROOMY_TRAJECTORIES // len(summary.trajectories)
+    stories = sum(len(_told(entry.group)) for entry in results.entries)
+    room = _ROOM * _ROOMY_TRAJECTORIES // stories
     page = environment.get_template("report.html.j2").render(
         summary=summary,
         kinds=results.kinds,
@@ -43,6 +46,8 @@ def as_page(results: Results) -> str:
         points_by_cause=figures.points_by_cause,
         rule_map=rule_map,
         story_of=story_of,
+        told=_told,
+        most_maps=_MOST_MAPS,
     )
     return printable(page)
 
@@ -54,6 +59,14 @@ def _headlines(entries: Sequence[Entry]) -> list[Metrics]:
         leading += [e.metrics for e in own if e.metrics.arm is own[0].metrics.arm]
     measured = [group for group in leading if not group.built_in] or leading
     return sorted(measured, key=lambda group: -group.mean.mean if group.mean else 1)
+
+
+def _told(group: Group) -> list[Member]:
+    """Of many, some at even steps from the lowest end point to the highest, unscored ones first."""
+    if len(members := group.members) <= _MOST_STORIES:
+        return members
+    members.sort(key=lambda member: member.row.curve[-1:])
+    return [members[n * (len(members) - 1) // (_MOST_STORIES - 1)] for n in range(_MOST_STORIES)]
 
 
 def _image(panel: figures.Panel) -> str:

@@ -15,6 +15,7 @@ from alienbench.analysis.comparisons import (
     correlate,
     rank,
 )
+from alienbench.analysis.gaps import Gap, gaps
 from alienbench.analysis.groups import Group, Member, grouped, groups_of
 from alienbench.analysis.metrics import Metrics, metrics_of
 from alienbench.analysis.rows import Row, row_of, total
@@ -34,6 +35,7 @@ class Summary(Frozen):
     trajectories: tuple[Row, ...]
     groups: tuple[Metrics, ...]
     comparisons: tuple[Comparison, ...]
+    split_gaps: tuple[Gap, ...]
     rankings: tuple[Ranking, ...]
     rank_correlations: tuple[Correlation, ...]
 
@@ -88,6 +90,7 @@ def analyse(trajectories: Sequence[Trajectory], *, scores_only: bool = False) ->
         trajectories=ordered,
         groups=metrics,
         comparisons=tuple(compare(groups)),
+        split_gaps=tuple(gaps(groups)),
         rankings=tuple(rankings),
         rank_correlations=tuple(correlate(rankings)),
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from alienbench.analysis.curves import Shape, shape_of
+from alienbench.analysis.series import level_and_split
 from alienbench.analysis.stages import (
     Findings,
     Losses,
@@ -15,6 +16,7 @@ from alienbench.analysis.stages import (
     rule_stages,
 )
 from alienbench.analysis.trajectory import Share, Trajectory
+from alienbench.core.names import Level, Split
 from alienbench.core.world import Frozen, Outcome
 from alienbench.protocol.settings import Arm, Settings
 from alienbench.runs.sitting import STANDARD, protocol_of
@@ -44,6 +46,8 @@ class Tally(Frozen):
 
 class Row(Frozen):
     world: str
+    level: Level | None  # None unless a numbered seed built the world
+    split: Split | None
     agent: str
     arm: Arm
     index: int
@@ -88,8 +92,11 @@ def row_of(trajectory: Trajectory, findings: Findings | None) -> Row:
     stated = [trajectory.stated.get(milestone) for milestone in numbers]
     tally = _tally_of(trajectory)
     with_stated, with_unstated = _by_statement(trajectory)
+    level, split = level_and_split(trajectory.world)
     return Row(
         world=header.world,
+        level=level,
+        split=split,
         agent=header.agent,
         arm=header.arm,
         index=header.index,

@@ -56,18 +56,35 @@ def difference(first: ByWorld, second: ByWorld) -> Estimate | None:
     pairs = [(a, b) for a, b in zip(first, second, strict=True) if a and b]
     if (paired := estimate([[fmean(a) - fmean(b)] for a, b in pairs])) is None:
         return None
-    interval = paired.interval if len(pairs) > 1 else _welch(paired.mean, *pairs[0])
+    interval = paired.interval if len(pairs) > 1 else _welch(paired.mean, pairs[0], "trajectories")
     count = sum(len(a) + len(b) for a, b in pairs)
     return Estimate(mean=paired.mean, interval=interval, worlds=len(pairs), trajectories=count)
 
 
-def _welch(mean: float, *samples: Sequence[float]) -> Interval | None:
+def unpaired_difference(first: ByWorld, second: ByWorld) -> Estimate | None:
+    """First minus second, in different worlds: Welch's interval over the worlds' means.
+
+    A side with one world gives none. Its trajectories say nothing of how worlds vary.
+    """
+    means = [[fmean(values) for values in side if values] for side in (first, second)]
+    if not all(means):
+        return None
+    mean = fmean(means[0]) - fmean(means[1])
+    return Estimate(
+        mean=mean,
+        interval=_welch(mean, means, "worlds"),
+        worlds=sum(map(len, means)),
+        trajectories=sum(map(len, [*first, *second])),
+    )
+
+
+def _welch(mean: float, samples: Sequence[Sequence[float]], over: Unit) -> Interval | None:
     if min(map(len, samples)) < 2:
         return None
     parts = [(variance(sample) / len(sample), len(sample) - 1) for sample in samples]
     total = sum(part for part, _ in parts)
     freedom = total**2 / sum(part**2 / degrees for part, degrees in parts) if total else 1
-    return _interval(mean, total, freedom, "trajectories")
+    return _interval(mean, total, freedom, over)
 
 
 def _interval(mean: float, variance_of_mean: float, freedom: float, over: Unit) -> Interval:

@@ -1,16 +1,21 @@
 """The tables of a report, as text cells that the terminal and the page both lay out."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from statistics import median
 
 from alienbench.analysis.comparisons import Comparison, Correlation, Ranking
+from alienbench.analysis.gaps import Gap
 from alienbench.analysis.groups import grouped, one_line
 from alienbench.analysis.metrics import Metrics
 from alienbench.analysis.phrases import NONE, basis, bounds, mean_of, number, ratio, signed
 from alienbench.analysis.results import Entry
+from alienbench.analysis.rows import Row
 from alienbench.core.world import Outcome
 from alienbench.runs.sitting import STANDARD
 
+MOST_CURVES = 30  # beyond so many trajectories, a table sums them up
 LOSSES_NOTE = (
     "A wrong answer is put down to the earliest stage that failed for a rule that it needs: "
     "evidence (neither pinned nor stated), inference (pinned, and not stated), or else use."
@@ -44,21 +49,40 @@ def _by_group(
 
 
 def curves(entry: Entry) -> Table:
-    rows = []
-    for row in (member.row for member in entry.group.members):
-        scores = [
-            f"({given}/{row.answers_due})" if score is None else number(score)
-            for score, given in zip(row.milestones, row.answers_given, strict=True)
-        ]
-        flags = [*row.flags, *(["regressed"] if row.shape and row.shape.regressed else [])]
-        flags += [] if row.complete else ["incomplete"]
-        remarks = f" ({', '.join(flags).replace('_', ' ')})" if flags else ""
-        rows.append([f"{one_line(row.world)} #{row.index}{remarks}", *scores])
-    metrics = entry.metrics
+    metrics, each = entry.metrics, [member.row for member in entry.group.members]
+    if len(each) <= MOST_CURVES:
+        rows = list(map(_curve, each))
+        note = "In brackets: the answers given, of those due." * (metrics.scored < metrics.planned)
+    else:
+        rows, note = _many_curves(each)
     if metrics.scored > 1:
         rows.append([f"mean of {metrics.scored}", *map(mean_of, metrics.curve)])
-    note = "In brackets: the answers given, of those due." * (metrics.scored < metrics.planned)
     return Table(metrics.name, ["", *(f"M{n}" for n in metrics.milestone_numbers)], rows, note)
+
+
+def _remarks(row: Row) -> list[str]:
+    flags = [*row.flags, *(["regressed"] if row.shape and row.shape.regressed else [])]
+    return [flag.replace("_", " ") for flag in flags + ([] if row.complete else ["incomplete"])]
+
+
+def _curve(row: Row) -> list[str]:
+    scores = [
+        f"({given}/{row.answers_due})" if score is None else number(score)
+        for score, given in zip(row.milestones, row.answers_given, strict=True)
+    ]
+    remarks = f" ({', '.join(_remarks(row))})" if _remarks(row) else ""
+    return [f"{one_line(row.world)} #{row.index}{remarks}", *scores]
+
+
+def _many_curves(each: Sequence[Row]) -> tuple[list[list[str]], str]:
+    exams = list(zip(*(row.curve for row in each if row.curve), strict=True))
+    picks: dict[str, Callable[[Sequence[float]], float]]
+    picks = {"highest": max, "median": median, "lowest": min} if exams else {}
+    rows = [[name, *(number(pick(exam)) for exam in exams)] for name, pick in picks.items()]
+    remarks = Counter(remark for row in each for remark in _remarks(row))
+    counts = ", ".join(f"{remark}: {count:,}" for remark, count in sorted(remarks.items()))
+    brackets = f" ({counts})" if counts else ""
+    return rows, f"{len(each):,} trajectories{brackets}. summary.json has each curve."
 
 
 def end_points(groups: Sequence[Metrics]) -> Table:
@@ -137,6 +161,33 @@ def differences(comparisons: Sequence[Comparison]) -> Table:
     )
     columns = ["", "Mean@n", "95% interval", "Best@n", "worlds"]
     return Table("Paired differences at the end point", columns, rows, note.strip())
+
+
+def _gap(gap: Gap) -> list[str]:
+    name = gap.train_label
+    name += f" minus {gap.test_label}" if gap.test_label != name else ""
+    worlds = ", ".join(str(half.worlds if half else 0) for half in (gap.train, gap.test))
+    found = mean_of(gap.difference, signed), bounds(gap.difference, is_difference=True)
+    name += "" if gap.complete else " (incomplete)"
+    return [name, mean_of(gap.train), mean_of(gap.test), *found, worlds]
+
+
+def split_gaps(gaps: Sequence[Gap]) -> Table:
+    rows = []
+    for heading, own in grouped(gaps, lambda gap: f"{gap.kind}, {gap.arm_name}").items():
+        rows += [[heading], *map(_gap, own)]
+    intervals = [gap.difference.interval for gap in gaps if gap.difference]
+    note = (
+        "Gap: train minus test, in Mean@n. The worlds differ, so the interval is Welch's, over "
+        "worlds. "
+        + "It needs two worlds in each split. " * (None in intervals)
+        + "No spread: all values in each split were equal. "
+        * any(interval and not interval.has_width for interval in intervals)
+        + "The splits have different rules and tasks, so one may be harder by itself: read a gap "
+        "against that of the same model before training."
+    )
+    columns = ["", "train", "test", "gap", "95% interval", "worlds"]
+    return Table("Train and test at the end point, % correct", columns, rows, note)
 
 
 def stages(groups: Sequence[Metrics]) -> Table:

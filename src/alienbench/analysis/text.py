@@ -23,6 +23,8 @@ def as_text(results: Results, *, full: bool) -> str:
         for kind, entries in results.kinds.items()
         for block in _kind(results, kind, entries, full)
     ]
+    if gaps := results.summary.split_gaps:
+        blocks.append(laid_out(tables.split_gaps(gaps)))
     if full and (found := results.summary.rank_correlations):
         blocks.append(laid_out(tables.correlations(found)))
     blocks += map(_wrapped, results.summary.warnings)
