@@ -97,7 +97,8 @@ class Cluster:
 
 def _connect(address: str) -> Client:
     # Its log would repeat, with tracebacks, what is raised here in one line.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for logger in ("distributed", "distributed.client"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
     try:
         return Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except Exception as error:

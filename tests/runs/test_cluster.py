@@ -1,0 +1,171 @@
+"""A real Dask scheduler and its workers, all on loopback."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from distributed import Client
+from loopback import ChatServer
+from scripted_model import SMALL_CALLS, knows_half
+from spread import (
+    IN_FLIGHT,
+    STUDY,
+    TRAJECTORIES,
+    files_in,
+    journalled,
+    model_run,
+    started,
+    wait_until,
+)
+from support import alienbench, alienbench_process, summary_of
+
+import alienbench as package
+
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+WORKERS_KEY = "sk-only-the-workers-have-this"
+
+
+class Cluster:
+    """Its processes work in a folder of their own, where no run's relative path leads."""
+
+    def __init__(self, folder, stack):
+        self.folder, self.stack, self.workers = folder, stack, []
+        self.scheduler = self.start("scheduler", "--port", 0, "--scheduler-file", "at.json")
+        found = folder / "at.json"
+        wait_until(lambda: found.exists() and found.read_bytes().rstrip().endswith(b"}"))
+        self.address = json.loads(found.read_bytes())["address"]
+
+    def start(self, *arguments, **environment):
+        process = subprocess.Popen(
+            [sys.executable, "-m", "dask", *map(str, arguments), *LOOPBACK],
+            cwd=self.folder,
+            env=os.environ | {"OPENAI_API_KEY": WORKERS_KEY} | environment,
+            stderr=subprocess.DEVNULL,
+        )
+        self.stack.callback(process.wait)
+        self.stack.callback(process.kill)
+        return process
+
+    def with_workers(self, count, **environment):
+        options = ["--no-nanny", "--nthreads", 1, "--local-directory", self.folder]
+        self.workers = [worker for worker in self.workers if worker.poll() is None]
+        while len(self.workers) < count:
+            self.workers.append(self.start("worker", self.address, *options, **environment))
+        with Client(self.address, set_as_default=False) as client:
+            wait_until(lambda: len(client.nthreads()) == count)
+        return self
+
+    def kill_a_worker(self):
+        self.workers[0].kill()
+        self.workers[0].wait()
+
+
+@pytest.fixture(scope="module")
+def scheduler(tmp_path_factory):
+    with ExitStack() as stack:
+        yield Cluster(tmp_path_factory.mktemp("cluster"), stack)
+
+
+@pytest.fixture
+def cluster(scheduler):
+    return scheduler.with_workers(2)
+
+
+def test_worlds_are_those_of_a_local_build_though_a_worker_is_killed(cluster, tmp_path):
+    new = ["world", "new", "aliencode-tiny:1-40", "--out"]
+    building = started(*new, "there", "--scheduler", cluster.address, cwd=tmp_path)
+    assert building.stdout.readline()
+    cluster.kill_a_worker()
+    assert len(files_in(tmp_path / "there")) < 40
+    errors = building.communicate(timeout=120)[1]
+    assert building.returncode == 0, errors
+    alienbench(*new, tmp_path / "here", "--jobs", 1)
+    assert files_in(tmp_path / "there") == files_in(tmp_path / "here")
+
+
+def test_journals_are_those_of_a_local_run_though_a_worker_is_killed(cluster, tmp_path):
+    def begun():
+        journals = (tmp_path / "there" / "journals").glob("[!.]*")
+        return sum(path.read_bytes().count(b"\n") > 1 for path in journals)
+
+    run = started("run", *STUDY, "--out", "there", "--scheduler", cluster.address, cwd=tmp_path)
+    wait_until(begun)
+    cluster.kill_a_worker()
+    assert begun() < 5 * 2 * 7
+    errors = run.communicate(timeout=120)[1]
+    assert run.returncode == 0, errors
+    alienbench("run", *STUDY, "--out", tmp_path / "here", "--jobs", 1)
+    assert files_in(tmp_path / "there" / "worlds") == files_in(tmp_path / "here" / "worlds")
+    assert journalled(tmp_path / "there") == journalled(tmp_path / "here")
+
+
+def test_a_killed_worker_loses_no_more_than_its_calls_in_flight(cluster, tmp_path):
+    once = threading.Lock()
+
+    def killing(body):
+        if server.calls > 100 and once.acquire(blocking=False):
+            cluster.kill_a_worker()
+        return knows_half(body)
+
+    with ChatServer(killing) as server:
+        done = alienbench(*model_run(server, "there", "--scheduler", cluster.address), cwd=tmp_path)
+    assert (done.returncode, once.locked()) == (0, True), done.stderr
+    assert server.calls <= TRAJECTORIES * SMALL_CALLS + IN_FLIGHT // 2
+    keys = {request.headers["authorization"] for request in server.requests}
+    assert keys == {f"Bearer {WORKERS_KEY}"}
+    with ChatServer(knows_half) as server:
+        alienbench(*model_run(server, tmp_path / "here"))
+    there, here = (summary_of(tmp_path / place) for place in ("there", "here"))
+    assert [row["milestones"] for row in there] == [row["milestones"] for row in here]
+    assert 0 < here[0]["milestones"][-1] < 100
+
+
+def test_a_worker_with_other_code_is_refused_and_a_lost_scheduler_is_named(tmp_path):
+    copy = shutil.copytree(Path(package.__file__).parent, tmp_path / "other" / "alienbench")
+    with (copy / "worlds" / "aliencode" / "manual.md").open("a", encoding="utf-8") as manual:
+        manual.write("One more line.\n")
+    with ExitStack() as stack:
+        cluster = Cluster(tmp_path, stack).with_workers(1, PYTHONPATH=str(copy.parent))
+        new = ["world", "new", "aliencode-tiny:1-2", "--scheduler", cluster.address]
+        done = alienbench(*new, "--out", tmp_path / "worlds")
+        assert (done.returncode, files_in(tmp_path / "worlds")) == (1, {})
+        assert "another version of alienbench" in done.stderr
+
+        cluster.kill_a_worker()
+        cluster.with_workers(0)
+        waiting = started(*new, cwd=tmp_path)
+        assert "no workers yet" in waiting.stderr.readline()
+        cluster.scheduler.kill()
+        (line,) = waiting.communicate(timeout=120)[1].splitlines()
+    assert waiting.returncode == 1
+    assert f"scheduler at {cluster.address} was lost" in line
+
+
+def test_an_unreachable_scheduler_gets_one_clear_line_and_nothing_is_written(tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        done = alienbench_process("run", "--scheduler", address, cwd=tmp_path)
+    (line,) = done.stderr.splitlines()
+    assert line.startswith(f"error: cannot reach a Dask scheduler at {address}")
+    assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--scheduler", ""], "takes an address"),
+        (["--scheduler", "scheduler.json"], "takes an address"),
+        (["--scheduler", "127.0.0.1:0", "--jobs", 2], "not both"),
+    ],
+)
+def test_a_wrong_choice_of_executor_is_refused(options, cause, tmp_path):
+    done = alienbench("world", "new", "aliencode-tiny:1", *options, cwd=tmp_path)
+    assert (done.returncode, cause in done.stderr) == (2, True)
