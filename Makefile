@@ -1,18 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+# The frameworks that the tests use would take pip several minutes.
+UV := $(BIN)/uv --quiet
+EXTRAS := models,mcp,gymnasium,inspect,dask,dev
 
 .PHONY: demo test bench
 
 demo: .venv/.installed
 	$(BIN)/alienbench run
 
-test: .venv/.installed-dev
+test: .venv/.installed-dev .venv-verifiers/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n auto --maxprocesses 8 --dist worksteal
+	.venv-verifiers/bin/pytest -q tests/verifiers_env
 
 # One at a time, on an idle machine. All are run; the status says whether any missed its target.
 bench: .venv/.installed-bench
@@ -24,10 +28,18 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "alienbench needs Python 3.11 or newer: try make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 
+$(BIN)/uv: | $(BIN)/python
+	$(PIP) uv
+
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) -e '.[models]'
+	$(PIP) -e '.[models]'
 	@touch $@
 
-.venv/.installed-%: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) -e '.[models,mcp,$*]'
+.venv/.installed-%: pyproject.toml constraints.txt | $(BIN)/uv
+	$(UV) pip install --python .venv -c constraints.txt -e '.[$(EXTRAS),$*]'
+	@touch $@
+
+.venv-verifiers/.installed: pyproject.toml constraints-verifiers.txt | $(BIN)/uv
+	$(UV) venv --allow-existing --python $(BIN)/python .venv-verifiers
+	$(UV) pip install --python .venv-verifiers -c constraints-verifiers.txt -e '.[verifiers]' pytest
 	@touch $@

@@ -151,9 +151,16 @@ def test_probe_applies_the_caps_only_when_asked(world_file):
     assert "Not run" in alienbench("probe", world_file, "-", "--as-agent", stdin=program).stdout
 
 
-def test_worlds_and_built_in_agents_import_no_model_library():
-    script = """
-import sys, alienbench, alienbench.cli
-alienbench.load_world("aliencode:demo")
-print([name for name in ("pydantic_ai", "openai", "scipy", "matplotlib") if name in sys.modules])"""
-    assert subprocess.check_output([sys.executable, "-c", script], encoding="utf-8") == "[]\n"
+@pytest.mark.parametrize(
+    ("script", "also_absent"),
+    [
+        ("import alienbench", ["alienbench.adapters", "alienbench.runs", "typer"]),
+        ("import alienbench.cli; alienbench.load_world('aliencode:demo')", []),
+    ],
+)
+def test_nothing_heavy_or_optional_is_imported_before_it_is_used(script, also_absent):
+    optional = ["pydantic_ai", "openai", "mcp", "gymnasium", "inspect_ai", "distributed"]
+    listing = [sys.executable, "-c", f"{script}; import sys; print(*sys.modules)"]
+    imported = subprocess.check_output(listing, encoding="utf-8").split()
+    assert "alienbench" in imported
+    assert not {*optional, "scipy", "matplotlib", *also_absent}.intersection(imported)

@@ -12,6 +12,7 @@ from alienbench.cli import sitting_options as option
 from alienbench.cli.terminal import note
 from alienbench.cli.world import WorldArgument
 from alienbench.core.errors import InputError
+from alienbench.core.extras import needs_extra
 from alienbench.runs.sitting import Registration, open_sitting
 
 
@@ -38,9 +39,7 @@ def serve(
     try:
         from alienbench.adapters import mcp_server
     except ImportError:
-        raise InputError(
-            'serve needs the mcp extra: in your clone of alienbench, run pip install ".[mcp]"'
-        ) from None
+        raise InputError(needs_extra("serve", "mcp")) from None
     who = Registration(world, name, out, trajectory, rounds, probes, tasks)
     listener = None if port is None else _listen(mcp_server.LOOPBACK, port)
     with (

@@ -6,6 +6,7 @@ from alienbench.agents.agent import Contestant
 from alienbench.agents.model.endpoint import endpoint_for
 from alienbench.agents.model.options import ModelOptions
 from alienbench.core.errors import InputError
+from alienbench.core.extras import needs_extra
 from alienbench.protocol.messages import Usage
 
 
@@ -21,10 +22,7 @@ def model_contestant(
         price = price_for(options.price, endpoint)
         agent = ModelAgent(endpoint, options, price, needs_price)
     except ImportError:
-        raise InputError(
-            "a language model needs the models extra: in your clone of alienbench, run "
-            'pip install ".[models]"'
-        ) from None
+        raise InputError(needs_extra("a language model", "models")) from None
     except InputError:
         raise
     except Exception as error:  # each SDK has errors of its own, as has a bad proxy setting

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from alienbench.core.errors import InputError
+from alienbench.core.extras import needs_extra
 from alienbench.runs.executors.executor import Executor, WorkerError, in_order
 from alienbench.runs.executors.processes import Processes
 
@@ -25,8 +26,5 @@ def _cluster(address: str, notify: Callable[[str], None]) -> Executor:
     try:
         from alienbench.runs.executors.cluster import Cluster
     except ImportError:
-        raise InputError(
-            "--scheduler needs the dask extra: in your clone of alienbench, run "
-            'pip install ".[dask]"'
-        ) from None
+        raise InputError(needs_extra("--scheduler", "dask")) from None
     return Cluster(address, notify)
