@@ -14,7 +14,7 @@ from alienbench.core.world import Outcome
 
 
 class Tally(StoreModel):
-    """What a trajectory leaves for the scorers. It is in the log, so `inspect score` works."""
+    """What a trajectory leaves for the scorers."""
 
     exams: dict[str, dict[str, int]] = Field(default_factory=dict)  # answers, by their outcome
     no_probe_ran: bool = False

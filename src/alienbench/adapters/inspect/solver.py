@@ -25,13 +25,12 @@ _COPIES_AT_ONCE = 16
 @solver
 def trajectory(settings: dict[str, Any], arm: str, keeps_tool: bool) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        world = world_of(state.metadata)
-        state.metadata["fingerprint"] = world.fingerprint
-        episode = Episode(world, Settings(**settings), Arm(arm))
-        caller = Caller(get_model(), world.fingerprint, keeps_tool)
         tally = state.store_as(Tally)
         try:
-            await _run(episode, caller, state, tally)
+            world = world_of(state.metadata)
+            state.metadata["fingerprint"] = world.fingerprint
+            episode = Episode(world, Settings(**settings), Arm(arm))
+            await _run(episode, Caller(get_model(), world.fingerprint, keeps_tool), state, tally)
         except Exception as error:
             tally.cause = getattr(error, "provider_message", None) or str(error) or repr(error)
             raise
