@@ -121,9 +121,9 @@ def test_every_sequence_is_what_the_model_was_sent(tmp_path, load, name, mode):
     for summary in summary_of(tmp_path / "run"):
         own = [row for row in rows if row["arm"] == summary["arm"]]
         end = [row for row in own if row["milestone"] == summary["milestone_numbers"][-1]]
-        rewards = {t: [r["reward"] for r in end if r["type"] == t] for t in ("answer", "report")}
-        assert 50 * sum(rewards["answer"]) == summary["milestones"][-1]
-        assert rewards["report"] == [summary["rules_stated"][-1] / len(world.rules)]
+        assert 50 * sum(row["reward"] for row in end if row["task"]) == summary["milestones"][-1]
+        reports = [(row["reward"], row["stated"]) for row in end if row["type"] == "report"]
+        assert reports == [(None, summary["rules_stated"][-1] / len(world.rules))]
         for row in (row for row in own if row["type"] == "exploration"):
             assert 100 * row["reward"] == summary["milestones"][-1]
             assert not any(task.prompt in str(row["messages"]) for task in world.tasks)

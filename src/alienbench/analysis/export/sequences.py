@@ -31,6 +31,7 @@ class Sequence:
     reward: float | None  # from 0 to 1
     question: Question | None = None
     outcome: str | None = None
+    stated: float | None = None  # the share of the targets that a rule report is right about
 
 
 def sequences_of(trajectory: Trajectory) -> Iterator[Sequence]:
@@ -68,8 +69,9 @@ def _answered(copy: Conversation, event: Answer | Report) -> Sequence:
     if isinstance(event, Answer):
         reward = float(event.outcome is Outcome.CORRECT)
         return Sequence(SequenceType.ANSWER, copy, asked.milestone, reward, asked, event.outcome)
+    # It is no reward: with the decoys, "all is as the manual says" often beats an honest report.
     stated = sum(event.stated.values()) / len(event.stated) if event.stated else None
-    return Sequence(SequenceType.REPORT, copy, asked.milestone, stated, asked, event.stop)
+    return Sequence(SequenceType.REPORT, copy, asked.milestone, None, asked, event.stop, stated)
 
 
 def _last_words(copy: Conversation, reply: str) -> str:
