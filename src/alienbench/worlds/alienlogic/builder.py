@@ -1,113 +1,86 @@
 """From a seed to a verified world."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
 from random import Random
 
 from alienbench.core.errors import InputError
 from alienbench.core.names import WorldName
 from alienbench.core.seeding import stream
-from alienbench.core.world import Example
+from alienbench.worlds.alienlogic.aimed_selection import AimedSelection
 from alienbench.worlds.alienlogic.catalog import CATALOG, exclude_each_other
 from alienbench.worlds.alienlogic.certificates import Certificate
 from alienbench.worlds.alienlogic.checker import Checker
 from alienbench.worlds.alienlogic.conditions import Condition, Rulebook
 from alienbench.worlds.alienlogic.drills import isolating, pack
-from alienbench.worlds.alienlogic.formulas import Sequent, is_among
+from alienbench.worlds.alienlogic.examples import draw_examples
+from alienbench.worlds.alienlogic.levels import NAMED_WORLDS, Plan, plan_for
 from alienbench.worlds.alienlogic.proofs import Proof, write_proof
 from alienbench.worlds.alienlogic.prover import conditions_met
-from alienbench.worlds.alienlogic.records import PROVABLE, UNPROVABLE, LogicRule, LogicTask, Sizes
-from alienbench.worlds.alienlogic.selection import Pick, Selection, Solved, is_roomy, solve
-from alienbench.worlds.alienlogic.theorems import draw_sketch
-from alienbench.worlds.alienlogic.wording import DECLINE, MANUAL, write_prompt
+from alienbench.worlds.alienlogic.records import PROVABLE, UNPROVABLE, LogicRule, LogicTask
+from alienbench.worlds.alienlogic.selection import Pick, Selection, Solved, is_roomy
+from alienbench.worlds.alienlogic.wording import DECLINE, write_prompt
 from alienbench.worlds.alienlogic.world import LogicWorld
 
 GENERATOR = 1
 
-FULL_SIZE = Sizes(
-    # Drawn in this order: a rule can be switched off only while nothing else restricts it.
-    conditions={"shape": 10, "context": 10, "form": 4},
-    theorems=70,
-    unprovable=25,
-    warm_ups=7,
-    short_proof=5,
-    long_proof=25,
-    accepted_examples=8,
-    refused_examples=4,
-)
-_DEMO_SIZE = FULL_SIZE.model_copy(
-    update={
-        "conditions": {"form": 1, "context": 1, "shape": 1},
-        "theorems": 10,
-        "unprovable": 3,
-        "warm_ups": 1,
-        "long_proof": 12,
-    }
-)
-_MANUAL_SIZE = FULL_SIZE.model_copy(
-    update={"conditions": {}, "theorems": 0, "unprovable": 0, "refused_examples": 0}
-)
-NAMED_WORLDS = {
-    "manual": (_MANUAL_SIZE, ()),
-    "demo": (
-        _DEMO_SIZE,
-        ("impl_e.citation_order.implication_first", "bot_e.depth.top", "and_e2.switch.off"),
-    ),
-}
-
-_ATTEMPTS = 50
 _REPLACEMENTS = 40
-_EXAMPLE_TRIES = 1_000
-_MAX_EXAMPLE_LINES = 12
 _CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
 
 
 def build(name: WorldName, pinned: Sequence[Condition] = ()) -> LogicWorld:
-    seed = name.seed or ""
-    sizes, fixed = NAMED_WORLDS.get(seed, (FULL_SIZE, ()))
-    kept = [*pinned, *(CATALOG[name] for name in fixed)]
-    for attempt in range(_ATTEMPTS):
-        rng = stream(seed, "alienlogic", attempt)
-        conditions = _draw_conditions(rng, sizes, kept)
-        picks = _select(rng, conditions, sizes, kept) if conditions else []
+    seed, plan = name.seed or "", plan_for(name)
+    fixed = NAMED_WORLDS[seed].conditions if seed in NAMED_WORLDS else ()
+    kept = [*pinned, *(CATALOG[each] for each in fixed)]
+    for attempt in range(plan.attempts):
+        rng = stream(seed, name.series, attempt)
+        conditions = _draw_conditions(rng, plan, kept)
+        if conditions is None:
+            continue
+        picks = _select(rng, conditions, plan, kept) if conditions else []
         if picks is not None:
-            world = _assemble(
-                name, stream(seed, "alienlogic", "assembly"), conditions, picks, sizes
-            )
+            world = _assemble(name, stream(seed, name.series, "assembly"), conditions, picks, plan)
             if not world.verify():
                 return world
-    raise InputError(f"none of {_ATTEMPTS} draws with these rules met the guarantees of a world")
+    raise InputError(
+        f"none of {plan.attempts} draws with these rules met the guarantees of a world"
+    )
 
 
-def _draw_conditions(rng: Random, sizes: Sizes, kept: Sequence[Condition]) -> list[Condition]:
+def _draw_conditions(rng: Random, plan: Plan, kept: Sequence[Condition]) -> list[Condition] | None:
     conditions = list(kept)
-    for family, count in sizes.conditions.items():
+    for family, count in plan.sizes.conditions.items():
         for _ in range(count - sum(each.family == family for each in kept)):
-            conditions.append(_draw_condition(rng, family, conditions))
+            if not (condition := _draw_condition(rng, plan, family, conditions)):
+                return None
+            conditions.append(condition)
     return conditions
 
 
-def _draw_condition(rng: Random, family: str, others: Sequence[Condition]) -> Condition:
+def _draw_condition(
+    rng: Random, plan: Plan, family: str, others: Sequence[Condition]
+) -> Condition | None:
     """One that fits with `others`, and leaves each of them a proof that it alone refuses."""
-    candidates = [condition for condition in CATALOG.values() if condition.family == family]
+    candidates = plan.candidates(family)
     rng.shuffle(candidates)
     for candidate in candidates:
         if not any(exclude_each_other(candidate, other) for other in others):
             together = Rulebook([*others, candidate])
             if all(any(isolating(each, together)) for each in together.conditions):
                 return candidate
-    raise InputError(f"the catalog has no room for another {family} condition")
+    return None
 
 
 def _select(
-    rng: Random, conditions: list[Condition], sizes: Sizes, kept: Sequence[Condition]
+    rng: Random, conditions: list[Condition], plan: Plan, kept: Sequence[Condition]
 ) -> list[Pick] | None:
     """A condition that matters to no theorem is replaced in `conditions` by one of its family."""
-    if not is_roomy(rng, Rulebook(conditions)):
+    if plan.aiming:
+        return AimedSelection(rng, Rulebook(conditions), plan).select(plan.aiming)
+    if not is_roomy(rng, Rulebook(conditions), plan):
         return None
     picks: list[Pick] = []
     for _ in range(_REPLACEMENTS):
-        selection = Selection(rng, Rulebook(conditions), sizes)
+        selection = Selection(rng, Rulebook(conditions), plan)
         selection.keep(picks)
         idle = next((each for each in conditions if not selection.cover(each)), None)
         picks = selection.picks
@@ -116,12 +89,14 @@ def _select(
         if idle in kept:
             break
         conditions.remove(idle)
-        conditions.append(_draw_condition(rng, idle.family, conditions))
+        if not (other := _draw_condition(rng, plan, idle.family, conditions)):
+            break
+        conditions.append(other)
     return None
 
 
 def _assemble(
-    name: WorldName, rng: Random, conditions: list[Condition], picks: list[Pick], sizes: Sizes
+    name: WorldName, rng: Random, conditions: list[Condition], picks: list[Pick], plan: Plan
 ) -> LogicWorld:
     codes = ["".join(rng.choices(_CODE_LETTERS, k=5)) for _ in conditions]
     # In order of code, so that which of two refusals is shown says nothing of their kinds.
@@ -137,29 +112,31 @@ def _assemble(
         )
         for condition, code in coded
     ]
-    tasks = _tasks(rng, picks, checker.rulebook)
+    tasks = _tasks(rng, picks, checker.rulebook, plan)
     return LogicWorld(
         name=str(name),
         generator=GENERATOR,
-        manual=MANUAL,
-        examples=_examples(rng, checker, [task.theorem for task in tasks], sizes),
+        manual=plan.manual,
+        examples=draw_examples(rng, checker, [task.theorem for task in tasks], plan),
         rules=tuple(rules),
         tasks=tasks,
-        sizes=sizes,
+        sizes=plan.sizes,
     )
 
 
-def _tasks(rng: Random, picks: list[Pick], rulebook: Rulebook) -> tuple[LogicTask, ...]:
+def _tasks(rng: Random, picks: list[Pick], rulebook: Rulebook, plan: Plan) -> tuple[LogicTask, ...]:
     members = [member for pick in picks for member in pick.members]
     rng.shuffle(members)
     ids = {member.theorem: f"t{number:02}" for number, member in enumerate(members, 1)}
     twins = {pick.twin.theorem: ids[pick.provable.theorem] for pick in picks if pick.twin}
     return tuple(
-        _task(each, ids[each.theorem], twins.get(each.theorem), rulebook) for each in members
+        _task(each, ids[each.theorem], twins.get(each.theorem), rulebook, plan) for each in members
     )
 
 
-def _task(solved: Solved, task_id: str, twin: str | None, rulebook: Rulebook) -> LogicTask:
+def _task(
+    solved: Solved, task_id: str, twin: str | None, rulebook: Rulebook, plan: Plan
+) -> LogicTask:
     answer = solved.answer
     rules = conditions_met(solved.naive, rulebook) if isinstance(answer, Proof) else solved.rules
     return LogicTask(
@@ -173,27 +150,5 @@ def _task(solved: Solved, task_id: str, twin: str | None, rulebook: Rulebook) ->
         goal=str(solved.theorem.goal),
         certificate=answer if isinstance(answer, Certificate) else None,
         twin=twin,
+        templates=plan.templates(solved.sketch.forms),
     )
-
-
-def _examples(
-    rng: Random, checker: Checker, held_out: list[Sequent], sizes: Sizes
-) -> tuple[Example, ...]:
-    """Reference proofs and refused naive proofs of short theorems that are not tasks."""
-    small = _small_theorems(rng, checker.rulebook, held_out)
-    accepted = (each.answer for each in small if isinstance(each.answer, Proof))
-    short = (proof for proof in accepted if len(proof.lines) <= _MAX_EXAMPLE_LINES)
-    proofs = list(islice(short, sizes.accepted_examples))
-    proofs += islice((each.naive for each in small if each.rules), sizes.refused_examples)
-    rng.shuffle(proofs)
-    verdicts = [(text, checker.check(text)) for text in map(write_proof, proofs)]
-    return tuple(Example(probe=text, result=each.text, ok=each.ok) for text, each in verdicts)
-
-
-def _small_theorems(rng: Random, rulebook: Rulebook, held_out: list[Sequent]) -> Iterator[Solved]:
-    taken = held_out.copy()
-    for _ in range(_EXAMPLE_TRIES):
-        solved = solve(draw_sketch(rng, 0).theorem(), rulebook)
-        if solved and not is_among(solved.theorem, taken):
-            taken.append(solved.theorem)
-            yield solved

@@ -1,7 +1,8 @@
 """AlienLogic as a kind of world."""
 
 from alienbench.core.world import Kind
-from alienbench.worlds.alienlogic.builder import GENERATOR, NAMED_WORLDS, build
+from alienbench.worlds.alienlogic.builder import GENERATOR, build
+from alienbench.worlds.alienlogic.levels import NAMED_WORLDS
 from alienbench.worlds.alienlogic.picking import from_recipe, listing
 from alienbench.worlds.alienlogic.scientist import LogicScientist
 from alienbench.worlds.alienlogic.world import LogicWorld

@@ -6,15 +6,20 @@ from itertools import combinations
 from alienbench.core.errors import InputError, unknown
 from alienbench.core.names import WorldName
 from alienbench.core.recipes import Picks, Recipe
-from alienbench.worlds.alienlogic.builder import FULL_SIZE, build
+from alienbench.worlds.alienlogic.builder import build
 from alienbench.worlds.alienlogic.catalog import CATALOG, exclude_each_other
 from alienbench.worlds.alienlogic.conditions import Condition, Rulebook
 from alienbench.worlds.alienlogic.drills import isolating
+from alienbench.worlds.alienlogic.levels import FULL_SIZE
+from alienbench.worlds.alienlogic.splits import condition_split
 from alienbench.worlds.alienlogic.world import LogicWorld
 
 
 def listing() -> dict[str, str]:
-    return {name: f"({each.family}) {each.statement}" for name, each in CATALOG.items()}
+    return {
+        name: f"({each.family}, {condition_split(name)}) {each.statement}"
+        for name, each in CATALOG.items()
+    }
 
 
 def from_recipe(recipe: Recipe) -> LogicWorld:

@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from alienbench.core.world import Frozen, Rule, Task
+from alienbench.core.world import Example, Frozen, Rule, Task
 from alienbench.worlds.alienlogic.catalog import CATALOG
 from alienbench.worlds.alienlogic.certificates import Certificate
 from alienbench.worlds.alienlogic.checker import Checker
@@ -42,13 +42,21 @@ class LogicRule(Rule):
         return name
 
 
+class LogicExample(Example):
+    templates: tuple[str, ...] = ()
+
+
 class LogicTask(Task):
-    """A theorem. An unprovable one has a `certificate`, and the id of a provable `twin`."""
+    """A theorem. An unprovable one has a `certificate`, and the id of a provable `twin`.
+
+    In a world with a split, `templates` are the argument forms that it was chained from.
+    """
 
     premises: tuple[str, ...]
     goal: str
     certificate: Certificate | None = None
     twin: str | None = None
+    templates: tuple[str, ...] = ()
 
     @property
     def provable(self) -> bool:
@@ -56,12 +64,15 @@ class LogicTask(Task):
 
     @property
     def theorem(self) -> Sequent:
-        return read_sequent(self.premises, self.goal)
+        return _theorem(self.premises, self.goal)
 
     @model_validator(mode="after")
     def _is_readable(self) -> Self:
-        read_sequent(self.premises, self.goal)
+        _theorem(self.premises, self.goal)
         return self
+
+
+_theorem = lru_cache(maxsize=128)(read_sequent)
 
 
 def checker_for(rules: Iterable[LogicRule]) -> Checker:

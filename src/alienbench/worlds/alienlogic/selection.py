@@ -2,32 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from random import Random
 
+from alienbench.worlds.alienlogic.aims import favoured
 from alienbench.worlds.alienlogic.certificates import Certificate, relied_on
 from alienbench.worlds.alienlogic.conditions import MANUAL_RULES, Condition, Rulebook
 from alienbench.worlds.alienlogic.formulas import Sequent, is_among
+from alienbench.worlds.alienlogic.levels import Plan
 from alienbench.worlds.alienlogic.proofs import Proof
 from alienbench.worlds.alienlogic.prover import find_certificate, find_proof
-from alienbench.worlds.alienlogic.records import Sizes
-from alienbench.worlds.alienlogic.schemas import SCHEMAS
 from alienbench.worlds.alienlogic.tables import Table
 from alienbench.worlds.alienlogic.theorems import (
+    FILLINGS,
+    Aim,
     Sketch,
     are_near_twins,
     connectives,
     draw_sketch,
+    fill,
     vary,
 )
 
-MAX_CONNECTIVES = 32
-MAX_REFERENCE_LINES = 60
 MIN_REFERENCE_LINES = 4
 MAX_WARM_UP_LINES = 10
 
 _SEARCH_BUDGET = 80
 _TWIN_TRIES = 6
+_SPLIT_TRIES = 4
 _COVER_TRIES = 80
 _FILL_TRIES = 900
 _SAMPLE = 40
@@ -38,10 +39,14 @@ _LINKS = (0, 1, 1, 2, 2, 3, 4)
 class Solved:
     """A theorem with its naive proof, its answer, and the ids of the conditions that matter."""
 
-    theorem: Sequent
+    sketch: Sketch
     naive: Proof
     answer: Proof | Certificate
     rules: frozenset[str]
+
+    @property
+    def theorem(self) -> Sequent:
+        return self.sketch.theorem
 
 
 @dataclass(frozen=True)
@@ -56,59 +61,66 @@ class Pick:
     def members(self) -> list[Solved]:
         return [self.provable, self.twin] if self.twin else [self.provable]
 
+    def needs(self, condition: Condition) -> bool:
+        return any(condition.id in member.rules for member in self.members)
 
-def solve(theorem: Sequent, rulebook: Rulebook) -> Solved | None:
+
+def solve(sketch: Sketch, rulebook: Rulebook, plan: Plan) -> Solved | None:
     """None unless the theorem is fit to ask, and has a proof or a certificate."""
-    if not _is_fit(theorem):
+    theorem = sketch.theorem
+    if not _is_fit(theorem, plan):
         return None
     answer = find_certificate(theorem, rulebook) or find_proof(theorem, rulebook, _SEARCH_BUDGET)
     naive = answer and find_proof(theorem, MANUAL_RULES, _SEARCH_BUDGET)
     if answer is None or not isinstance(naive, Proof):
         return None
     if isinstance(answer, Certificate):
-        return Solved(theorem, naive, answer, relied_on(answer, rulebook))
-    if not MIN_REFERENCE_LINES <= len(answer.lines) <= MAX_REFERENCE_LINES:
+        return Solved(sketch, naive, answer, relied_on(answer, rulebook))
+    if not MIN_REFERENCE_LINES <= len(answer.lines) <= plan.max_lines:
         return None
-    return Solved(theorem, naive, answer, rulebook.broken_by(naive.lines))
+    return Solved(sketch, naive, answer, rulebook.broken_by(naive.lines))
 
 
-def is_roomy(rng: Random, rulebook: Rulebook) -> bool:
+def is_roomy(rng: Random, rulebook: Rulebook, plan: Plan) -> bool:
     """Whether a fair share of theorems is provable, and a fair share has a certificate."""
-    sample = [draw_sketch(rng, 1).theorem() for _ in range(_SAMPLE)]
+    sample = [draw_sketch(rng, plan.forms, 1).theorem for _ in range(_SAMPLE)]
     proved = sum(find_proof(theorem, rulebook, _SEARCH_BUDGET) is not None for theorem in sample)
-    shut = sum(_is_shut(theorem, rulebook) for theorem in sample)
+    shut = sum(is_shut(theorem, rulebook) for theorem in sample)
     return proved >= _SAMPLE / 3 and shut >= _SAMPLE / 8
 
 
 class Selection:
     """The theorems chosen so far under one set of conditions."""
 
-    def __init__(self, rng: Random, rulebook: Rulebook, sizes: Sizes) -> None:
+    def __init__(self, rng: Random, rulebook: Rulebook, plan: Plan) -> None:
         self.picks: list[Pick] = []
         self._rng = rng
         self._rulebook = rulebook
-        self._sizes = sizes
+        self._plan = plan
+        self._sizes = plan.sizes
 
     def keep(self, picks: Sequence[Pick]) -> None:
         """Take over what still stands of a selection under other conditions."""
         for old in picks:
-            twin = old.twin.theorem if old.twin else None
-            if pick := self._pick(old.provable.theorem, twin):
+            twin = old.twin.sketch if old.twin else None
+            if pick := self._pick(old.provable.sketch, twin):
                 self._add(pick)
 
     def cover(self, condition: Condition) -> bool:
         """Make `condition` matter to some theorem, if that can be done."""
-        if any(_needs(pick, condition) for pick in self.picks):
+        if any(pick.needs(condition) for pick in self.picks):
             return True
         alone = Rulebook([condition])
         for attempt in range(_COVER_TRIES):
-            favoured = _favoured(condition)[attempt % 2]
-            sketch = draw_sketch(self._rng, self._rng.randrange(3), favoured)
-            theorem = sketch.theorem()
-            naive = _is_fit(theorem) and find_proof(theorem, MANUAL_RULES, _SEARCH_BUDGET)
+            aim = Aim(favoured(condition, self._plan.split)[attempt % 2])
+            sketch = self._draw(self._rng.randrange(3), aim)
+            theorem = sketch.theorem
+            naive = _is_fit(theorem, self._plan) and find_proof(
+                theorem, MANUAL_RULES, _SEARCH_BUDGET
+            )
             if naive and alone.broken_by(naive.lines):
                 pick = self._pick(*self._twins(sketch))
-                if pick and _needs(pick, condition) and self._add(pick):
+                if pick and pick.needs(condition) and self._add(pick):
                     return True
         return False
 
@@ -117,14 +129,14 @@ class Selection:
         sizes = self._sizes
         for _ in range(_FILL_TRIES):
             lengths = [pick.lines for pick in self.picks]
-            links, least, most = self._rng.choice(_LINKS), 0, MAX_REFERENCE_LINES
+            links, least, most = self._rng.choice(_LINKS), 0, self._plan.max_lines
             if not any(lines <= sizes.short_proof for lines in lengths):
                 links, most = 0, sizes.short_proof
             elif max(lengths) < sizes.long_proof:
                 links, least = max(_LINKS), sizes.long_proof
             elif len(self.picks) == sizes.theorems - sizes.unprovable:
                 return self._twinned() == sizes.unprovable
-            provable, twin = self._twins(draw_sketch(self._rng, links))
+            provable, twin = self._twins(self._draw(links))
             # Even a theorem that goes in alone must have a twin, or it would look different.
             if twin or most == sizes.short_proof:
                 pick = self._pick(provable, twin)
@@ -132,27 +144,39 @@ class Selection:
                     self._add(pick)
         return False
 
-    def _twins(self, sketch: Sketch) -> tuple[Sequent | None, Sequent | None]:
+    def _draw(self, links: int, aim: Aim | None = None) -> Sketch:
+        """A theorem of the other split is filled again, and costs no try."""
+        sketch = draw_sketch(self._rng, self._plan.forms, links, aim)
+        for _ in range(_SPLIT_TRIES):
+            if self._plan.admits(sketch.theorem):
+                break
+            sketch = fill(
+                self._rng, sketch.skeleton, sketch.forms, aim.fillings if aim else FILLINGS
+            )
+        return sketch
+
+    def _twins(self, sketch: Sketch) -> tuple[Sketch | None, Sketch | None]:
         """The theorem and a near variation: first one without a certificate, then one with."""
-        theorem = sketch.theorem()
-        if not _is_fit(theorem):
+        theorem = sketch.theorem
+        if not _is_fit(theorem, self._plan):
             return None, None
-        shut = _is_shut(theorem, self._rulebook)
+        shut = is_shut(theorem, self._rulebook)
         for _ in range(_TWIN_TRIES):
-            other = vary(self._rng, sketch).theorem()
+            varied = vary(self._rng, sketch)
+            other = varied.theorem
             if other == theorem or not are_near_twins(theorem, other):
                 continue
-            if _is_shut(other, self._rulebook) != shut:
-                return (other, theorem) if shut else (theorem, other)
-        return (None, theorem) if shut else (theorem, None)
+            if is_shut(other, self._rulebook) != shut:
+                return (varied, sketch) if shut else (sketch, varied)
+        return (None, sketch) if shut else (sketch, None)
 
-    def _pick(self, provable: Sequent | None, unprovable: Sequent | None) -> Pick | None:
-        solved = provable and solve(provable, self._rulebook)
+    def _pick(self, provable: Sketch | None, unprovable: Sketch | None) -> Pick | None:
+        solved = provable and solve(provable, self._rulebook, self._plan)
         if not solved or not isinstance(solved.answer, Proof):
             return None
         twin = None
         if unprovable and self._twinned() < self._sizes.unprovable:
-            twin = solve(unprovable, self._rulebook)
+            twin = solve(unprovable, self._rulebook, self._plan)
         if twin and isinstance(twin.answer, Proof):
             twin = None
         return Pick(solved, len(solved.answer.lines), twin)
@@ -176,37 +200,16 @@ class Selection:
         return sum(pick.twin is not None for pick in self.picks)
 
 
-def _is_fit(theorem: Sequent) -> bool:
-    """Not too large, no formula twice, and consistent premises."""
+def _is_fit(theorem: Sequent, plan: Plan) -> bool:
+    """Not too large, of the right split, no formula twice, and consistent premises."""
     return (
-        connectives(theorem).total() <= MAX_CONNECTIVES
+        connectives(theorem).total() <= plan.max_connectives
+        and plan.admits(theorem)
         and len(set(theorem.formulas)) == len(theorem.formulas)
         and Table(theorem, MANUAL_RULES).premise_rows() != 0
     )
 
 
-def _is_shut(theorem: Sequent, rulebook: Rulebook) -> bool:
+def is_shut(theorem: Sequent, rulebook: Rulebook) -> bool:
     """Whether it has a certificate. `solve` checks the few that are kept."""
     return Table(theorem, rulebook).counterexamples() != 0
-
-
-def _needs(pick: Pick, condition: Condition) -> bool:
-    return any(condition.id in member.rules for member in pick.members)
-
-
-@cache
-def _naive_proofs() -> list[Proof]:
-    return list(filter(None, (find_proof(schema, MANUAL_RULES) for schema in SCHEMAS)))
-
-
-@cache
-def _favoured(condition: Condition) -> tuple[list[Sequent], list[Sequent]]:
-    """The forms whose naive proof breaks `condition`, and those that at least use its rule."""
-    alone = Rulebook([condition])
-    breaking = [proof.sequent for proof in _naive_proofs() if alone.broken_by(proof.lines)]
-    using = [
-        proof.sequent
-        for proof in _naive_proofs()
-        if any(line.rule in condition.rules for line in proof.lines)
-    ]
-    return breaking or using, using

@@ -6,7 +6,7 @@ take a theorem from provable to unprovable, or back.
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from random import Random
 from typing import NamedTuple
@@ -20,10 +20,9 @@ from alienbench.worlds.alienlogic.formulas import (
     compound,
     subformulas,
 )
-from alienbench.worlds.alienlogic.schemas import SCHEMAS
 
 _ATOMS = tuple(map(atom, "pqrsuvwx"))
-_FILLINGS = (ATOM, ATOM, ATOM, ATOM, "NOT", *BINARY)
+FILLINGS = (ATOM, ATOM, ATOM, ATOM, "NOT", *BINARY)
 
 Binding = dict[Formula, Formula]
 
@@ -31,26 +30,54 @@ Binding = dict[Formula, Formula]
 class Sketch(NamedTuple):
     skeleton: Sequent
     filling: Mapping[Formula, Formula]
+    forms: tuple[Sequent, ...]
+    theorem: Sequent
 
-    def theorem(self) -> Sequent:
-        return _replace_in(self.skeleton, self.filling)
+
+class Aim(NamedTuple):
+    """A sketch starts from one of `first`, and has one of `also` too, if one can be joined on.
+    The main connective of each hole is one of `fillings`."""
+
+    first: Sequence[Sequent]
+    also: Sequence[Sequent] = ()
+    fillings: Sequence[str] = FILLINGS
 
 
-def draw_sketch(rng: Random, links: int, favoured: Sequence[Sequent] = SCHEMAS) -> Sketch:
-    """One of the `favoured` forms, grown `links` times."""
-    chain = _Chain(rng)
-    skeleton = chain.instance(rng.choice(favoured), {})
+def draw_sketch(
+    rng: Random, forms: Sequence[Sequent], links: int, aim: Aim | None = None
+) -> Sketch:
+    """What `aim` asks for, or else any of `forms`, grown `links` times with `forms`."""
+    first, also, fillings = aim or Aim(forms)
+    chain = _Chain(rng, forms)
+    skeleton = chain.instance(rng.choice(first), {})
+    if also:
+        skeleton = chain.join(skeleton, also)
     for _ in range(links):
         skeleton = chain.grow(skeleton)
+    return fill(rng, skeleton, tuple(chain.used), fillings)
+
+
+def fill(
+    rng: Random, skeleton: Sequent, forms: tuple[Sequent, ...], fillings: Sequence[str]
+) -> Sketch:
     premises = list(dict.fromkeys(skeleton.premises))
     rng.shuffle(premises)
     holes = [formula for formula in subformulas(skeleton.formulas) if formula.op == ATOM]
     names = rng.sample(_ATOMS, len(_ATOMS))
     filling = {
-        hole: _shaped(rng, rng.choice(_FILLINGS), names[index % len(names)])
+        hole: _shaped(rng, rng.choice(fillings), names[index % len(names)])
         for index, hole in enumerate(holes)
     }
-    return Sketch(Sequent(tuple(premises), skeleton.goal), filling)
+    skeleton = Sequent(tuple(premises), skeleton.goal)
+    return Sketch(skeleton, filling, forms, _replace_in(skeleton, filling))
+
+
+def reshaped(rng: Random, sketch: Sketch, op: str) -> Iterator[Sketch]:
+    """With each hole in turn given this main connective."""
+    for hole in rng.sample(list(sketch.filling), len(sketch.filling)):
+        name = subformulas([sketch.filling[hole]])[0]
+        filling = {**sketch.filling, hole: _shaped(rng, op, name)}
+        yield sketch._replace(filling=filling, theorem=_replace_in(sketch.skeleton, filling))
 
 
 def vary(rng: Random, sketch: Sketch) -> Sketch:
@@ -70,7 +97,7 @@ def vary(rng: Random, sketch: Sketch) -> Sketch:
     elif len(holes) > 1:
         one, other = rng.sample(holes, 2)
         filling[one], filling[other] = filling[other], filling[one]
-    return Sketch(skeleton, filling)
+    return Sketch(skeleton, filling, sketch.forms, _replace_in(skeleton, filling))
 
 
 def connectives(sequent: Sequent) -> Counter[str]:
@@ -88,11 +115,14 @@ def are_near_twins(one: Sequent, other: Sequent) -> bool:
 class _Chain:
     """Each way of growing keeps a sequent valid."""
 
-    def __init__(self, rng: Random) -> None:
+    def __init__(self, rng: Random, forms: Sequence[Sequent]) -> None:
+        self.used: list[Sequent] = []
         self._rng = rng
+        self._forms = forms
         self._holes = (atom(f"h{number}") for number in count())
 
     def instance(self, schema: Sequent, binding: Binding) -> Sequent:
+        self.used.append(schema)
         for formula in subformulas(schema.formulas):
             if formula.op == ATOM and formula not in binding:
                 binding[formula] = next(self._holes)
@@ -111,16 +141,37 @@ class _Chain:
             rest += self._grounds_for(premise)
         return Sequent(tuple(rest), sequent.goal)
 
+    def join(self, sequent: Sequent, forms: Sequence[Sequent]) -> Sequent:
+        """Make the goal of one side a premise of the other, with the first of `forms` that fits.
+
+        One of the two is a hole. Otherwise a step would often just undo the one before it.
+        """
+        for schema in self._rng.sample(forms, len(forms)):
+            other = self.instance(schema, {})
+            joints = [
+                (before, after, premise)
+                for before, after in ((sequent, other), (other, sequent))
+                for premise in after.premises
+                if ATOM in (premise.op, before.goal.op)
+            ]
+            if joints:
+                before, after, premise = self._rng.choice(joints)
+                further = [each for each in after.premises if each != premise]
+                binding = {premise: before.goal} if premise.op == ATOM else {before.goal: premise}
+                return _replace_in(Sequent((*before.premises, *further), after.goal), binding)
+            self.used.pop()
+        return sequent
+
     def _grounds_for(self, goal: Formula) -> tuple[Formula, ...]:
         while True:
-            schema, binding = self._rng.choice(SCHEMAS), Binding()
+            schema, binding = self._rng.choice(self._forms), Binding()
             if _match(schema.goal, goal, binding):
                 return self.instance(schema, binding).premises
 
     def _go_on(self, sequent: Sequent) -> Sequent:
         """Use the goal as a premise of another form."""
         while True:
-            schema, binding = self._rng.choice(SCHEMAS), Binding()
+            schema, binding = self._rng.choice(self._forms), Binding()
             if _match(self._rng.choice(schema.premises), sequent.goal, binding):
                 premises, goal = self.instance(schema, binding)
                 further = [premise for premise in premises if premise != sequent.goal]

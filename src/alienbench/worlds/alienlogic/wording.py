@@ -1,4 +1,4 @@
-"""What an agent reads. It is the same in every world."""
+"""What an agent reads. It is the same in every world of a level."""
 
 from alienbench.core.errors import InputError
 from alienbench.core.world import Tool
@@ -77,6 +77,30 @@ outside that box. The two boxes of `OR_E` may be written in either order.
 The checker accepts a proof, or names its first refused line. A mistake against these rules comes
 with a reason. A step that follows them and is refused all the same comes only with the code of a
 side condition. One code always means one condition, and its letters mean nothing."""
+
+# Every rule is here, so that what is left out says nothing of a world's conditions.
+SHORT_MANUAL = """\
+Natural deduction, Fitch style. A line has a number, one | for each box around it, a formula and a \
+rule, as in `4. | q [IMPL_E 1, 3]`. The last line is the goal, outside every box.
+
+premise: a premise, once, outside boxes
+assume: any formula, with one more |; opens a box
+reit m: repeats line m
+AND_I m, n: a, b => AND(a, b)
+AND_E1 m: AND(a, b) => a; AND_E2 gives b
+OR_I1 m: a => OR(a, b); OR_I2 is from b
+OR_E m, i-j, k-l: OR(a, b), box a to c, box b to c => c
+IMPL_I i-j: box a to b => IMPL(a, b)
+IMPL_E m, n: IMPL(a, b), a => b
+NOT_I i-j: box a to BOT => NOT(a)
+NOT_E m, n: a, NOT(a) => BOT
+BOT_E m: BOT => anything
+DNE m: NOT(NOT(a)) => a
+LEM: OR(a, NOT(a))
+
+IMPL_E and NOT_E cite in either order. A box closes at a line with fewer bars, or an assume with \
+as many. Then cite it only as a range, from just outside. A hidden side condition may refuse \
+a step, showing only its code."""
 
 _PROMPT = """\
 Prove this theorem so that the checker accepts your proof, or say that no such proof exists.

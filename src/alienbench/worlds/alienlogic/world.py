@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from alienbench.core.discovery import Finding, RuleReport
 from alienbench.core.errors import InputError
+from alienbench.core.names import WorldName
 from alienbench.core.world import Grade, Observation, Task, Tool, World
 from alienbench.worlds.alienlogic import grading
 from alienbench.worlds.alienlogic.checker import Checker, Verdict
@@ -14,8 +15,10 @@ from alienbench.worlds.alienlogic.discovery.findings import Analyst
 from alienbench.worlds.alienlogic.explanation import explain, prove
 from alienbench.worlds.alienlogic.formulas import parse_sequent, read_sequent
 from alienbench.worlds.alienlogic.guarantees import broken_guarantees
+from alienbench.worlds.alienlogic.membership import out_of_series
 from alienbench.worlds.alienlogic.records import (
     UNPROVABLE,
+    LogicExample,
     LogicRule,
     LogicTask,
     Sizes,
@@ -28,6 +31,7 @@ class LogicWorld(World):
     kind: ClassVar[str] = "alienlogic"
     tool: ClassVar[Tool] = TOOL
 
+    examples: tuple[LogicExample, ...]
     rules: tuple[LogicRule, ...]
     tasks: tuple[LogicTask, ...]
     sizes: Sizes
@@ -49,11 +53,17 @@ class LogicWorld(World):
         return grading.grade(self.checker, task, reply)
 
     def verify(self) -> list[str]:
-        return broken_guarantees(self.sizes, self.rules, self.tasks, self.examples, self.manual)
+        parts = (self.sizes, self.rules, self.tasks, self.examples, self.manual)
+        return [*broken_guarantees(*parts), *out_of_series(WorldName.of(self.name), *parts)]
 
     def floors(self, tasks: Sequence[Task]) -> dict[str, float]:
+        """A whole world has fewer warm-ups than unprovable theorems. A few tasks may not."""
+        if not tasks:
+            return {}
         unprovable = sum(task.family == UNPROVABLE for task in tasks)
-        return {"declining": 100 * unprovable / len(tasks)} if tasks else {}
+        warm_ups = sum(not task.rules for task in tasks)
+        trusting = {"trusting": 100 * warm_ups / len(tasks)} if warm_ups > unprovable else {}
+        return trusting | {"declining": 100 * unprovable / len(tasks)}
 
     def fixed_probes(self, count: int) -> Sequence[str]:
         return fixed.fixed_probes(self.name, count)
