@@ -10,19 +10,24 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 from statistics import fmean, stdev
+from threading import Barrier
 
+import inspect_ai
 import pytest
+from inspect_ai.dataset import Sample
+from inspect_ai.model import CachePolicy, get_model
+from inspect_ai.solver import generate, use_tools
+from inspect_ai.tool import think
 from loopback import Call, ChatServer, HttpError, Reply, is_exam, last_text
 from loopback.vendors import AnthropicServer, GoogleServer, ResponsesServer, signature
 from scripted_model import knows_half
 from support import alienbench, summary_of, world_named
 
 from alienbench import InputError, save_world
+from alienbench.adapters.inspect import aliencode, alienlogic
 from alienbench.protocol.prompts import EXAM
 from alienbench.protocol.settings import Settings
 from alienbench.worlds.kinds import kind_named
-
-inspect_ai = pytest.importorskip("inspect_ai")
 
 DEMO = "aliencode:demo"
 SMALL = {"rounds": 1, "probes": 2, "answers": 1, "tasks": 4}
@@ -203,23 +208,20 @@ def test_the_command_works_from_any_folder(tmp_path):
 
 
 def test_one_copy_goes_first_and_then_the_rest_together():
-    in_flight = []
+    in_flight, the_rest = [], Barrier(3, timeout=60)
 
     def model(body):
         in_flight.append(server.in_flight)
+        if len(in_flight) > 1:
+            the_rest.wait()
         return knows_half(body)
 
     with ChatServer(model, latency=0.2) as server:
         evaluate(server, {"arm": "direct", "tasks": 2, "answers": 2})
-    assert in_flight[0] == 1
-    assert server.most_in_flight > 1
+    assert (in_flight[0], server.most_in_flight) == (1, 3)
 
 
 def test_the_tool_is_kept_in_our_copies_alone_and_can_be_dropped():
-    from inspect_ai.dataset import Sample
-    from inspect_ai.model import get_model
-    from inspect_ai.solver import generate, use_tools
-    from inspect_ai.tool import think
 
     other = inspect_ai.Task(
         [Sample("Hello")], solver=[use_tools(think(), tool_choice="none"), generate()]
@@ -285,7 +287,6 @@ def test_signed_reasoning_comes_back_in_every_copy(server_type, model, closed_bo
 
 
 def test_the_cache_folds_no_answers_and_pays_for_nothing_twice():
-    from inspect_ai.model import CachePolicy
 
     calls = count(1)
 
@@ -361,7 +362,7 @@ def test_a_missing_answer_is_neither_wrong_nor_averaged_away(fault, limit, cause
 
 def test_a_time_limit_leaves_a_trajectory_missing_even_if_errors_are_allowed():
     with ChatServer(knows_half, latency=60) as server:
-        log = evaluate(server, time_limit=1, fail_on_error=False)
+        log = evaluate(server, time_limit=2, fail_on_error=False)
     assert log.samples[0].error
     assert math.isnan(metrics(log)["mean"])
     assert metrics(log)["missing"] == 1
@@ -393,8 +394,6 @@ def test_errors_cluster_by_world_and_series_stay_apart():
 
 
 def test_a_range_is_a_sample_for_each_seed():
-    from alienbench.adapters.inspect import alienlogic
-
     task = alienlogic(worlds=["alienlogic-test-tiny:8-10", "alienlogic-tiny-test:09"])
     assert [sample.id for sample in task.dataset] == [
         f"alienlogic-tiny-test:{seed}" for seed in (8, 9, 10)
@@ -419,15 +418,11 @@ def test_a_range_is_a_sample_for_each_seed():
     ],
 )
 def test_bad_parameters_are_refused_before_any_call(given, message):
-    from alienbench.adapters.inspect import aliencode
-
     with pytest.raises(InputError, match=message):
         aliencode(**given)
 
 
 def test_namesakes_and_a_file_that_changes_are_refused():
-    from alienbench.adapters.inspect import aliencode
-
     first, second = world_file(), world_file(manual="Another.")
     with pytest.raises(InputError, match="two different worlds"):
         aliencode(worlds=[first, second])
