@@ -7,7 +7,7 @@ from copy import deepcopy
 import pytest
 
 from alienbench.core.seeding import stream
-from alienbench.worlds.aliencode.bank import FUNCTIONS, PROGRAMS
+from alienbench.worlds.aliencode.bank import FUNCTIONS, PROGRAMS, SHORT_FUNCTIONS, SHORT_PROGRAMS
 from alienbench.worlds.aliencode.dialect import MANUAL
 from alienbench.worlds.aliencode.language.interpreter import Session, run
 
@@ -27,8 +27,11 @@ OTHER_FEATURES = {
     "multiple assignment": r"SET \w+,",
 }
 
-each_function = pytest.mark.parametrize("template", FUNCTIONS, ids=lambda template: template.name)
-each_program = pytest.mark.parametrize("template", PROGRAMS, ids=lambda template: template.name)
+ALL_FUNCTIONS, ALL_PROGRAMS = FUNCTIONS + SHORT_FUNCTIONS, PROGRAMS + SHORT_PROGRAMS
+each_function = pytest.mark.parametrize(
+    "template", ALL_FUNCTIONS, ids=lambda template: template.name
+)
+each_program = pytest.mark.parametrize("template", ALL_PROGRAMS, ids=lambda template: template.name)
 
 
 def without_text(source):
@@ -125,6 +128,21 @@ def test_statement_names_the_arguments_and_no_operation(template):
     assert not set(re.findall(r"\w+", statement)) & OPERATIONS
 
 
+@each_function
+def test_parameters_do_not_change_what_a_solution_uses(template):
+    assert len({frozenset(features(template.solution_for(v))) for v in template.choices()}) == 1
+
+
+@pytest.mark.parametrize(("strict", "loose"), [("OVER", "ATOP"), ("UNDER", "BENEATH")])
+def test_the_edges_of_a_short_function_tell_a_strict_comparison_from_a_loose_one(strict, loose):
+    for template in (t for t in SHORT_FUNCTIONS if strict in t.solution):
+        session = Session(template.a_solution.replace(strict, loose), MANUAL)
+        session.start()
+        results = (session.call(template.name, deepcopy(edge)) for edge in template.edges)
+        expected = (template.oracle(*edge, **next(template.choices())) for edge in template.edges)
+        assert list(results) != list(expected), template.name
+
+
 def test_solutions_only_define_functions():
     for solution in SOLUTIONS:
         assert all(line.startswith(("CRAFT ", " ")) for line in solution.splitlines())
@@ -133,8 +151,8 @@ def test_solutions_only_define_functions():
 
 
 def test_names_and_statements_are_unique():
-    names = [template.name for template in (*FUNCTIONS, *PROGRAMS)]
-    statements = [t.statement_for(parameters) for t in FUNCTIONS for parameters in t.choices()]
+    names = [template.name for template in (*ALL_FUNCTIONS, *ALL_PROGRAMS)]
+    statements = [t.statement_for(parameters) for t in ALL_FUNCTIONS for parameters in t.choices()]
     assert len(set(names)) == len(names)
     assert len(set(statements)) == len(statements)
 

@@ -7,8 +7,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from alienbench.core.names import WorldName
 from alienbench.worlds.aliencode.bank import FUNCTIONS, PROGRAMS
-from alienbench.worlds.aliencode.catalog import CATALOG
+from alienbench.worlds.aliencode.catalog import CATALOG, HARD_CATALOG
 from alienbench.worlds.aliencode.dialect import MANUAL, Alteration, Dialect
 from alienbench.worlds.aliencode.fitness import slots_in
 from alienbench.worlds.aliencode.language.errors import ProgramError
@@ -21,10 +22,10 @@ from alienbench.worlds.aliencode.language.slots import SLOTS
 from alienbench.worlds.aliencode.lowering import Lowering
 from alienbench.worlds.aliencode.routes import is_complete
 from alienbench.worlds.aliencode.rules import dialect_of, draw_rules
-from alienbench.worlds.aliencode.shapes import Shape
+from alienbench.worlds.aliencode.shapes import shape_of
 from alienbench.worlds.aliencode.tasks import same
 
-VARIANTS = [(slot, variant) for slot, variants in CATALOG.items() for variant in variants]
+VARIANTS = [(slot, variant) for slot, variants in HARD_CATALOG.items() for variant in variants]
 EACH_VARIANT = pytest.mark.parametrize(
     ("slot", "variant"), VARIANTS, ids=[f"{slot}-{variant.name}" for slot, variant in VARIANTS]
 )
@@ -33,7 +34,7 @@ NUMBERS = [-13, -4, 0, 1, 2, 3, 4, 7, 18, 59]
 LISTS = [[], [3], [5, 0, 9, 9, 2, 7], [0, 0, 4], [4, 0, 0], [1, 6], [8, 3, 5, 1, 0], [0, 0]]
 OPERANDS = {
     "n": [*NUMBERS, 100, 47, -26],
-    "x": [-1.5, 0.0, 6.25],
+    "x": [-1.5, 0.0, 0.75, 6.25],
     "a": NUMBERS,
     "b": NUMBERS,
     **dict.fromkeys(["s", "args", "items"], LISTS),
@@ -43,7 +44,7 @@ OPERANDS = {
 }
 SPECIAL = {
     "FUSE": [[*LISTS, ["ab", "Cd", 12, "e"]]],
-    "string": [["", "a", "Planet Z"]],
+    "string": [["", "a", "Planet Z", "Orbit"]],
     "boolean": [[True, False]],
     "PAIR": [LISTS, LISTS],
 }
@@ -124,9 +125,16 @@ def test_a_variant_does_what_its_statement_says(slot, variant):
 
 @pytest.mark.parametrize("slot", SLOTS)
 def test_the_variants_of_a_slot_differ_from_each_other_and_from_the_manual(slot):
-    formulas = [Alteration(slot, v, k).formula for v in CATALOG[slot] for k in v.parameters]
+    formulas = [Alteration(slot, v, k).formula for v in HARD_CATALOG[slot] for k in v.parameters]
     formulas.append(SLOTS[slot].manual)
     assert len({by_python(slot, formula) for formula in formulas}) == len(formulas)
+
+
+@pytest.mark.parametrize(("slot", "variant"), [each for each in VARIANTS if each[1].conditional])
+def test_a_conditional_variant_follows_the_manual_on_some_operands(slot, variant):
+    formula = Alteration(slot, variant, variant.parameters[0]).formula
+    results = zip(by_python(slot, formula), by_python(slot, SLOTS[slot].manual), strict=True)
+    assert {real == told for real, told in results if told != "error"} == {True, False}
 
 
 @pytest.mark.parametrize("variant", CATALOG["EMIT"], ids=lambda variant: variant.name)
@@ -168,7 +176,7 @@ def assert_lowering_keeps_the_meaning(dialect, solutions, programs):
     lower, rng = Lowering(dialect), Random(0)
     # Such a world has no smallest string or tuple, so the builder leaves those tasks out.
     extremes = (rule for rule in dialect if rule.slot in ("NADIR", "APEX"))
-    if any(rule.variant.name in ("offset", "negated") for rule in extremes):
+    if any(rule.variant.name.startswith(("offset", "negated")) for rule in extremes):
         solutions = [s for s in solutions if not takes_extremes_of_others(s[0], s[2])]
         programs = [t for t in programs if not re.search("NADIR|APEX", t.program)]
     for template, values, tree in solutions:
@@ -199,7 +207,10 @@ def test_each_variant_can_be_undone(slot, variant):
     assert_lowering_keeps_the_meaning(dialect, using[:: len(using) // 12 + 1], programs)
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_antidotes_work_together(seed):
-    dialect = dialect_of(draw_rules(Shape(), Random(seed)))
+@pytest.mark.parametrize(
+    ("series", "seed"),
+    [*(("aliencode", n) for n in range(12)), *(("aliencode-hard", n) for n in range(4))],
+)
+def test_antidotes_work_together(series, seed):
+    dialect = dialect_of(draw_rules(shape_of(WorldName.of(series)), Random(seed)))
     assert_lowering_keeps_the_meaning(dialect, SOLUTIONS[seed % 2 :: 2], PROGRAMS)

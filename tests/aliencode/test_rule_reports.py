@@ -36,17 +36,17 @@ def demo():
 
 @pytest.mark.parametrize("slot", [slot for slot in SLOTS if slot != "function_integer"])
 def test_each_hypothesis_is_right_for_itself_and_for_no_rival(slot):
-    for claimed in hypotheses_of(slot):
+    for claimed in hypotheses_of(slot, hard=True):
         reply = wording.reply_of({slot: claimed.formula if claimed else SLOTS[slot].manual})
         said = report.said_in(reply)[slot]
-        for true in hypotheses_of(slot):
+        for true in hypotheses_of(slot, hard=True):
             right = report.is_right(said, slot, MANUAL.changed(slot, true))
             assert right is (claimed is true), (reply, true)
 
 
 @pytest.mark.parametrize("slot", SLOTS)
 def test_as_the_manual_is_right_for_a_decoy_only_and_unknown_never(slot):
-    for true in hypotheses_of(slot):
+    for true in hypotheses_of(slot, hard=True):
         world = MANUAL.changed(slot, true)
         assert report.grade([slot], world, f"{slot}: as the manual") == {slot: true is None}
         assert report.grade([slot], world, f"{slot}: unknown") == {slot: False}

@@ -9,6 +9,7 @@ from random import Random
 from types import FunctionType, ModuleType
 
 import pytest
+from support import world_named
 
 from alienbench import load_world
 from alienbench.agents.builtin import agent_named
@@ -86,7 +87,7 @@ def random_dialect(rng):
 @pytest.mark.parametrize("slot", SLOTS)
 def test_the_experiments_part_every_pair_of_hypotheses(slot):
     programs = [compile_program(source) for source in EXPERIMENTS[slot]]
-    dialects = [MANUAL.changed(slot, hypothesis) for hypothesis in hypotheses_of(slot)]
+    dialects = [MANUAL.changed(slot, hypothesis) for hypothesis in hypotheses_of(slot, hard=True)]
     results = {tuple(run(program, dialect).text for program in programs) for dialect in dialects}
     assert len(results) == len(dialects)
 
@@ -108,6 +109,20 @@ def test_it_learns_the_world_within_the_budget(seed):
 def test_it_believes_the_rules_that_it_is_told(seed):
     world = world_of(seed)
     assert examined(world, Arm.OPEN_BOOK) == (1, len(world.rules))
+
+
+@pytest.mark.parametrize("series", ["tiny", "tiny-test", "easy-train", "hard-test"])
+def test_at_each_level_it_learns_or_is_told_the_rules_and_trusting_scores_nothing(series):
+    world = world_named(f"aliencode-{series}:1")
+    assert examined(world) == examined(world, Arm.OPEN_BOOK) == (1, len(world.rules))
+    decoys = sum(not rule.altered for rule in world.rules)
+    score, stated = examined(world, agent=agent_named("trusting").for_world(world))
+    assert (score, stated) == (0, decoys)
+
+
+@pytest.mark.parametrize("series", ["tiny", "hard"])
+def test_at_each_level_it_learns_from_the_fixed_probes(series):
+    assert examined(world_named(f"aliencode-{series}:1"), Arm.FIXED)[0] > 0.5
 
 
 def test_without_evidence_it_solves_and_states_nothing():

@@ -8,8 +8,10 @@ from alienbench.core.names import WorldName
 from alienbench.core.seeding import stream
 from alienbench.core.world import Example
 from alienbench.worlds.aliencode import instances
+from alienbench.worlds.aliencode.coinage import draw_lexicon
 from alienbench.worlds.aliencode.dialect import Dialect
 from alienbench.worlds.aliencode.guarantees import leaks
+from alienbench.worlds.aliencode.language.lexicon import USUAL
 from alienbench.worlds.aliencode.rules import dialect_of, draw_rules
 from alienbench.worlds.aliencode.selection import select_tasks
 from alienbench.worlds.aliencode.shapes import Shape, shape_of
@@ -23,11 +25,12 @@ _ATTEMPTS = 100
 
 def build(name: WorldName, picked: Shape | None = None) -> CodeWorld:
     shape = picked or shape_of(name)
-    manual = shape.stock.manual.text
+    lexicon = draw_lexicon(stream(str(name), "names")) if shape.is_hard else USUAL
+    manual = lexicon.spell(shape.stock.manual.text)
     for attempt in range(_ATTEMPTS):
         draw = f"{name}/{attempt}"
-        rules = draw_rules(shape, stream(draw, "rules"))
-        dialect = dialect_of(rules)
+        rules = draw_rules(shape, stream(draw, "rules"), lexicon)
+        dialect = dialect_of(rules, lexicon)
         tasks = select_tasks(dialect, shape, draw)
         if tasks is None:
             continue
@@ -36,7 +39,10 @@ def build(name: WorldName, picked: Shape | None = None) -> CodeWorld:
             continue
         stream(draw, "order").shuffle(tasks)
         numbered = (
-            task.model_copy(update={"id": f"task-{n:02}"}) for n, task in enumerate(tasks, 1)
+            task.model_copy(
+                update={"id": f"task-{n:02}", "rules": tuple(map(lexicon.name, task.rules))}
+            )
+            for n, task in enumerate(tasks, 1)
         )
         return CodeWorld(
             name=str(name),
@@ -45,6 +51,7 @@ def build(name: WorldName, picked: Shape | None = None) -> CodeWorld:
             examples=examples,
             rules=rules,
             tasks=tuple(numbered),
+            names=lexicon.renamed,
         )
     raise InputError(f"none of {_ATTEMPTS} draws with these rules met the guarantees of a world")
 

@@ -1,4 +1,4 @@
-"""A dialect: which variant holds in each altered slot."""
+"""A dialect: which variant holds in each altered slot, and what the operations are called."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,6 +7,7 @@ from functools import cached_property
 
 from alienbench.worlds.aliencode.catalog.variant import Parameter, Variant
 from alienbench.worlds.aliencode.language.formulas import Behaviour, behaviour
+from alienbench.worlds.aliencode.language.lexicon import USUAL, Lexicon
 from alienbench.worlds.aliencode.language.semantics import Semantics
 from alienbench.worlds.aliencode.language.slots import SLOTS
 
@@ -40,7 +41,8 @@ class Alteration:
 class Dialect:
     """Immutable. Slots that it does not name follow the manual."""
 
-    def __init__(self, alterations: Iterable[Alteration] = ()) -> None:
+    def __init__(self, alterations: Iterable[Alteration] = (), lexicon: Lexicon = USUAL) -> None:
+        self.lexicon = lexicon
         self._by_slot = {alteration.slot: alteration for alteration in alterations}
 
     def __iter__(self) -> Iterator[Alteration]:
@@ -55,10 +57,14 @@ class Dialect:
     def changed(self, slot: str, alteration: Alteration | None) -> "Dialect":
         """The same but for one slot. None returns it to the manual."""
         others = [other for other in self._by_slot.values() if other.slot != slot]
-        return Dialect([*others, alteration] if alteration else others)
+        return Dialect([*others, alteration] if alteration else others, self.lexicon)
 
     def without(self, slot: str) -> "Dialect":
         return self._each_undone.get(slot, self)
+
+    @cached_property
+    def by_the_manual(self) -> "Dialect":
+        return Dialect((), self.lexicon)
 
     @cached_property
     def _each_undone(self) -> dict[str, "Dialect"]:
@@ -66,7 +72,8 @@ class Dialect:
 
     @cached_property
     def semantics(self) -> Semantics:
-        return Semantics({slot: altered.behaviour for slot, altered in self._by_slot.items()})
+        behaviours = {slot: altered.behaviour for slot, altered in self._by_slot.items()}
+        return Semantics(behaviours, self.lexicon)
 
 
 MANUAL = Dialect()

@@ -3,13 +3,12 @@
 import re
 from functools import lru_cache
 
-from alienbench.worlds.aliencode.dialect import MANUAL, Dialect
+from alienbench.worlds.aliencode.dialect import Dialect
 from alienbench.worlds.aliencode.language import syntax as ast
 from alienbench.worlds.aliencode.language.compiler import compile_program
 from alienbench.worlds.aliencode.language.errors import ProgramError
 from alienbench.worlds.aliencode.language.interpreter import run
 from alienbench.worlds.aliencode.language.limits import MAX_STEPS
-from alienbench.worlds.aliencode.language.slots import OPERATIONS
 from alienbench.worlds.aliencode.prompts import prediction_answer
 from alienbench.worlds.aliencode.shapes import FEWEST_HIDDEN_INPUTS
 from alienbench.worlds.aliencode.tasks import CodeTask, FunctionTask, PredictionTask, same
@@ -21,7 +20,6 @@ _LEAST_STEPS = 1000
 # A reference leaves a clumsier answer 200 times its own steps.
 _MOST_STEPS_OF_A_REFERENCE = MAX_STEPS // 200
 
-_OPERATION_NAME = re.compile(rf"\b({'|'.join(OPERATIONS)})\b")
 _LITERAL_SLOTS = {
     int: {"integer", "function_integer"},
     float: {"float"},
@@ -64,17 +62,19 @@ def slots_in(tree: ast.Block) -> set[str]:
 
 def _measure_function(task: FunctionTask, dialect: Dialect) -> tuple[str, ...]:
     _check_cases(task)
-    _require(not _OPERATION_NAME.search(task.prompt), "the prompt names an operation")
+    lexicon = dialect.lexicon
+    words = re.findall(r"\w+", task.prompt)
+    _require(lexicon.operations.keys().isdisjoint(words), "the prompt names an operation")
 
-    naive = _compiled_solution(task.naive)
-    trials = list(task.trials(naive, MANUAL))
+    naive = _compiled_solution(task.naive, lexicon)
+    trials = list(task.trials(naive, dialect.by_the_manual))
     _require(not any(t.fault for t in trials), "the naive answer fails under the manual")
     patience = _LEAST_STEPS + _PATIENCE * max(trial.steps for trial in trials)
     # Being given up proves nothing here: it must give a wrong result, or end in an error.
     fails = any(t.fault and not t.out_of_steps for t in task.trials(naive, dialect, patience))
     _require(fails, "the naive answer does not fail in the world")
 
-    reference, most_steps = compile_program(task.reference), 0
+    reference, most_steps = compile_program(task.reference, lexicon), 0
     for trial in task.trials(reference, dialect, _MOST_STEPS_OF_A_REFERENCE):
         _require(not trial.fault, f"the reference fails in the world: {trial.fault}")
         most_steps = max(most_steps, trial.steps)
@@ -97,8 +97,8 @@ def _check_cases(task: FunctionTask) -> None:
 
 
 def _measure_prediction(task: PredictionTask, dialect: Dialect) -> tuple[str, ...]:
-    program = compile_program(task.program)
-    result, by_manual = run(program, dialect), run(program, MANUAL)
+    program = compile_program(task.program, dialect.lexicon)
+    result, by_manual = run(program, dialect), run(program, dialect.by_the_manual)
     holds = result.ok and result.output == task.output and task.program in task.prompt
     _require(holds, "the program does not print the stored output")
     _require(task.reference == prediction_answer(task.output), "the reference is not the output")

@@ -5,6 +5,7 @@ import re
 from alienbench.core.answers import Part, last_of, split
 from alienbench.core.world import Grade, Outcome
 from alienbench.worlds.aliencode.dialect import Dialect
+from alienbench.worlds.aliencode.language.lexicon import Lexicon
 from alienbench.worlds.aliencode.language.parser import STATEMENT_WORDS
 from alienbench.worlds.aliencode.prompts import OUTPUT_MARK
 from alienbench.worlds.aliencode.tasks import CodeTask, FunctionTask
@@ -12,7 +13,7 @@ from alienbench.worlds.aliencode.tasks import CodeTask, FunctionTask
 _MARK = re.compile(rf"^[ \t#*`]*{OUTPUT_MARK}[*`]*", re.MULTILINE)
 _MARK_IN_ANY_CASE = re.compile(_MARK.pattern, re.MULTILINE | re.IGNORECASE)
 _CODE_LINE = re.compile(rf"[\s#)]|(?:{'|'.join(sorted(STATEMENT_WORDS))})\b|\w+\(.*[(),]\s*(#|$)|$")
-_PROGRAM_LINE = re.compile(r"^[ \t]*(?:EMIT\(|(?:SET|CRAFT|SWEEP) )", re.MULTILINE)
+_PROGRAM_LINE = r"(?m)^[ \t]*(?:EMIT\(|(?:SET|CRAFT|SWEEP) )"
 
 
 def grade(task: CodeTask, reply: str, dialect: Dialect) -> Grade:
@@ -22,7 +23,7 @@ def grade(task: CodeTask, reply: str, dialect: Dialect) -> Grade:
             return Grade(Outcome.NO_ANSWER, f"the reply does not define {task.function}")
         fault = task.fault(answer, dialect)
     else:
-        answer = _output_in(reply)
+        answer = _output_in(reply, dialect.lexicon)
         if answer is None:
             return Grade(Outcome.NO_ANSWER, "the reply gives no output")
         fault = task.fault(answer)
@@ -47,9 +48,10 @@ def _without_prose(text: str) -> str:
     return "\n".join(lines)
 
 
-def _output_in(reply: str) -> str | None:
+def _output_in(reply: str, lexicon: Lexicon) -> str | None:
     """The last marked block. Failing that: marked prose, the last block, or the bare text."""
-    parts = [part for part in split(reply) if not (part.fenced and _PROGRAM_LINE.search(part.text))]
+    program_line = re.compile(lexicon.spell(_PROGRAM_LINE))
+    parts = [part for part in split(reply) if not (part.fenced and program_line.search(part.text))]
     marked = [output for output in _marked_outputs(parts) if output.text.strip()]
     answer = last_of(marked) or last_of(parts)
     return answer.text if answer else None

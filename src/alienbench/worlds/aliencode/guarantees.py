@@ -11,7 +11,8 @@ from alienbench.worlds.aliencode.fitness import UnfitTaskError, measure
 from alienbench.worlds.aliencode.grading import grade
 from alienbench.worlds.aliencode.language.interpreter import run
 from alienbench.worlds.aliencode.language.slots import LITERALS, SLOTS
-from alienbench.worlds.aliencode.rules import CodeRule, dialect_of
+from alienbench.worlds.aliencode.rules import CodeRule
+from alienbench.worlds.aliencode.series import series_problems
 from alienbench.worlds.aliencode.shapes import Shape
 from alienbench.worlds.aliencode.tasks import CodeTask, FunctionTask
 
@@ -41,8 +42,11 @@ def world_problems(
     rules: tuple[CodeRule, ...],
     tasks: Sequence[CodeTask],
     examples: Sequence[Example],
+    dialect: Dialect,
 ) -> Iterator[str]:
-    dialect = dialect_of(rules)
+    # A stored task lists its rules by the world's names, and is measured by slot.
+    slots = {rule.id: rule.slot for rule in rules}
+    tasks = [t.model_copy(update={"rules": tuple(slots.get(r, r) for r in t.rules)}) for t in tasks]
     altered = sum(rule.altered for rule in rules)
     if (altered, len({rule.id for rule in rules})) != (shape.altered, shape.altered + shape.decoys):
         yield f"there are not {shape.altered} altered rules and {shape.decoys} decoys"
@@ -53,6 +57,7 @@ def world_problems(
         except UnfitTaskError as error:
             yield f"{task.id}: {error}"
     yield from balance_problems(tasks, dialect, shape)
+    yield from series_problems(shape, manual, rules, tasks, examples, dialect)
     yield from _example_problems(examples, tasks, dialect, shape)
     messages = [grade(task, task.naive, dialect).reason for task in tasks]
     yield from leaks("\n".join([manual, *messages]), tasks, examples, dialect)
@@ -66,7 +71,9 @@ def leaks(
     shown += chain.from_iterable((example.probe, example.result) for example in examples)
     for rule in dialect:
         tellings = (f"{SLOTS[rule.slot].subject} {rule.words}", f"{rule.slot} {rule.words}")
-        if any(telling in part for telling in tellings for part in shown):
+        if any(
+            telling in part for telling in map(dialect.lexicon.spell, tellings) for part in shown
+        ):
             yield f"the rule {rule.slot} is stated in a prompt, an example or a message"
 
 

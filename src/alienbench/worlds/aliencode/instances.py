@@ -45,8 +45,9 @@ def function_task(
     rng: Random,
 ) -> CodeTask | None:
     """None if the task would break a guarantee in this dialect."""
-    naive = template.solution_for(values)
-    tree = parse(naive)
+    lexicon = dialect.lexicon
+    naive = lexicon.spell(template.solution_for(values))
+    tree = parse(naive, lexicon)
     (names,) = (
         [parameter.name for parameter in node.parameters]
         for node in tree
@@ -67,7 +68,7 @@ def function_task(
         function=template.name,
         prompt=prompts.function_prompt(heading, shown, sample.result),
         rules=(),
-        reference=source_of(lower(tree)),
+        reference=source_of(lower(tree), lexicon),
         naive=naive,
         cases=tuple(cases),
     )
@@ -77,8 +78,7 @@ def function_task(
 def prediction_task(template: ProgramTemplate, dialect: Dialect, rng: Random) -> CodeTask | None:
     if not (drawn := _readable_run(template, dialect, rng)):
         return None
-    values, output = drawn
-    program = template.program_for(values)
+    values, program, output = drawn
     task = PredictionTask(
         id=template.name,
         form="prediction",
@@ -97,8 +97,8 @@ def prediction_task(template: ProgramTemplate, dialect: Dialect, rng: Random) ->
 def example(template: ProgramTemplate, dialect: Dialect, rng: Random) -> Example | None:
     if not (drawn := _readable_run(template, dialect, rng)):
         return None
-    values, output = drawn
-    return Example(probe=template.program_for(values), result=output, ok=True)
+    _, program, output = drawn
+    return Example(probe=program, result=output, ok=True)
 
 
 def _measured(task: CodeTask, dialect: Dialect) -> CodeTask | None:
@@ -127,11 +127,12 @@ def _case(template: FunctionTemplate, values: Parameters, arguments: Arguments) 
 
 def _readable_run(
     template: ProgramTemplate, dialect: Dialect, rng: Random
-) -> tuple[Parameters, str] | None:
+) -> tuple[Parameters, str, str] | None:
     """Values with which the program ends well, and prints what can be copied out exactly."""
     for _ in range(_DRAWS_FOR_A_PROGRAM):
         values = template.draw(rng)
-        result = run(template.program_for(values), dialect, _STEPS_OF_A_PROGRAM)
+        program = dialect.lexicon.spell(template.program_for(values))
+        result = run(program, dialect, _STEPS_OF_A_PROGRAM)
         lines = result.output.split("\n")
         if (
             result.ok
@@ -140,5 +141,5 @@ def _readable_run(
             and all(line and line == " ".join(line.split()) for line in lines)
             and not _LONG_NUMBER.search(result.output)
         ):
-            return values, result.output
+            return values, program, result.output
     return None

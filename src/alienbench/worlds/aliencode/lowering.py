@@ -13,8 +13,9 @@ from alienbench.worlds.aliencode.catalog.identities import EXTRA_MEANINGS
 from alienbench.worlds.aliencode.dialect import Alteration, Dialect
 from alienbench.worlds.aliencode.language import syntax as ast
 from alienbench.worlds.aliencode.language.formulas import evaluate
+from alienbench.worlds.aliencode.language.lexicon import Lexicon
 from alienbench.worlds.aliencode.language.slots import BOUNDS, ITEMS, LAZY, SLOTS, literal_slot
-from alienbench.worlds.aliencode.routes import MEANINGS, Route, body_of, find_routes
+from alienbench.worlds.aliencode.routes import MEANINGS, Route, body_of, find_routes, slot_of
 
 
 class InexpressibleError(Exception):
@@ -26,9 +27,10 @@ class Lowering:
 
     def __init__(self, dialect: Dialect, usable: Collection[str] = SLOTS) -> None:
         self._routes = find_routes(dialect, usable)
+        self._lexicon = dialect.lexicon
 
     def __call__(self, program: ast.Block) -> ast.Block:
-        rewriter = _Rewriter(self._routes)
+        rewriter = _Rewriter(self._routes, self._lexicon)
         body = rewriter.block(program, _Scope())
         return [*rewriter.helpers.values(), *body]
 
@@ -42,7 +44,8 @@ class _Scope:
 
 
 class _Rewriter:
-    def __init__(self, routes: Mapping[str, Route | None]) -> None:
+    def __init__(self, routes: Mapping[str, Route | None], lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
         self.routes = routes
         self.helpers: dict[str, ast.Craft] = {}
 
@@ -151,7 +154,8 @@ class _Rewriter:
     def helper(
         self, meaning: str, route: Route, operands: list[str], arguments: Sequence[ast.Expression]
     ) -> ast.Call:
-        name = f"_{meaning.lower()}"
+        slot = slot_of(meaning)
+        name = f"_{meaning.replace(slot, self.lexicon.name(slot))}".lower()
         if name not in self.helpers:
             body = self.block(body_of(route.antidote.code), _Scope(True, route.through, True))
             self.helpers[name] = ast.Craft(name, [ast.Name(operand) for operand in operands], body)

@@ -1,4 +1,4 @@
-"""The two manuals. Neither depends on a world's rules."""
+"""The manuals: one for tiny worlds, one for easy ones, and the full one. None depends on a rule."""
 
 import re
 from dataclasses import dataclass
@@ -6,18 +6,23 @@ from functools import cached_property
 from importlib.resources import files
 
 from alienbench.worlds.aliencode.language import limits
+from alienbench.worlds.aliencode.language.lexicon import Lexicon
 from alienbench.worlds.aliencode.language.slots import OPERATIONS, SLOTS
+
+_ROW = re.compile(r"^\| `([A-Z_]+)\(.* \| (.*) \|$", re.MULTILINE)  # an operation, and its meaning
 
 
 @dataclass(frozen=True)
 class Manual:
     file: str
-    silent_on: tuple[str, ...] = ()  # beside the operations that it does not name
+    silent_on: tuple[str, ...] = ()  # slots; the row of such an operation is left out
 
     @cached_property
     def text(self) -> str:
         text = (files(__package__) / self.file).read_text(encoding="utf-8")
-        return text.strip().format(
+        lines = (line for line in text.split("\n") if _operation_of(line) not in self.silent_on)
+        text = "\n".join(lines).strip()
+        return text.format(
             steps=limits.MAX_STEPS,
             call_depth=limits.MAX_CALL_DEPTH,
             characters=limits.MAX_SOURCE_CHARACTERS,
@@ -34,5 +39,38 @@ class Manual:
         return tuple(slot for slot in SLOTS if slot not in left_out)
 
 
+def _operation_of(line: str) -> str | None:
+    row = _ROW.match(line)
+    return row[1] if row else None
+
+
 FULL_MANUAL = Manual("manual.md")
 SHORT_MANUAL = Manual("short_manual.md", silent_on=("float", "assignment"))
+EASY_MANUAL = Manual(
+    "manual.md",
+    silent_on=(
+        "COIL",
+        "ATOP",
+        "BENEATH",
+        "EXPEL",
+        "IMPRINT",
+        "SOME_OF",
+        "EVERY_OF",
+        "GATHER",
+        "PAIR",
+        "STRAIN",
+    ),
+)
+
+
+def manual_in(briefing: str) -> Manual:
+    return next(
+        (each for each in (SHORT_MANUAL, EASY_MANUAL) if each.text in briefing), FULL_MANUAL
+    )
+
+
+def lexicon_in(briefing: str) -> Lexicon:
+    """Each operation is known by what the manual says of it."""
+    slots = {meaning: slot for slot, meaning in _ROW.findall(FULL_MANUAL.text)}
+    named = ((slots.get(meaning), name) for name, meaning in _ROW.findall(briefing))
+    return Lexicon(tuple((slot, name) for slot, name in named if slot and slot != name))

@@ -8,10 +8,11 @@ from alienbench.core.names import WorldName
 from alienbench.core.recipes import Picks, Recipe
 from alienbench.core.seeding import stream
 from alienbench.worlds.aliencode.builder import build
-from alienbench.worlds.aliencode.catalog import CATALOG, variant_named
+from alienbench.worlds.aliencode.catalog import CATALOG, HARD_CATALOG, variant_named
 from alienbench.worlds.aliencode.dialect import Alteration
 from alienbench.worlds.aliencode.language.slots import SLOTS
 from alienbench.worlds.aliencode.shapes import Shape
+from alienbench.worlds.aliencode.splits import split_of_variant
 from alienbench.worlds.aliencode.world import CodeWorld
 
 _DECOY = "manual"
@@ -21,13 +22,14 @@ def listing() -> dict[str, str]:
     listed = {}
     for slot in SLOTS:
         listed[f"{slot}.{_DECOY}"] = f"A decoy: `{SLOTS[slot].manual}`."
-        for variant in CATALOG[slot]:
+        for variant in HARD_CATALOG[slot]:
             first, *_ = choices = variant.parameters
             name, statement = f"{slot}.{variant.name}", Alteration(slot, variant, first).statement
             if first is not None:
                 name += f"={first}"
                 statement += f" In place of {first!r}: {', '.join(map(repr, choices[1:]))}."
-            listed[name] = statement
+            only = "" if variant in CATALOG[slot] else ", hard only"
+            listed[name] = f"[{split_of_variant(variant)}{only}] {statement}"
     return listed
 
 
@@ -48,6 +50,9 @@ def _shape(picks: Picks) -> Shape:
         pinned[slot] = alteration
     fixed = tuple(alteration for alteration in pinned.values() if alteration)
     decoys = tuple(slot for slot, alteration in pinned.items() if alteration is None)
+    for rule in fixed:
+        if rule.variant not in CATALOG[rule.slot]:
+            raise InputError(f"{rule.slot}.{rule.variant.name} is for hard worlds only")
     if len(fixed) > Shape.altered or len(decoys) > Shape.decoys:
         raise InputError(
             f"a world has only {Shape.altered} altered rules and {Shape.decoys} decoys"

@@ -18,7 +18,7 @@ from typing import Self
 
 from alienbench.worlds.aliencode import prompts
 from alienbench.worlds.aliencode.bank import FUNCTIONS, SHORT_FUNCTIONS
-from alienbench.worlds.aliencode.dialect import MANUAL, Dialect
+from alienbench.worlds.aliencode.dialect import Dialect
 from alienbench.worlds.aliencode.discovery import wording
 from alienbench.worlds.aliencode.discovery.hypotheses import Hypothesis, hypotheses_of
 from alienbench.worlds.aliencode.discovery.segments import Segment, segments_of
@@ -27,11 +27,12 @@ from alienbench.worlds.aliencode.experiments import EXPERIMENTS
 from alienbench.worlds.aliencode.language import syntax as ast
 from alienbench.worlds.aliencode.language.compiler import compile_program
 from alienbench.worlds.aliencode.language.interpreter import run
+from alienbench.worlds.aliencode.language.lexicon import USUAL, Lexicon
 from alienbench.worlds.aliencode.language.parser import parse
 from alienbench.worlds.aliencode.language.printer import source_of
 from alienbench.worlds.aliencode.language.slots import SLOTS
 from alienbench.worlds.aliencode.lowering import InexpressibleError, Lowering
-from alienbench.worlds.aliencode.manual import FULL_MANUAL, SHORT_MANUAL
+from alienbench.worlds.aliencode.manual import lexicon_in, manual_in
 from alienbench.worlds.aliencode.probing import MAX_UNITS, over_cap, units
 
 Surviving = Mapping[str, Sequence[Hypothesis]]
@@ -57,27 +58,34 @@ class _Unexplained:
 @dataclass(frozen=True)
 class CodeScientist:
     surviving: Surviving
+    lexicon: Lexicon = USUAL
     unexplained: tuple[_Unexplained, ...] = ()
 
     @classmethod
     def beginning(cls, briefing: str = "") -> Self:
         """It believes any rules that it is told, and then that all else follows the manual.
 
-        It leaves the worked examples aside, because each mixes several rules.
+        The manual tells it which slots to test, and their names. Only hard worlds have new names,
+        so they tell it which variants there may be. It leaves the worked examples aside, because
+        each mixes several rules.
         """
-        manual = SHORT_MANUAL if SHORT_MANUAL.text in briefing else FULL_MANUAL
-        catalog = {slot: hypotheses_of(slot) if slot in manual.slots else (None,) for slot in SLOTS}
+        slots, lexicon = manual_in(briefing).slots, lexicon_in(briefing)
+        hard = lexicon != USUAL
+        catalog = {slot: hypotheses_of(slot, hard) if slot in slots else (None,) for slot in SLOTS}
         told = {
-            h.slot: h for each in catalog.values() for h in each if h and h.statement in briefing
+            h.slot: h
+            for each in catalog.values()
+            for h in each
+            if h and lexicon.spell(h.statement) in briefing
         }
-        return cls({slot: (told.get(slot),) for slot in SLOTS} if told else catalog)
+        return cls({slot: (told.get(slot),) for slot in SLOTS} if told else catalog, lexicon)
 
     def propose(self) -> str | None:
-        return _source(self._plan) or None
+        return self._source(self._plan) or None
 
     def after(self, probe: str, result: str) -> Self:
         surviving = dict(self.surviving)
-        kept = [*self.unexplained, *map(_Unexplained, segments_of(probe, result))]
+        kept = [*self.unexplained, *map(_Unexplained, segments_of(probe, result, self.lexicon))]
         while True:
             counts = [_combinations(each.segment, surviving) for each in kept]
             worth_trying = [
@@ -87,23 +95,23 @@ class CodeScientist:
             ]
             if not worth_trying:
                 still_open = (each for each, count in zip(kept, counts, strict=True) if count > 1)
-                return type(self)(surviving, tuple(still_open))
+                return type(self)(surviving, self.lexicon, tuple(still_open))
             _, place = min(worth_trying)
             segment = kept[place].segment
-            surviving |= _fitting(segment, surviving)
+            surviving |= _fitting(segment, surviving, self.lexicon)
             kept[place] = _Unexplained(segment, _combinations(segment, surviving))
             surviving["function_integer"] = _without_repeated_integer_rule(surviving)
 
     def answer(self, prompt: str) -> str:
-        if (targets := wording.targets_in(prompt)) is not None:
-            return wording.reply_of({slot: self._said_of(slot) for slot in targets})
+        if (targets := wording.targets_in(prompt, self.lexicon)) is not None:
+            return wording.reply_of({slot: self._said_of(slot) for slot in targets}, self.lexicon)
         if program := prompts.program_in(prompt):
             answer = prompts.prediction_answer(run(program, self._belief).output)
         elif solution := _manual_solution(prompt):
             try:
-                answer = source_of(self._lower(parse(solution)))
+                answer = source_of(self._lower(parse(solution)), self.lexicon)
             except InexpressibleError:
-                answer = solution
+                answer = self.lexicon.spell(solution)
         else:
             return "This task is not in the bank that I know."
         return f"```\n{answer}\n```"
@@ -117,7 +125,7 @@ class CodeScientist:
     @cached_property
     def _belief(self) -> Dialect:
         """The manual wherever it still fits, and elsewhere the first variant that does."""
-        return Dialect(first for first, *_ in self.surviving.values() if first)
+        return Dialect((first for first, *_ in self.surviving.values() if first), self.lexicon)
 
     @cached_property
     def _lower(self) -> Lowering:
@@ -129,8 +137,9 @@ class CodeScientist:
         for slot, hypotheses in self.surviving.items():
             if len(hypotheses) > 1 and (best := self._best_experiment(slot)):
                 longer = sorted([*plan, best], key=lambda experiment: experiment.goes_last)
-                source = _source(longer)
-                if sum(e.goes_last for e in longer) < 2 and not over_cap(source, parse(source)):
+                source = self._source(longer)
+                is_over = over_cap(source, parse(source, self.lexicon), self.lexicon)
+                if sum(e.goes_last for e in longer) < 2 and not is_over:
                     plan = longer
             if sum(units(experiment.program) for experiment in plan) == MAX_UNITS:
                 break
@@ -146,7 +155,7 @@ class CodeScientist:
             return
         rest = self._belief.changed(slot, None)
         # An integer that is under test must be written as it is, not undone for the outer rule.
-        lower = Lowering(MANUAL if slot == "function_integer" else rest, usable=known | {slot})
+        lower = Lowering(rest.by_the_manual if slot == "function_integer" else rest, known | {slot})
         dialects = [rest.changed(slot, hypothesis) for hypothesis in self.surviving[slot]]
         for source in EXPERIMENTS[slot]:
             try:
@@ -159,16 +168,15 @@ class CodeScientist:
                 goes_last = slot == "EMIT" or any(each.error for each in runs)
                 yield _Experiment(program.tree, sum(n**2 for n in groups) / len(runs), goes_last)
 
-
-def _source(plan: Sequence[_Experiment]) -> str:
-    return "\n".join(source_of(experiment.program) for experiment in plan)
+    def _source(self, plan: Sequence[_Experiment]) -> str:
+        return "\n".join(source_of(experiment.program, self.lexicon) for experiment in plan)
 
 
 def _combinations(segment: Segment, surviving: Surviving) -> int:
     return prod(len(surviving[slot]) for slot in segment.slots)
 
 
-def _fitting(segment: Segment, surviving: Surviving) -> Surviving:
+def _fitting(segment: Segment, surviving: Surviving, lexicon: Lexicon) -> Surviving:
     """If nothing fits, the world is outside the catalog, and nothing is learned."""
     steps = _STEPS_FOR_A_SEGMENT // _combinations(segment, surviving)
     choices = [surviving[slot] for slot in segment.slots]
@@ -177,7 +185,7 @@ def _fitting(segment: Segment, surviving: Surviving) -> Surviving:
         if all(pick in found for pick, found in zip(picks, supported, strict=True)):
             continue
         picked = (each[pick] for each, pick in zip(choices, picks, strict=True))
-        if segment.fits(Dialect(filter(None, picked)), steps):
+        if segment.fits(Dialect(filter(None, picked), lexicon), steps):
             for pick, found in zip(picks, supported, strict=True):
                 found.add(pick)
     return {

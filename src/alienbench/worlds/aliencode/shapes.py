@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from alienbench.core.names import Level, WorldName
+from alienbench.core.names import Level, Split, WorldName
 from alienbench.core.seeding import stream
 from alienbench.worlds.aliencode.catalog import variant_named
 from alienbench.worlds.aliencode.catalog.variant import Parameter
@@ -17,7 +17,9 @@ _SHARE_WITH_ONE_RULE = 1 / 3  # of tiny worlds
 @dataclass(frozen=True)
 class Shape:
     level: Level = Level.FULL
+    split: Split | None = None
     altered: int = 23
+    conditional: int = 0  # at least so many of those depend on their operands
     decoys: int = 8
     functions: int = 62
     predictions: int = 8
@@ -36,7 +38,11 @@ class Shape:
 
     @property
     def stock(self) -> Stock:
-        return stock_of(self.level)
+        return stock_of(self.level, self.split)
+
+    @property
+    def is_hard(self) -> bool:
+        return self.level is Level.HARD
 
     @property
     def tasks(self) -> int:
@@ -101,13 +107,14 @@ _LEVELS = {
         Level.EASY, altered=8, decoys=3, functions=26, predictions=4, examples=5, easy_tasks=12
     ),
     Level.FULL: Shape(),
+    Level.HARD: Shape(Level.HARD, altered=30, conditional=10, decoys=6),
 }
 
 
 def shape_of(name: WorldName) -> Shape:
     if name.seed in NAMED:
         return NAMED[name.seed]
-    shape = _LEVELS[name.level]
+    shape = replace(_LEVELS[name.level], split=name.split)
     if name.level is Level.TINY and stream(str(name), "size").random() < _SHARE_WITH_ONE_RULE:
         return replace(shape, altered=1, widest_share=1.0)
     return shape

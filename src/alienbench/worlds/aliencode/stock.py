@@ -4,14 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from alienbench.core.names import Level
+from alienbench.core.names import Level, Split
 from alienbench.worlds.aliencode import bank
 from alienbench.worlds.aliencode.bank.template import FunctionTemplate, ProgramTemplate
-from alienbench.worlds.aliencode.catalog import CATALOG, variant_named
+from alienbench.worlds.aliencode.catalog import CATALOG, HARD_CATALOG, variant_named
 from alienbench.worlds.aliencode.catalog.tiny import TINY_VARIANTS
 from alienbench.worlds.aliencode.catalog.variant import Variant
+from alienbench.worlds.aliencode.language.lexicon import USUAL_NAME
 from alienbench.worlds.aliencode.language.slots import SLOTS
-from alienbench.worlds.aliencode.manual import FULL_MANUAL, SHORT_MANUAL, Manual
+from alienbench.worlds.aliencode.manual import EASY_MANUAL, FULL_MANUAL, SHORT_MANUAL, Manual
+from alienbench.worlds.aliencode.splits import split_of_template, split_of_variant
+
+_MANUALS = {Level.TINY: SHORT_MANUAL, Level.EASY: EASY_MANUAL}
 
 
 @dataclass(frozen=True)
@@ -23,9 +27,17 @@ class Stock:
 
 
 @cache
-def stock_of(level: Level) -> Stock:
-    manual = SHORT_MANUAL if level is Level.TINY else FULL_MANUAL
-    return Stock(manual, _variants(level), *_templates(level))
+def stock_of(level: Level, split: Split | None) -> Stock:
+    functions, programs = _templates(level, split)
+    return Stock(
+        _MANUALS.get(level, FULL_MANUAL),
+        {
+            slot: [each for each in variants if split in (None, split_of_variant(each))]
+            for slot, variants in _variants(level).items()
+        },
+        [each for each in functions if split in (None, split_of_template(each.name))],
+        [each for each in programs if split in (None, split_of_template(each.name))],
+    )
 
 
 def _variants(level: Level) -> Mapping[str, Sequence[Variant]]:
@@ -37,15 +49,25 @@ def _variants(level: Level) -> Mapping[str, Sequence[Variant]]:
     if level is Level.EASY:
         return {
             slot: [variant for variant in CATALOG[slot] if not variant.conditional]
-            for slot in SLOTS
+            for slot in EASY_MANUAL.slots
             if slot != "function_integer"
         }
-    return {slot: CATALOG[slot] for slot in SLOTS}
+    return {slot: (HARD_CATALOG if level is Level.HARD else CATALOG)[slot] for slot in SLOTS}
 
 
-def _templates(level: Level) -> tuple[Sequence[FunctionTemplate], Sequence[ProgramTemplate]]:
+def _templates(
+    level: Level, split: Split | None
+) -> tuple[Sequence[FunctionTemplate], Sequence[ProgramTemplate]]:
     if level is Level.TINY:
         return bank.SHORT_FUNCTIONS, bank.SHORT_PROGRAMS
     if level is Level.EASY:
-        return [each for each in bank.FUNCTIONS if each.depth != "stages"], bank.PROGRAMS
-    return bank.FUNCTIONS, bank.PROGRAMS
+        functions = (f for f in bank.FUNCTIONS if f.depth != "stages" and _is_easy(f.solution))
+        programs = (each for each in bank.PROGRAMS if _is_easy(each.program))
+        return (*functions, *bank.SHORT_FUNCTIONS), (*programs, *bank.SHORT_PROGRAMS)
+    if level is Level.FULL and split is None:
+        return bank.FUNCTIONS, bank.PROGRAMS
+    return (*bank.FUNCTIONS, *bank.SHORT_FUNCTIONS), (*bank.PROGRAMS, *bank.SHORT_PROGRAMS)
+
+
+def _is_easy(source: str) -> bool:
+    return all(name in EASY_MANUAL.slots for name in USUAL_NAME.findall(source))

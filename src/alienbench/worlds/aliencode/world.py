@@ -1,10 +1,11 @@
 """An AlienCode world."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated, ClassVar
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from alienbench.core.discovery import Finding, RuleReport
 from alienbench.core.names import WorldName
@@ -14,7 +15,10 @@ from alienbench.worlds.aliencode.dialect import Dialect
 from alienbench.worlds.aliencode.discovery import fixed, report
 from alienbench.worlds.aliencode.discovery.findings import Analyst
 from alienbench.worlds.aliencode.language import interpreter
+from alienbench.worlds.aliencode.language.lexicon import Lexicon
 from alienbench.worlds.aliencode.language.limits import MAX_STEPS
+from alienbench.worlds.aliencode.language.parser import KEYWORDS
+from alienbench.worlds.aliencode.language.slots import OPERATIONS
 from alienbench.worlds.aliencode.rules import CodeRule, dialect_of
 from alienbench.worlds.aliencode.shapes import Shape, shape_of
 from alienbench.worlds.aliencode.tasks import CodeTask
@@ -22,14 +26,26 @@ from alienbench.worlds.aliencode.tasks import CodeTask
 
 class CodeWorld(World):
     kind: ClassVar[str] = "aliencode"
-    tool: ClassVar[Tool] = probing.TOOL
 
     rules: tuple[CodeRule, ...]
     tasks: tuple[Annotated[CodeTask, Field(discriminator="form")], ...]
+    names: tuple[tuple[str, str], ...] = ()  # (usual, drawn) for each operation, in a hard world
+
+    @field_validator("names")
+    @classmethod
+    def _can_be_told_apart(cls, names: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
+        words = Lexicon(names).operations.keys() - KEYWORDS
+        if sum(bool(re.fullmatch("[A-Z_]+", word)) for word in words) < len(OPERATIONS):
+            raise ValueError("each operation needs a name of its own, in capitals")
+        return names
+
+    @property
+    def tool(self) -> Tool:  # type: ignore[override]
+        return probing.tool(self.dialect.lexicon)
 
     @cached_property
     def dialect(self) -> Dialect:
-        return dialect_of(self.rules)
+        return dialect_of(self.rules, Lexicon(self.names))
 
     def run(self, text: str, max_steps: int = MAX_STEPS) -> interpreter.CodeResult:
         return interpreter.run(text, self.dialect, max_steps)
@@ -43,11 +59,12 @@ class CodeWorld(World):
         return grading.grade(task, reply, self.dialect)
 
     def verify(self) -> list[str]:
-        parts = (self.manual, self.rules, self.tasks, self.examples)
+        parts = (self.manual, self.rules, self.tasks, self.examples, self.dialect)
         return list(guarantees.world_problems(self._shape, *parts))
 
     def fixed_probes(self, count: int) -> Sequence[str]:
-        return fixed.fixed_probes(self.name, count, self._shape.stock.manual.slots)
+        probes = fixed.fixed_probes(self.name, count, self._shape.stock.manual.slots)
+        return [self.dialect.lexicon.spell(probe) for probe in probes]
 
     def rule_report(self) -> RuleReport:
         return self._rule_report
@@ -61,9 +78,12 @@ class CodeWorld(World):
 
     @cached_property
     def _rule_report(self) -> RuleReport:
-        return report.rule_report([rule.id for rule in self.rules], self.dialect)
+        return report.rule_report(
+            [rule.slot for rule in self.rules], self.dialect, self._shape.is_hard
+        )
 
     @cached_property
     def _analyst(self) -> Analyst:
-        statements = {rule.id: rule.statement for rule in self.rules}
-        return Analyst(statements, self.dialect, [example.probe for example in self.examples])
+        statements = {rule.slot: rule.statement for rule in self.rules}
+        examples = [example.probe for example in self.examples]
+        return Analyst(statements, self.dialect, examples, self._shape.is_hard)

@@ -16,6 +16,7 @@ from alienbench.worlds.aliencode.bank import (
     record_stages,
     search_stages,
     short_lists,
+    short_mixes,
     short_numbers,
     short_programs,
     short_strings,
@@ -59,5 +60,6 @@ SHORT_FUNCTIONS: tuple[FunctionTemplate, ...] = (
     *short_numbers.TEMPLATES,
     *short_lists.TEMPLATES,
     *short_strings.TEMPLATES,
+    *short_mixes.TEMPLATES,
 )
 SHORT_PROGRAMS: tuple[ProgramTemplate, ...] = short_programs.TEMPLATES

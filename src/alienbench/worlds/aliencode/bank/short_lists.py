@@ -84,9 +84,9 @@ TEMPLATES = (
     ),
     LIST_AND_VALUE(
         "some_exceeds",
-        "YES if its largest item is greater than `v`, and NO if not",
-        "OVER(APEX(xs), v)",
-        lambda xs, v: max(xs) > v,
+        "YES if the largest item of `xs` is greater than twice `v`, and NO if not",
+        "OVER(APEX(xs), PARE(v, 2))",
+        lambda xs, v: max(xs) > 2 * v,
     ),
     LIST_AND_VALUE(
         "is_shorter_than",

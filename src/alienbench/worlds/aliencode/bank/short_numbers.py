@@ -114,11 +114,11 @@ TEMPLATES = (
         either("OVER(a, b)", '"first"', '"second"'),
         lambda a, b: "first" if a > b else "second",
     ),
-    TWO(
+    THREE(
         "under_half",
-        "YES if `a` is less than half of `b` rounded down, and NO if not",
-        "UNDER(a, HALVE(b, 2))",
-        lambda a, b: a < b // 2,
+        "YES if `a` is less than half the sum of `b` and `c` rounded down, and NO if not",
+        "UNDER(a, HALVE(SHATTER(b, c), 2))",
+        lambda a, b, c: a < (b + c) // 2,
     ),
     TWO(
         "pay_if_able",
@@ -268,7 +268,7 @@ TEMPLATES = (
     ),
     SHARE(
         "rest_is_below_share",
-        "whether the remainder of `n` divided by `d` is less than the quotient, rounded down",
+        "the boolean for whether `n` mod `d` is less than `n` divided by `d`, rounded down",
         "UNDER(RESIDUE(n, d), HALVE(n, d))",
         lambda n, d: n % d < n // d,
     ),

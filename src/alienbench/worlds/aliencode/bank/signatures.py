@@ -47,11 +47,13 @@ def _list(rng: Random) -> list[int]:
 
 
 def _word(rng: Random) -> str:
-    return inputs.text(rng, "abcde", longest=7)
+    return inputs.text(rng, "abcd", longest=6)
 
 
 _PLACE = "Positions count from 0."
-TWO = Signature("a, b", "flat", "`a` and `b` are integers, 0 or more.", _two, [(0, 0), (1, 7)])
+TWO = Signature(
+    "a, b", "flat", "`a` and `b` are integers, 0 or more.", _two, [(0, 0), (4, 4), (1, 7)]
+)
 THREE = Signature(
     "a, b, c",
     "flat",
@@ -64,7 +66,7 @@ SHARE = Signature(
     "flat",
     "`n` and `d` are positive integers.",
     lambda rng: (rng.randint(1, 30), rng.randint(2, 7)),
-    [(4, 2), (8, 3), (3, 5), (7, 1)],
+    [(4, 2), (8, 3), (3, 5), (7, 2)],
 )
 LIST = Signature(
     "xs",
@@ -78,7 +80,7 @@ LIST_AND_VALUE = Signature(
     "flat",
     "`xs` is a list of at least 3 integers, and `v` is an integer.",
     lambda rng: (_list(rng), rng.randint(1, 8)),
-    [([3, 3, 3], 3), ([9, 5, 2, 0], 9), ([1, 4, 8], 1)],
+    [([3, 3, 3], 3), ([9, 5, 2, 0], 9), ([1, 4, 8], 1), ([2, 8, 5], 4)],
 )
 LIST_AND_POSITION = Signature(
     "xs, i",
@@ -92,7 +94,7 @@ TWO_LISTS = Signature(
     "flat",
     "`xs` and `ys` are lists of at least 3 integers.",
     lambda rng: (_list(rng), _list(rng)),
-    [([3, 3, 3], [3, 3, 3]), ([1, 2, 6], [6, 5, 4, 1])],
+    [([3, 3, 3], [3, 1, 3]), ([1, 2, 6], [6, 5, 4, 1])],
 )
 WORD = Signature(
     "word",
@@ -113,5 +115,5 @@ TWO_WORDS = Signature(
     "strings",
     "`s` and `t` are strings of at least 3 letters.",
     lambda rng: (_word(rng), _word(rng)),
-    [("aaa", "aaa"), ("star", "river"), ("banana", "bark")],
+    [("abc", "cba"), ("star", "river"), ("banana", "bark")],
 )

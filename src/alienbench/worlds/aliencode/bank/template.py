@@ -1,5 +1,6 @@
 """The two kinds of template: "write this function" and "predict this output"."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,6 +8,8 @@ from itertools import product
 from random import Random
 from textwrap import dedent
 from typing import Any, ClassVar, Literal
+
+from alienbench.worlds.aliencode.language.lexicon import Lexicon
 
 Data = Literal["flat", "nested", "strings"]
 Depth = Literal["step", "algorithm", "stages"]
@@ -61,6 +64,10 @@ class ProgramTemplate:
 
     def program_for(self, values: Parameters) -> str:
         return dedent(self.program).strip().format(**values)
+
+    def could_give(self, program: str, lexicon: Lexicon) -> bool:
+        parts = re.split(r"\{\w+\}", lexicon.spell(dedent(self.program).strip()))
+        return bool(re.fullmatch(r'[^"()\n]*'.join(map(re.escape, parts)), program))
 
     def output_for(self, values: Parameters) -> str:
         """What the program prints under the manual, by plain Python."""

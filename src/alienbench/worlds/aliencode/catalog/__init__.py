@@ -5,6 +5,7 @@ from alienbench.worlds.aliencode.catalog import (
     aggregation,
     arithmetic,
     comparison,
+    hard,
     iteration,
     literals,
     sequences,
@@ -19,12 +20,13 @@ CATALOG: dict[str, tuple[Variant, ...]] = {
     **aggregation.VARIANTS,
     **iteration.VARIANTS,
 }
+HARD_CATALOG = {slot: (*common, *hard.VARIANTS.get(slot, ())) for slot, common in CATALOG.items()}
 
 
 def variant_named(slot: str, name: str) -> Variant:
     if slot not in CATALOG:
         raise unknown("slot", slot, CATALOG)
-    by_name = {variant.name: variant for variant in CATALOG[slot]}
+    by_name = {variant.name: variant for variant in HARD_CATALOG[slot]}
     if name not in by_name:
         raise unknown(f"variant of {slot}", name, by_name)
     return by_name[name]

@@ -76,13 +76,15 @@ class Analyst:
     """Keeps what all the trajectories of a world share: its rivals, and its worked examples."""
 
     def __init__(
-        self, statements: Mapping[str, str], dialect: Dialect, examples: Sequence[str]
+        self, statements: Mapping[str, str], dialect: Dialect, examples: Sequence[str], hard: bool
     ) -> None:
         self._statements = statements  # of the true rule, for each target
         self._dialect = dialect
         self._examples = examples
         self._rivals = {
-            slot: [_Rival(slot, h, dialect.changed(slot, h)) for h in rivals_of(slot, dialect)]
+            slot: [
+                _Rival(slot, h, dialect.changed(slot, h)) for h in rivals_of(slot, dialect, hard)
+            ]
             for slot in statements
         }
 
@@ -93,7 +95,7 @@ class Analyst:
         seen: dict[str, set[_Rival]] = {}
         for probe in probes:
             purse += PURSE_FOR_A_PROBE
-            if probe not in seen and (program := program_of(probe)):
+            if probe not in seen and (program := program_of(probe, self._dialect.lexicon)):
                 seen[probe], spent = case.refuted_by(program, purse // 2, cut=True)
                 purse -= spent
             findings.append(self._finding(case, seen.get(probe, set())))
@@ -105,11 +107,13 @@ class Analyst:
         case = _Case(self._dialect, self._rivals)
         refuted: set[_Rival] = set()
         for source in self._examples:
-            refuted |= case.refuted_by(compile_program(source), STEPS_FOR_AN_EXAMPLE, cut=False)[0]
+            program = compile_program(source, self._dialect.lexicon)
+            refuted |= case.refuted_by(program, STEPS_FOR_AN_EXAMPLE, cut=False)[0]
             case.drop(refuted)
         return refuted
 
     def _finding(self, case: _Case, refuted: set[_Rival]) -> Finding:
+        lexicon = self._dialect.lexicon
         before = dict(case.left)
         case.drop(refuted)
         bits = {slot: log2((len(before[slot]) + 1) / (len(case.left[slot]) + 1)) for slot in before}
@@ -117,10 +121,11 @@ class Analyst:
         if any(bits.values()):
             slot = max(bits, key=bits.__getitem__)
             fallen = next(rival for rival in before[slot] if rival in refuted)
-            contrast = Contrast(slot, self._statements[slot], _in_words(fallen))
+            ruled_out = lexicon.spell(_in_words(fallen))
+            contrast = Contrast(lexicon.name(slot), self._statements[slot], ruled_out)
         return Finding(
-            exposed=frozenset(rival.slot for rival in refuted if rival.hypothesis is None),
-            rivals={slot: len(rivals) for slot, rivals in case.left.items()},
+            exposed=frozenset(lexicon.name(r.slot) for r in refuted if r.hypothesis is None),
+            rivals={lexicon.name(slot): len(rivals) for slot, rivals in case.left.items()},
             bits=sum(bits.values()),
             contrast=contrast,
         )

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from alienbench.worlds.aliencode.catalog import CATALOG
+from alienbench.worlds.aliencode.catalog import CATALOG, HARD_CATALOG
 from alienbench.worlds.aliencode.dialect import Alteration, Dialect
 from alienbench.worlds.aliencode.language import syntax as ast
 from alienbench.worlds.aliencode.language.compiler import Program
@@ -12,9 +12,10 @@ Hypothesis = Alteration | None  # None: as the manual
 
 
 @cache
-def hypotheses_of(slot: str) -> tuple[Hypothesis, ...]:
-    """The manual comes first."""
-    return (None, *(Alteration(slot, each, k) for each in CATALOG[slot] for k in each.parameters))
+def hypotheses_of(slot: str, hard: bool = False) -> tuple[Hypothesis, ...]:
+    """The manual comes first. A split does not narrow them: no agent is told of it."""
+    variants = (HARD_CATALOG if hard else CATALOG)[slot]
+    return (None, *(Alteration(slot, each, k) for each in variants for k in each.parameters))
 
 
 def formula_of(slot: str, hypothesis: Hypothesis, dialect: Dialect) -> str:

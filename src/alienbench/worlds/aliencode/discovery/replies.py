@@ -10,6 +10,7 @@ from alienbench.core.answers import split
 from alienbench.worlds.aliencode.discovery.behaviour import Claim
 from alienbench.worlds.aliencode.discovery.notation import NotationError, read
 from alienbench.worlds.aliencode.discovery.vocabulary import FUNCTIONS
+from alienbench.worlds.aliencode.language.lexicon import USUAL, Lexicon
 from alienbench.worlds.aliencode.language.slots import SLOTS
 
 MAX_LINE_CHARACTERS = 1000
@@ -23,14 +24,10 @@ class Phrase(Enum):
 
 Said = Claim | Phrase
 
-_SLOTS = {slot.lower(): slot for slot in SLOTS}
-_HEADING = re.compile(
-    rf"""[\s>*`|#•+-]*+ (?:[0-9]++[.)][\s*`]*+)?
-    (?P<slot>{"|".join(slot.replace("_", "[_ ]") for slot in _SLOTS)}) (?:\ literals?)? [*`]*+
+_HEADING = r"""[\s>*`|#•+-]*+ (?:[0-9]++[.)][\s*`]*+)?
+    (?P<slot>{names}) (?:\ literals?)? [*`]*+
     (?:\ ?\( (?P<operands>[^()]*+) \))? (?:[*`]|\s(?!-\s))*+
-    (?::=|=>|->|=(?!=)|[:|→—\u2013]|\s-\s)""",
-    re.VERBOSE | re.IGNORECASE,
-)
+    (?::=|=>|->|=(?!=)|[:|→—\u2013]|\s-\s)"""
 _OPERAND = re.compile(r"\*?[a-z_]\w*|\.\.\.|…|")
 _AS_THE_MANUAL = re.compile(
     r"((same )?as( in| per)?|per|follows|matches)? ?(the )?manual( says)?|unchanged|as documented"
@@ -63,14 +60,17 @@ class _Line:
         return not explains_it and later.is_whole >= self.is_whole
 
 
-def said_in(reply: str) -> dict[str, Said]:
+def said_in(reply: str, lexicon: Lexicon = USUAL) -> dict[str, Said]:
     """The last line for a target counts, unless it is only an aside to an earlier one."""
+    slots = {lexicon.name(slot).lower(): slot for slot in SLOTS}
+    any_name = "|".join(name.replace("_", "[_ ]") for name in slots)
+    pattern = re.compile(_HEADING.format(names=any_name), re.VERBOSE | re.IGNORECASE)
     lines: dict[str, _Line] = {}
     for part in split(reply):
         for text in part.text.split("\n"):
-            if not (heading := _heading_of(text)) or (names := _operands(heading)) is None:
+            if not (heading := _heading_of(text, pattern)) or (names := _operands(heading)) is None:
                 continue
-            slot = _SLOTS[heading["slot"].lower().replace(" ", "_")]
+            slot = slots[heading["slot"].lower().replace(" ", "_")]
             own = SLOTS[slot].names
             said = _said(slot, names if len(names) == len(own) else own, text[heading.end() :])
             line = _Line(said, part.fenced, is_whole=len(names) in (0, len(own)))
@@ -79,10 +79,10 @@ def said_in(reply: str) -> dict[str, Said]:
     return {slot: line.said for slot, line in lines.items()}
 
 
-def _heading_of(line: str) -> re.Match[str] | None:
+def _heading_of(line: str, pattern: re.Pattern[str]) -> re.Match[str] | None:
     """It may be there twice, as in `PLUCK: PLUCK(s, i) = ...`."""
-    first = _HEADING.match(line)
-    second = first and _HEADING.match(line, first.end())
+    first = pattern.match(line)
+    second = first and pattern.match(line, first.end())
     return second if first and second and second["slot"] == first["slot"] else first
 
 

@@ -49,7 +49,8 @@ _LISTS: tuple[list[object], ...] = (
 _SEQUENCES = _each(*_LISTS, (2, 7, 1, 8), (9, 4, 4), "cabbed", "zebra", "")
 _ARGUMENTS = [*map(tuple, _LISTS), ("Ab", "cD", "ef", "GH"), (1, "two", 3.5, True, [4, 5], (6, 7))]
 _LONG = ([10, 80, 30, 70, 50, 20, 60], [4, 9, 2], "abcdefghijkl", (5, 3, 8, 1))
-_POSITIONS = [(s, i) for s in _LONG for i in range(-len(s) - 2, len(s) + 3)]
+_FOUR = [6, 1, 8, 2]
+_POSITIONS = [(s, i) for s in (*_LONG, _FOUR) for i in range(-len(s) - 2, len(s) + 3)]
 _EXTREMES = [
     *_SEQUENCES,
     *permutations((40, 10, 90, 70)),
@@ -90,7 +91,9 @@ _BY_SLOT: dict[str, list[Any]] = {
     **dict.fromkeys(("STRAND", "KNOT", "FUSE", "EMIT"), _ARGUMENTS),
     "PLUCK": _both_ways(_POSITIONS),
     "CARVE": [
-        (s, lo, hi) for s in _LONG[::2] for lo, hi in product((-4, -1, 0, 1, 2, 3, 5, 9), repeat=2)
+        (s, lo, hi)
+        for s in (*_LONG[:3], _FOUR)
+        for lo, hi in product((-4, -1, 0, 1, 2, 3, 5, 9), repeat=2)
     ],
     "ANNEX": _both_ways(list(product(_LISTS[:8], (12, "xy", [1, 2])))),
     "EXPEL": _each(*_LISTS),

@@ -17,6 +17,7 @@ from alienbench.worlds.aliencode.discovery.sightings import Sighting, program_of
 from alienbench.worlds.aliencode.language import syntax as ast
 from alienbench.worlds.aliencode.language.compiler import Program, compile_program
 from alienbench.worlds.aliencode.language.interpreter import NO_OUTPUT
+from alienbench.worlds.aliencode.language.lexicon import USUAL, Lexicon
 
 # The line before the notice of a cut may itself be cut short.
 _AFTER_WHOLE_LINES = re.compile(r"^(.*\n\[output cut at |Error.*: the program used up its )", re.M)
@@ -37,8 +38,8 @@ class Segment:
         return not _sighting(seen.text, seen.is_whole).contradicts(self.shown)
 
 
-def segments_of(probe: str, result: str) -> Iterator[Segment]:
-    if (program := program_of(probe)) is None:
+def segments_of(probe: str, result: str, lexicon: Lexicon = USUAL) -> Iterator[Segment]:
+    if (program := program_of(probe, lexicon)) is None:
         return
     ending = _AFTER_WHOLE_LINES.search(result)
     lines = result[: ending.start()].split("\n")[:-1] if ending else result.split("\n")

@@ -7,6 +7,7 @@ from alienbench.worlds.aliencode.dialect import Dialect
 from alienbench.worlds.aliencode.language.compiler import Program, compile_program
 from alienbench.worlds.aliencode.language.errors import OutOfStepsError, ProgramError
 from alienbench.worlds.aliencode.language.interpreter import Session, result_of
+from alienbench.worlds.aliencode.language.lexicon import Lexicon
 from alienbench.worlds.aliencode.language.parser import parse
 from alienbench.worlds.aliencode.probing import cut_output, over_cap
 
@@ -62,10 +63,10 @@ def run_within(program: Program, dialect: Dialect, steps: int) -> Run:
     return Run("\n".join(lines), error, finished, steps - left)
 
 
-def program_of(probe: str) -> Program | None:
+def program_of(probe: str, lexicon: Lexicon) -> Program | None:
     """None for a probe that is not run, and so shows nothing of any rule."""
     try:
-        tree = parse(probe)
+        tree = parse(probe, lexicon)
     except ProgramError:
         return None
-    return None if over_cap(probe, tree) else compile_program(tree)
+    return None if over_cap(probe, tree, lexicon) else compile_program(tree)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from alienbench.worlds.aliencode.language.lexicon import USUAL, Lexicon
 from alienbench.worlds.aliencode.language.slots import SLOTS
 
 AS_THE_MANUAL = "as the manual"
@@ -51,8 +52,8 @@ def heading(slot: str) -> str:
     return f"{slot}({SLOTS[slot].operands})"
 
 
-def report_prompt(targets: Sequence[str]) -> str:
-    listed = "\n".join(map(_listed, targets))
+def report_prompt(targets: Sequence[str], lexicon: Lexicon = USUAL) -> str:
+    listed = lexicon.spell("\n".join(map(_listed, targets)))
     return _PROMPT.format(
         opening=_OPENING, targets=listed, as_the_manual=AS_THE_MANUAL, unknown=UNKNOWN
     )
@@ -66,13 +67,14 @@ def _listed(slot: str) -> str:
     return f"{heading(slot)} = {said}" + (f"  # {about}" if about else "")
 
 
-def targets_in(prompt: str) -> list[str] | None:
+def targets_in(prompt: str, lexicon: Lexicon = USUAL) -> list[str] | None:
     """None if it is not the prompt of a rule report."""
     if _OPENING not in prompt:
         return None
-    return [name for name in re.findall(r"^(\w+)\(", prompt, re.MULTILINE) if name in SLOTS]
+    slots = {lexicon.name(slot): slot for slot in SLOTS}
+    return [slots[name] for name in re.findall(r"^(\w+)\(", prompt, re.MULTILINE) if name in slots]
 
 
-def reply_of(said: Mapping[str, str]) -> str:
-    lines = "\n".join(f"{heading(slot)} = {text}" for slot, text in said.items())
+def reply_of(said: Mapping[str, str], lexicon: Lexicon = USUAL) -> str:
+    lines = "\n".join(f"{lexicon.spell(heading(slot))} = {text}" for slot, text in said.items())
     return f"```\n{lines}\n```"

@@ -14,6 +14,7 @@ from types import CodeType
 from typing import Any
 
 from alienbench.worlds.aliencode.language import syntax as ast
+from alienbench.worlds.aliencode.language.lexicon import USUAL, Lexicon
 from alienbench.worlds.aliencode.language.limits import MAX_CALL_DEPTH
 from alienbench.worlds.aliencode.language.machine import callee, swept, unpacked
 from alienbench.worlds.aliencode.language.parser import parse
@@ -41,8 +42,8 @@ class Program:
         return next((int(line[1:]) for line in before if line.startswith("#")), None)
 
 
-def compile_program(source: str | ast.Block) -> Program:
-    return Writer().program(parse(source) if isinstance(source, str) else source, {})
+def compile_program(source: str | ast.Block, lexicon: Lexicon = USUAL) -> Program:
+    return Writer().program(parse(source, lexicon) if isinstance(source, str) else source, {})
 
 
 class Writer:

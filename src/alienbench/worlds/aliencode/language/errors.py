@@ -14,5 +14,9 @@ class ProgramError(Exception):
         return f"Error{place}: {self.cause}"
 
 
+class RefusalError(ProgramError):
+    """An operation was given what it cannot take. The cause holds none of the program's text."""
+
+
 class OutOfStepsError(ProgramError):
     """With a larger budget, the program might have finished."""

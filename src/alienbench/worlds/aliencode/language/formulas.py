@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any
 
 from alienbench.core.wording import clipped, counted
-from alienbench.worlds.aliencode.language.errors import ProgramError
+from alienbench.worlds.aliencode.language.errors import RefusalError
 from alienbench.worlds.aliencode.language.machine import Machine, kind_of
 from alienbench.worlds.aliencode.language.primitives import FUNCTIONS, SYNTAX
 from alienbench.worlds.aliencode.language.slots import ARGS, BOUNDS, ITEMS, SLOTS
@@ -111,11 +111,11 @@ class _Metering(ast.NodeTransformer):
         return node
 
 
-def _refusal(name: str, fault: Exception, arguments: Sequence[Any]) -> ProgramError:
+def _refusal(name: str, fault: Exception, arguments: Sequence[Any]) -> RefusalError:
     """Only what the program gave is named: the fault itself would tell what was tried."""
     if isinstance(fault, TypeError):
-        return ProgramError(f"{name} cannot take {_listed(arguments, _kind_with_contents)}")
-    return ProgramError(f"{name} has no result for {_listed(arguments, _outline)}")
+        return RefusalError(f"{name} cannot take {_listed(arguments, _kind_with_contents)}")
+    return RefusalError(f"{name} has no result for {_listed(arguments, _outline)}")
 
 
 def _listed(values: Sequence[Any], describe: Callable[[Any], str]) -> str:

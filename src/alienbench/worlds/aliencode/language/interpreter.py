@@ -13,7 +13,7 @@ from typing import Any, Protocol
 from alienbench.core.wording import clipped
 from alienbench.core.world import Result
 from alienbench.worlds.aliencode.language.compiler import FILENAME, Program, compile_program
-from alienbench.worlds.aliencode.language.errors import OutOfStepsError, ProgramError
+from alienbench.worlds.aliencode.language.errors import OutOfStepsError, ProgramError, RefusalError
 from alienbench.worlds.aliencode.language.formulas import OPERAND_FAULTS
 from alienbench.worlds.aliencode.language.inlining import LostBetError, inlined
 from alienbench.worlds.aliencode.language.limits import (
@@ -51,7 +51,7 @@ def result_of(output: str, error: str = "") -> CodeResult:
 def run(source: str | Program, dialect: HasSemantics, max_steps: int = MAX_STEPS) -> CodeResult:
     _make_room_on_stack()
     try:
-        program = compile_program(source) if isinstance(source, str) else source
+        program = _compiled(source, dialect)
     except ProgramError as error:
         return result_of("", str(error))
     if max_steps > _STEPS_BEFORE_INLINING and len(program.python) <= _LONGEST_CODE_TO_INLINE:
@@ -64,6 +64,10 @@ def run(source: str | Program, dialect: HasSemantics, max_steps: int = MAX_STEPS
             if result.ok or out_of_steps:
                 return result
     return _attempt(program, dialect, max_steps)[0]
+
+
+def _compiled(source: str | Program, dialect: HasSemantics) -> Program:
+    return compile_program(source, dialect.semantics.lexicon) if isinstance(source, str) else source
 
 
 def _attempt(program: Program, dialect: HasSemantics, max_steps: int) -> tuple[CodeResult, bool]:
@@ -82,7 +86,8 @@ class Session:
         self, source: str | Program, dialect: HasSemantics, max_steps: int = MAX_STEPS
     ) -> None:
         _make_room_on_stack()
-        self.program = compile_program(source) if isinstance(source, str) else source
+        self.program = _compiled(source, dialect)
+        self.lexicon = dialect.semantics.lexicon
         self.machine = Machine(max_steps)
         semantics, names = dialect.semantics, self.program.names
         self.globals: dict[str, Any] = {
@@ -121,6 +126,8 @@ class Session:
         self.machine.left, self.machine.depth = self.machine.budget, 0
         try:
             return code(*arguments)
+        except RefusalError as error:
+            failure = ProgramError(self.lexicon.spell(error.cause), self._line_of(error))
         except ProgramError as error:
             failure = type(error)(error.cause, self._line_of(error))
         except NameError as error:

@@ -11,6 +11,7 @@ from alienbench.worlds.aliencode.language.lexer import (
     string_value,
     tokenize,
 )
+from alienbench.worlds.aliencode.language.lexicon import USUAL, Lexicon
 from alienbench.worlds.aliencode.language.limits import (
     MAX_BLOCK_NESTING,
     MAX_CALL_NESTING,
@@ -21,12 +22,12 @@ from alienbench.worlds.aliencode.language.slots import OPERATIONS
 
 _HEADERS = frozenset(("UPON", "LEST", "DEFAULT", "SWEEP", "WHILE", "CRAFT"))
 STATEMENT_WORDS = _HEADERS | {"SET", "CEASE", "BYPASS", "IDLE", "DELIVER"}
-_RESERVED = STATEMENT_WORDS | {"AS", "IN", "YES", "NO", *OPERATIONS}
-_ARITY = {name: slot.arity for name, slot in OPERATIONS.items()}
+KEYWORDS = STATEMENT_WORDS | {"AS", "IN", "YES", "NO"}
+_ARITY = {slot.id: slot.arity for slot in OPERATIONS.values()}
 
 
-def parse(source: str) -> ast.Block:
-    return _Parser(tokenize(source)).program()
+def parse(source: str, lexicon: Lexicon = USUAL) -> ast.Block:
+    return _Parser(tokenize(source), lexicon).program()
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,8 @@ class _Context:
 
 
 class _Parser:
-    def __init__(self, lines: list[Line]) -> None:
+    def __init__(self, lines: list[Line], lexicon: Lexicon) -> None:
+        self.operations = lexicon.operations
         self.lines = lines[::-1]
         self.functions = 0
         self.tokens = iter([("end", "", 0)])
@@ -163,17 +165,17 @@ class _Parser:
             return ast.Literal(string_value(text, line)), 0
         if text in ("YES", "NO"):
             return ast.Literal(self.advance() == "YES"), 0
-        if text in OPERATIONS:
+        if slot := self.operations.get(text):
             self.advance()
             if self.kind != "(":
                 raise ProgramError(f"{text} is an operation, not a value: call it", line)
             arguments, height = self.arguments(depth)
-            _check_arity(text, len(arguments), line)
-            node = ast.Operation(text, arguments, line)
+            _check_arity(slot, text, len(arguments), line)
+            node = ast.Operation(slot, arguments, line)
         elif self.accept("("):
             node, height = self.nested(depth + 1)
             self.expect(")")
-        elif kind == "word" and text not in _RESERVED:
+        elif kind == "word" and text not in KEYWORDS:
             node = ast.Name(self.advance(), line)
         else:
             raise self.expected("a value")
@@ -208,7 +210,7 @@ class _Parser:
         return names
 
     def name(self) -> ast.Name:
-        if self.text in _RESERVED:
+        if self.text in KEYWORDS or self.text in self.operations:
             raise ProgramError(f"{self.text} is a reserved word, not a name", self.line)
         if self.kind != "word":
             raise self.expected("a name")
@@ -243,8 +245,8 @@ class _Parser:
         return ProgramError("the indentation matches no open block", line)
 
 
-def _check_arity(name: str, count: int, line: int) -> None:
-    fewest, most = _ARITY[name]
+def _check_arity(slot: str, name: str, count: int, line: int) -> None:
+    fewest, most = _ARITY[slot]
     if fewest <= count and (most is None or count <= most):
         return
     wanted = counted(most or fewest, "argument")

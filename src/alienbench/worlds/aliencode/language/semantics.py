@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from alienbench.worlds.aliencode.language.formulas import Behaviour, behaviour
+from alienbench.worlds.aliencode.language.lexicon import USUAL, Lexicon
 from alienbench.worlds.aliencode.language.machine import Machine
 from alienbench.worlds.aliencode.language.slots import LAZY, SLOTS
 
@@ -11,7 +12,8 @@ from alienbench.worlds.aliencode.language.slots import LAZY, SLOTS
 class Semantics:
     """The manual's behaviours, with `altered` in their place where given."""
 
-    def __init__(self, altered: Mapping[str, Behaviour]) -> None:
+    def __init__(self, altered: Mapping[str, Behaviour], lexicon: Lexicon = USUAL) -> None:
+        self.lexicon = lexicon
         self.altered = frozenset(altered)
         self.behaviours = {**_MANUAL, **altered}
         if "function_integer" not in altered:
