@@ -9,14 +9,6 @@ from alienbench.protocol.episode import Episode
 from alienbench.protocol.events import Answer, Question
 from alienbench.protocol.messages import Conversation, ToolResult, Turn
 from alienbench.protocol.settings import Settings
-from alienbench.runs import defaults
-
-
-def one_exam(rounds: int | None, probes: int | None, tasks: int | None) -> Settings:
-    """None is the default of `alienbench run`."""
-    budget = {"rounds": rounds, "probes": probes, "tasks": tasks}
-    settings = defaults.settings_from(False, None, answers=1, rule_reports=False, **budget)
-    return settings.model_copy(update={"milestones": (settings.rounds,)})
 
 
 class Attempt:

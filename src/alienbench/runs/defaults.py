@@ -34,6 +34,13 @@ def settings_from(quick: bool, milestones: str | None, **given: Any) -> Settings
         raise InputError(first_problem(error)) from None
 
 
+def one_exam(rounds: int | None, probes: int | None, tasks: int | None) -> Settings:
+    """One exam, after the last round, with one answer to each task. None is the default."""
+    budget = {"rounds": rounds, "probes": probes, "tasks": tasks}
+    settings = settings_from(False, None, answers=1, rule_reports=False, **budget)
+    return settings.model_copy(update={"milestones": (settings.rounds,)})
+
+
 def _numbers(text: str) -> set[int]:
     if not re.fullmatch(r"\s*[mM]?[0-9]{1,4}(\s*,\s*[mM]?[0-9]{1,4})*\s*", text):
         raise InputError(

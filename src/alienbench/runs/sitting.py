@@ -218,9 +218,7 @@ def open_sitting(who: Registration, protocol: str, round_end: str) -> Iterator[S
     """Begin or resume, under the run's lock. `round_end` completes "A round ends when"."""
     if not who.name.strip():
         raise InputError("--name is empty")
-    budget = {"rounds": who.rounds, "probes": who.probes, "tasks": who.tasks}
-    settings = defaults.settings_from(False, None, answers=1, rule_reports=False, **budget)
-    settings = settings.model_copy(update={"milestones": (settings.rounds,)})
+    settings = defaults.one_exam(who.rounds, who.probes, who.tasks)
     contestant = Contestant(who.name, _no_agent, {_PROTOCOL: protocol})
     study = Study([who.world], [contestant], trajectories=who.index + 1, settings=settings)
     folder = RunFolder(who.out or defaults.folder_for(study))

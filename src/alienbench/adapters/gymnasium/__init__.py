@@ -3,12 +3,11 @@
 gymnasium.make("alienbench.adapters.gymnasium:AlienBench-v0", world="aliencode-tiny-train")
 """
 
+from alienbench.core.extras import needs_extra
+
 try:
     import gymnasium
 except ImportError as error:
-    raise ImportError(
-        "the Gymnasium environment needs the gymnasium extra: in your clone of alienbench, run "
-        'pip install ".[gymnasium]"'
-    ) from error
+    raise ImportError(needs_extra("the Gymnasium environment", "gymnasium")) from error
 
 gymnasium.register("AlienBench-v0", entry_point=f"{__name__}.environment:AlienBenchEnv")

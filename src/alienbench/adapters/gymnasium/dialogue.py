@@ -4,9 +4,10 @@ from itertools import groupby
 
 from alienbench.adapters.attempt import Attempt
 from alienbench.agents.model import text_protocol
+from alienbench.agents.model.calls import written_call
 from alienbench.agents.model.redaction import encodable
 from alienbench.core.world import Tool
-from alienbench.protocol.messages import Prompt, ToolCall, ToolResult, Turn
+from alienbench.protocol.messages import Prompt, ToolResult, Turn
 
 OVER = "The exam is over."
 
@@ -36,7 +37,7 @@ def news(attempt: Attempt) -> str:
 def turn_from(action: str, tool: Tool) -> Turn:
     text = encodable(action)
     found = enumerate(text_protocol.calls_in(text, tool))
-    return Turn(text=text, calls=tuple(_call(str(n), probe, tool) for n, probe in found))
+    return Turn(text=text, calls=tuple(written_call(str(n), probe, tool) for n, probe in found))
 
 
 def _text_of(message: Prompt | ToolResult, attempt: Attempt) -> str:
@@ -45,11 +46,3 @@ def _text_of(message: Prompt | ToolResult, attempt: Attempt) -> str:
     if message.role == "task":
         return f"Task {attempt.answered + 1} of {attempt.task_count}.\n\n{message.text}"
     return message.text
-
-
-def _call(call_id: str, probe: str | None, tool: Tool) -> ToolCall:
-    if probe is None:
-        return ToolCall(id=call_id, problem=f"the call does not end with </{tool.name}>")
-    if not probe:
-        return ToolCall(id=call_id, problem=f"the {tool.argument} is missing")
-    return ToolCall(id=call_id, probe=probe)

@@ -7,11 +7,12 @@ from typing import Any
 import gymnasium
 from gymnasium.error import ResetNeeded
 
-from alienbench.adapters.attempt import Attempt, one_exam
+from alienbench.adapters.attempt import Attempt
 from alienbench.adapters.gymnasium import dialogue
 from alienbench.adapters.gymnasium.space import AnyText
 from alienbench.adapters.world_source import DEFAULT_SOURCE, WorldSource, world_of
 from alienbench.core.errors import InputError
+from alienbench.runs.defaults import one_exam
 
 
 class AlienBenchEnv(gymnasium.Env[str, str]):

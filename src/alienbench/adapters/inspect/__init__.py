@@ -6,11 +6,10 @@ trajectory needs is imported only once one of ours is made.
 
 from importlib.util import find_spec
 
+from alienbench.core.extras import needs_extra
+
 if find_spec("inspect_ai") is None:
-    raise ImportError(
-        "the Inspect tasks need the inspect extra: in your clone of alienbench, run "
-        'pip install ".[inspect]"'
-    )
+    raise ImportError(needs_extra("an Inspect task", "inspect"))
 
 from alienbench.adapters.inspect.tasks import aliencode, alienlogic
 

@@ -2,9 +2,8 @@
 
 from importlib.util import find_spec
 
+from alienbench.core.extras import needs_extra
+
 # Not ModuleNotFoundError, which verifiers would report as a taskset that is not installed.
 if find_spec("verifiers") is None:
-    raise ImportError(
-        "the verifiers taskset needs the verifiers extra, in an environment without the models "
-        'extra: in your clone of alienbench, run pip install ".[verifiers]"'
-    )
+    raise ImportError(needs_extra("the taskset, in an environment without `models`,", "verifiers"))

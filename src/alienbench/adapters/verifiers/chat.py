@@ -5,15 +5,13 @@ mended: a policy must not be able to turn a poor rollout into a failed one, whic
 """
 
 import json
-import re
-from itertools import chain, count
 from typing import Any
 
 from pydantic_core import from_json
 
 from alienbench.agents.model import text_protocol
+from alienbench.agents.model.calls import CallIds, native_call, parsed_arguments, sendable_name
 from alienbench.agents.model.redaction import encodable
-from alienbench.core.wording import clipped
 from alienbench.core.world import Tool
 from alienbench.protocol.messages import Conversation, Prompt, Stop, ToolCall, Turn
 
@@ -67,19 +65,18 @@ def turn_from(message: Json, stop: Stop, conversation: Conversation) -> Turn:
     tool, text = conversation.tool, message.get("content") or ""
     assert tool
     native: Json = {"role": "assistant"} | {k: message[k] for k in _RESENT if message.get(k)}
-    calls: dict[str, ToolCall] = {}
+    # An id may repeat an earlier turn's: the training client numbers each turn's from 0.
+    ids, calls = CallIds(), []
     for sent in message.get("tool_calls") or []:
-        # An id may repeat an earlier turn's: the training client numbers each turn's from 0.
-        ids = chain([sent["id"]], (f"call{number:05d}" for number in count(len(calls))))
-        call_id = next(each for each in ids if each.strip() and each not in calls)
-        calls[call_id], function = _read_call(call_id, sent["function"], tool)
-        native.setdefault("tool_calls", []).append(sent | {"id": call_id, "function": function})
+        call, function = _read_call(ids.claim(sent["id"]), sent["function"], tool)
+        calls.append(call)
+        native.setdefault("tool_calls", []).append(sent | {"id": call.id, "function": function})
     if not calls and not text.strip():
         native["content"] = _NO_REPLY
     could_have_called = not (calls or conversation.closed_book)
     return Turn(
         text=text,
-        calls=tuple(calls.values()),
+        calls=tuple(calls),
         stop=stop,
         call_as_text=could_have_called and text_protocol.resembles_call(text, tool),
         native=native,
@@ -88,35 +85,12 @@ def turn_from(message: Json, stop: Stop, conversation: Conversation) -> Turn:
 
 def _read_call(call_id: str, function: Json, tool: Tool) -> tuple[ToolCall, Json]:
     """What the episode is to do, and the function as the history will hold it."""
-    name, arguments = function["name"].removeprefix("functions."), _parsed(function["arguments"])
-    probe = problem = None
-    if name != tool.name:
-        problem = f"there is no tool named {clipped(name)!r}"
-    elif arguments is None:
-        problem = "the arguments are not a whole JSON object"
-    elif isinstance(value := arguments.get(tool.argument or ""), str):
-        probe = encodable(value)
-    elif tool.argument in arguments:
-        problem = f"the argument {tool.argument} must be a string"
-    resent = {
-        "name": re.sub(r"[^\w-]", "_", name, flags=re.ASCII)[:64] or "unknown",
-        "arguments": function["arguments"],
-    }
-    if not _is_sound(resent["arguments"]):
-        readable = {} if probe is None else {tool.argument: probe}
-        resent["arguments"] = json.dumps(readable, ensure_ascii=False)
-    return ToolCall(id=call_id, probe=probe, problem=problem), resent
-
-
-def _parsed(arguments: Any) -> Json | None:
-    """Line breaks left raw in a string are readable, and so is an object encoded twice."""
-    for _ in range(2):
-        if isinstance(arguments, str):
-            try:
-                arguments = json.loads(arguments.strip() or "{}", strict=False)
-            except (ValueError, RecursionError):
-                return None
-    return arguments if isinstance(arguments, dict) else None
+    name, arguments = function["name"], function["arguments"]
+    call = native_call(call_id, name, parsed_arguments(arguments), tool)
+    if not _is_sound(arguments):
+        readable = {} if call.probe is None else {tool.argument: call.probe}
+        arguments = json.dumps(readable, ensure_ascii=False)
+    return call, {"name": sendable_name(name), "arguments": arguments}
 
 
 def _is_sound(arguments: str) -> bool:

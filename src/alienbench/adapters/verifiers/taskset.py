@@ -11,11 +11,12 @@ import verifiers.v1 as vf
 from pydantic import Field, field_validator
 from verifiers.v1.utils.loaders import harness_class
 
-from alienbench.adapters.attempt import Attempt, one_exam
+from alienbench.adapters.attempt import Attempt
 from alienbench.adapters.verifiers.harness import AlienBenchHarness, Standing
 from alienbench.adapters.world_source import DEFAULT_SOURCE, WorldSource, world_of
 from alienbench.core.errors import InputError
 from alienbench.protocol.settings import Settings
+from alienbench.runs.defaults import one_exam
 
 # Off the event loop, and one at a time, so that a group of rollouts builds its world once.
 _BUILDER = ThreadPoolExecutor(1, "alienbench-worlds")

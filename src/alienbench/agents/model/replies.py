@@ -12,10 +12,10 @@ from pydantic_ai.messages import (
 
 from alienbench.agents.agent import TransientError
 from alienbench.agents.model import history, text_protocol
+from alienbench.agents.model.calls import CallIds, written_call
 from alienbench.agents.model.options import ModelOptions, ToolMode
-from alienbench.agents.model.tool_calls import CallIds, read_call
+from alienbench.agents.model.tool_calls import read_call
 from alienbench.core.wording import clipped
-from alienbench.core.world import Tool
 from alienbench.protocol.messages import Conversation, Stop, ToolCall, Turn, Usage
 
 # A reason that is not listed, such as "error" or "abort", is taken for the provider's fault.
@@ -65,7 +65,7 @@ def turn_from(
             call, parts[place] = read_call(part, tool, ids)
             calls.append(call)
     if tool and as_text and stop is not Stop.CONTEXT_OVERFLOW:
-        calls = [_written_call(p, tool, ids) for p in text_protocol.calls_in(text, tool)]
+        calls = [written_call(ids.claim(), p, tool) for p in text_protocol.calls_in(text, tool)]
     could_have_called = not (calls or as_text or conversation.closed_book)
     return Turn(
         text=text,
@@ -104,12 +104,3 @@ def _stop(response: ModelResponse, reason: str, has_spoken: bool, max_tokens: in
     if not (response.parts or usage.input_tokens or usage.unmeasured_requests):
         raise TransientError("the reply is empty, and the provider says that it read nothing")
     return Stop.FINISHED
-
-
-def _written_call(probe: str | None, tool: Tool, ids: CallIds) -> ToolCall:
-    if probe is None:
-        return ToolCall(id=ids.claim(), problem=f"the call does not end with </{tool.name}>")
-    if not tool.argument:
-        return ToolCall(id=ids.claim())
-    problem = None if probe else f"the {tool.argument} is missing"
-    return ToolCall(id=ids.claim(), probe=probe or None, problem=problem)

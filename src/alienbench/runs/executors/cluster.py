@@ -136,6 +136,8 @@ def _source_digest() -> str:
 
 @contextmanager
 def _dial(name: str) -> Iterator[Exchange]:
+    is_cut = False
+
     def exchange(request: bytes) -> bytes:
         nonlocal is_cut
         # Once a reply is late, it could be taken for that of a later request.
@@ -146,7 +148,7 @@ def _dial(name: str) -> Iterator[Exchange]:
         is_cut = True
         raise WorkerError(f"a worker had no reply from this process for {_SECONDS_FOR_A_REPLY} s")
 
-    client, is_cut = get_client(), False
+    client = get_client()
     with closing(Queue(name, client)) as requests, closing(Queue(client=client)) as replies:
         try:
             yield exchange
