@@ -1,4 +1,7 @@
-"""30 AlienLogic worlds: within 48 proofs the scientist averages 95%, and is never under 85%."""
+"""30 AlienLogic worlds: within 48 proofs the scientist averages 95%, and is never under 85%.
+
+An argument names another series, such as `alienlogic-hard`.
+"""
 
 import sys
 import time
@@ -32,10 +35,10 @@ def score(world, belief):
     return 100 * mean(world.grade(task, belief.answer(task.prompt)).correct for task in world.tasks)
 
 
-def main() -> bool:
+def main(series="alienlogic") -> bool:
     curves, probes, seconds = [], [], []
     for seed in SEEDS:
-        world = load_world(f"alienlogic:{seed}")
+        world = load_world(f"{series}:{seed}")
         start = time.process_time()
         scores, spent = trajectory(world)
         seconds.append(time.process_time() - start)
@@ -51,4 +54,4 @@ def main() -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(not main())
+    sys.exit(not main(*sys.argv[1:]))

@@ -1,4 +1,7 @@
-"""Surface features do not give the label away: at most 60% balanced accuracy on unseen worlds."""
+"""Surface features do not give the label away: at most 60% balanced accuracy on unseen worlds.
+
+Arguments name the series to try. By default they are the four levels.
+"""
 
 import re
 import sys
@@ -13,8 +16,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from alienbench import load_world
+from alienbench.core.names import Level, WorldName
 
-TRAINING, UNSEEN = range(60), range(60, 100)
+WORLDS = {Level.TINY: 700, Level.EASY: 200, Level.FULL: 100, Level.HARD: 60}
+TRAINING_SHARE = 0.6
 MAX_ACCURACY = 60
 CONNECTIVES = ("NOT(", "AND(", "OR(", "IMPL(")
 
@@ -36,14 +41,15 @@ def features(task):
     ]
 
 
-def dataset(seeds):
-    tasks = [task for seed in seeds for task in load_world(f"alienlogic:{seed}").tasks]
+def dataset(series, seeds):
+    tasks = [task for seed in seeds for task in load_world(f"{series}:{seed}").tasks]
     return [features(task) for task in tasks], [task.provable for task in tasks]
 
 
-def main() -> bool:
-    start = time.process_time()
-    training, (unseen, labels) = dataset(TRAINING), dataset(UNSEEN)
+def best_accuracy(series):
+    seeds = range(WORLDS[WorldName.of(series).level])
+    cut = round(len(seeds) * TRAINING_SHARE)
+    training, (unseen, labels) = dataset(series, seeds[:cut]), dataset(series, seeds[cut:])
     shared = {"class_weight": "balanced", "random_state": 0}
     classifiers = {
         "logistic regression": make_pipeline(StandardScaler(), LogisticRegression(**shared)),
@@ -54,9 +60,17 @@ def main() -> bool:
     for name, classifier in classifiers.items():
         guesses = classifier.fit(*training).predict(unseen)
         accuracies.append(100 * balanced_accuracy_score(labels, guesses))
-        print(f"{name}: {accuracies[-1]:.1f}% on {len(labels)} theorems; target {MAX_ACCURACY}%")
+        print(f"{series}, {name}: {accuracies[-1]:.1f}% on {len(labels)} theorems")
+    return max(accuracies)
+
+
+def main() -> bool:
+    start = time.process_time()
+    levels = [WorldName("alienlogic", None, level).series for level in Level]
+    best = max(map(best_accuracy, sys.argv[1:] or levels))
+    print(f"best: {best:.1f}%; target {MAX_ACCURACY}%")
     print(f"CPU: {time.process_time() - start:.0f} s; unit: {unit() * 1000:.0f} ms")
-    return max(accuracies) <= MAX_ACCURACY
+    return best <= MAX_ACCURACY
 
 
 if __name__ == "__main__":

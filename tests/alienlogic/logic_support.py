@@ -10,7 +10,8 @@ from alienbench.worlds.alienlogic.records import LogicRule
 
 @cache
 def world(seed):
-    return load_world(f"alienlogic:{seed}")
+    """A seed, or what follows the kind in a name, such as `tiny-test:7`."""
+    return load_world(f"alienlogic-{seed}" if ":" in str(seed) else f"alienlogic:{seed}")
 
 
 def world_with(*ids):

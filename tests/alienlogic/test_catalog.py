@@ -60,6 +60,30 @@ LAW = "OR(p, NOT(p)) [LEM]"
             4,
             "q; | p [assume]; | p [reit 2]; | q [reit 1]; IMPL(p, q) [IMPL_I 2-4]",
         ),
+        (
+            "and_i.boxed.left_no_not",
+            "NOT(p); | q [assume]; | AND(NOT(p), q) [AND_I 1, 2]; r",
+            3,
+            "NOT(p); q; AND(NOT(p), q) [AND_I 1, 2]; | r [assume]; | AND(q, NOT(p)) [AND_I 2, 1]; s",
+        ),
+        (
+            "and_e1.parts.same_connective",
+            "AND(OR(p, q), OR(r, s)); OR(p, q) [AND_E1 1]",
+            2,
+            "AND(OR(p, q), NOT(r)); OR(p, q) [AND_E1 1]; AND(p, q); p [AND_E1 3]",
+        ),
+        (
+            "or_i1.parts.both_compound",
+            "NOT(p); OR(NOT(p), AND(q, r)) [OR_I1 1]",
+            2,
+            "NOT(p); OR(NOT(p), q) [OR_I1 1]",
+        ),
+        (
+            "impl_e.parts.shared_atom",
+            "IMPL(rain, OR(q, NOT(rain))); rain; OR(q, NOT(rain)) [IMPL_E 1, 2]",
+            3,
+            "IMPL(OR(r, BOT), OR(BOT, rain)); OR(r, BOT); OR(BOT, rain) [IMPL_E 1, 2]",
+        ),
         ("lem.body.atoms_only", "OR(NOT(p), NOT(NOT(p))) [LEM]", 1, LAW),
         ("dne.result.no_not", "NOT(NOT(NOT(p))); NOT(p) [DNE 1]", 2, "NOT(NOT(p)); p [DNE 1]"),
         ("bot_e.result.no_atom", "BOT; p [BOT_E 1]", 2, "BOT; NOT(p) [BOT_E 1]"),
@@ -108,15 +132,15 @@ def test_a_shape_condition_refuses_one_rule_on_one_shape(name):
 
 def test_the_catalog_is_large_and_no_two_conditions_are_alike():
     families = Counter(condition.family for condition in CATALOG.values())
-    assert families.keys() == {"form", "context", "shape"}
+    assert families.keys() == {"form", "context", "shape", "boxed", "relation"}
     assert families.total() >= 120
     assert len({condition.statement for condition in CATALOG.values()}) == len(CATALOG)
-    behaviours = {tuple(name in broken for broken in all_drills().values()) for name in CATALOG}
+    behaviours = {tuple(name in broken for broken in all_drills(True).values()) for name in CATALOG}
     assert len(behaviours) == len(CATALOG)
     assert all(map(any, behaviours))
 
 
 def test_drills_follow_the_manual_alone_and_in_a_row():
-    drills = list(all_drills())
-    for row in [*([drill] for drill in drills), drills[:300], drills[:299:-1]]:
+    drills = list(all_drills(True))
+    for row in [*([drill] for drill in drills), drills[:400], drills[:399:-1]]:
         assert world("manual").run(write_proof(pack(row))).ok

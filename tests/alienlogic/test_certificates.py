@@ -26,6 +26,7 @@ def check(sequent, true_atoms, bent, *ids):
         ("p, q |- OR(p, q)", "pq", "OR(p, q)", ["or_i1.switch.off", "or_i2.switch.off"]),
         ("|- OR(p, NOT(p))", "p", "OR(p, NOT(p))", ["or_i1.switch.off", "lem.switch.off"]),
         ("IMPL(p, NOT(q)), p |- NOT(q)", "pq", "IMPL(p, NOT(q))", ["impl_e.right.no_not"]),
+        ("AND(p, OR(p, q)) |- p", "q", "AND(p, OR(p, q))", ["and_e1.parts.shared_atom"]),
         ("q |- IMPL(NOT(p), q)", "q", "IMPL(NOT(p), q)", ["impl_i.left.no_not"]),
     ],
 )
@@ -39,6 +40,7 @@ def test_each_bend_needs_every_step_that_it_breaks_refused(sequent, true_atoms, 
 
 def test_a_condition_on_context_certifies_nothing():
     assert check("AND(p, q) |- q", "p", ("AND(p, q)",), "and_e2.depth.box")
+    assert check("AND(p, NOT(q)) |- p", "", ("AND(p, NOT(q))",), "and_e1.boxed.right_no_not")
 
 
 @pytest.mark.parametrize("bent", ["NOT(NOT(p))", "p", "BOT"])

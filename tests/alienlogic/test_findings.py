@@ -4,7 +4,7 @@ from math import log2
 import pytest
 from alienlogic.logic_support import brief, world, world_with
 
-from alienbench.worlds.alienlogic.catalog import CATALOG, exclude_each_other
+from alienbench.worlds.alienlogic.catalog import CATALOG, exclude_each_other, hypotheses
 from alienbench.worlds.alienlogic.checker import Checker
 from alienbench.worlds.alienlogic.conditions import Rulebook
 from alienbench.worlds.alienlogic.discovery.rivals import rivals_of
@@ -21,23 +21,23 @@ ODD_PROBES = [
 def by_brute_force(explored, rule, groups):
     """For each group of probes: whether it exposes `rule`, and how many rivals are then left."""
     others = [(CATALOG[each.id], each.code) for each in explored.rules if each is not rule]
-    hypotheses = [[Checker(others)]] + [
+    fitting = [[Checker(others)]] + [
         [Checker([(rival, rule.code), *others]), Checker([*others, (rival, rule.code)])]
-        for rival in CATALOG.values()
+        for rival in hypotheses(hard="hard" in explored.name).values()
         if rival.id != rule.id and not any(exclude_each_other(rival, c) for c, _ in others)
     ]
-    yield None, len(hypotheses)
+    yield None, len(fitting)
     for group in groups:
         shown = {probe: explored.probe(probe).text for probe in group}
-        hypotheses = [
+        fitting = [
             orders
-            for orders in hypotheses
+            for orders in fitting
             if all(any(c.check(p).text == text for c in orders) for p, text in shown.items())
         ]
-        yield any(Checker(others).check(p).text != shown[p] for p in group), len(hypotheses)
+        yield any(Checker(others).check(p).text != shown[p] for p in group), len(fitting)
 
 
-@pytest.mark.parametrize("seed", ["demo", 7])
+@pytest.mark.parametrize("seed", ["demo", 7, "tiny-test:1"])
 def test_agrees_with_checking_every_probe_under_every_rival(seed):
     explored = world(seed)
     naive = [task.naive for task in explored.tasks[:3]]
@@ -62,7 +62,8 @@ def test_a_code_could_stand_for_a_condition_of_another_slot():
     far_premise = brief("NOT(NOT(p)); q; p [DNE 1]")
     findings = explored.findings([in_a_box, at_the_top, far_premise])
     # Left by the refusal: off, no atom, no premise, and only the line just above.
-    assert [finding.rivals["dne.depth.top"] for finding in findings] == [len(CATALOG), 4, 2, 0]
+    rivals = [finding.rivals["dne.depth.top"] for finding in findings]
+    assert rivals == [len(hypotheses(hard=False)), 4, 2, 0]
     assert [bool(finding.exposed) for finding in findings] == [False, True, False, False]
     assert findings[1].contrast.kept == CATALOG["dne.depth.top"].statement
     assert findings[1].contrast.ruled_out == "There is no such condition."
@@ -93,7 +94,10 @@ def test_fixed_probes_depend_on_the_name_alone():
     assert world(8).fixed_probes(5) != probes[:5]
 
 
-def test_fixed_probes_follow_the_manual_and_try_the_whole_catalog():
-    probes, everything = world(7).fixed_probes(48), Rulebook(CATALOG.values())
+@pytest.mark.parametrize("hard", [False, True])
+def test_fixed_probes_follow_the_manual_and_try_all_that_the_level_can_have(hard):
+    probes = world("hard-test:1" if hard else 7).fixed_probes(48)
+    everything = Rulebook(hypotheses(hard).values())
     assert all(world("manual").run(probe).ok for probe in probes)
-    assert set().union(*(everything.broken_by(read_proof(p).lines) for p in probes)) == set(CATALOG)
+    tried = set().union(*(everything.broken_by(read_proof(probe).lines) for probe in probes))
+    assert tried == set(hypotheses(hard))

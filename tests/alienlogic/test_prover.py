@@ -98,6 +98,7 @@ def test_whatever_a_world_proves_is_valid_and_accepted():
         ("not_i.body.no_and", "NOT(p) |- NOT(AND(p, q))"),
         ("and_e1.depth.box", "AND(p, q) |- p"),
         ("or_i1.depth.top", "p |- IMPL(q, OR(p, r))"),
+        ("and_e1.boxed.right_no_not", "AND(p, NOT(q)) |- IMPL(r, p)"),
         ("assume.depth.2", "p |- IMPL(q, IMPL(r, IMPL(s, p)))"),
         ("dne.uses.once", "NOT(NOT(p)), NOT(NOT(q)) |- AND(p, q)"),
         ("premise.cited.once", "AND(p, q) |- AND(q, p)"),

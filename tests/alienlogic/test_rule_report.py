@@ -6,7 +6,7 @@ import pytest
 from alienlogic.logic_support import world, world_with
 
 from alienbench.core.errors import InputError
-from alienbench.worlds.alienlogic.catalog import CATALOG, exclude_each_other
+from alienbench.worlds.alienlogic.catalog import CATALOG, exclude_each_other, hypotheses
 from alienbench.worlds.alienlogic.checker import Checker
 from alienbench.worlds.alienlogic.conditions import Rulebook
 from alienbench.worlds.alienlogic.discovery.quiz import draw_quiz
@@ -30,23 +30,24 @@ def items_of(quizzed):
 def test_only_the_condition_itself_is_stated(name):
     report = world_with(name).rule_report()
     assert report.grade(believing([], report)) == {name: False}
-    assert [each for each in CATALOG if report.grade(believing([each], report))[name]] == [name]
+    rivals = hypotheses(CATALOG[name].is_hard)
+    assert [each for each in rivals if report.grade(believing([each], report))[name]] == [name]
 
 
-@pytest.mark.parametrize("seed", ["demo", 7, 8])
+@pytest.mark.parametrize("seed", ["demo", 7, 8, "hard-test:1"])
 def test_among_other_conditions_no_rival_is_stated(seed):
     ids, items = [rule.id for rule in world(seed).rules], items_of(world(seed))
     for name in ids:
         others = [CATALOG[each] for each in ids if each != name]
         own = [item for item in items if item.condition == name]
-        for rival in CATALOG.values():
+        for rival in hypotheses(hard="hard" in str(seed)).values():
             if not any(exclude_each_other(rival, other) for other in others):
                 belief = Rulebook([*others, rival])
                 right = all(i.accepted != bool(belief.broken_by(lines_of(i.proof))) for i in own)
                 assert right == (rival.id == name)
 
 
-@pytest.mark.parametrize("seed", ["demo", 7, 8])
+@pytest.mark.parametrize("seed", ["demo", 7, 8, "tiny:1", "easy-train:1", "hard-test:1"])
 def test_the_key_is_the_worlds_own_verdict(seed):
     report, items = world(seed).rule_report(), items_of(world(seed))
     codes = {rule.id: rule.code for rule in world(seed).rules}

@@ -28,7 +28,7 @@ def score(explored, belief):
     return sum(explored.grade(task, belief.answer(task.prompt)).correct for task in explored.tasks)
 
 
-@pytest.mark.parametrize("seed", ["demo", 7, 8])
+@pytest.mark.parametrize("seed", ["demo", 7, 8, "tiny-train:1", "easy-test:1", "hard-test:1"])
 def test_learns_a_world_within_the_budget(seed):
     start = briefed(world(seed))
     end = explore(world(seed), start)

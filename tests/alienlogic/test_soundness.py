@@ -152,8 +152,11 @@ def test_every_accepted_line_stays_true_under_a_certificate():
             for assumptions, formula in claims(proof)
         )
 
-    for seed in ("demo", 7, 8):
+    for seed in ("demo", 7, 8, "hard-test:1"):
         tasks = [task for task in world(seed).tasks if not task.provable and task.premises]
+        if seed == "hard-test:1":
+            tasks = [task for task in tasks if any(".parts." in name for name in task.rules)][:4]
+            assert tasks
         for number, task in enumerate(tasks[:12]):
             assert false_lines(world(seed), task, number) == 0
             assert false_lines(world("manual"), task, number) > 0

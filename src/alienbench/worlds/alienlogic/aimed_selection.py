@@ -17,7 +17,8 @@ from alienbench.worlds.alienlogic.selection import Pick, Selection, is_shut
 from alienbench.worlds.alienlogic.theorems import Sketch, draw_sketch, fill, reshaped
 
 _LEAST_AIMS = 2  # for each condition, or its theorems would be much alike
-_FILLS = 4
+_FILLS = 6
+_TWIN_TRIES = 12
 _FILLINGS = (*[ATOM] * 8, "NOT", *BINARY)
 
 
@@ -53,7 +54,7 @@ class AimedSelection(Selection):
     def _offer(self, sketch: Sketch, shape: Condition) -> bool:
         # Even a theorem that goes in alone must have a twin, or it would look different.
         shut = self._shut(sketch, shape)
-        pick = self._pick(*self._twins(shut)) if shut else None
+        pick = self._pick(*self._twins(shut, _TWIN_TRIES)) if shut else None
         if pick is None or self._unmet([*self.picks, pick]) >= self._room():
             return False
         return self._add(pick)

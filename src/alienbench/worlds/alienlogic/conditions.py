@@ -9,7 +9,8 @@ from enum import Enum, auto
 from alienbench.worlds.alienlogic.formulas import Formula
 from alienbench.worlds.alienlogic.proofs import Line
 
-_TAKE_APART = ("AND_E1", "AND_E2", "OR_E", "IMPL_E", "NOT_E", "DNE")
+HARD_FAMILIES = ("boxed", "relation")
+TAKE_APART = ("AND_E1", "AND_E2", "OR_E", "IMPL_E", "NOT_E", "DNE")
 
 
 class Trail:
@@ -57,7 +58,7 @@ class Trail:
 
     def principal(self, line: Line) -> Formula:
         """The formula that a step takes apart, or else the one that it gives."""
-        return self[self.major(line)].formula if line.rule in _TAKE_APART else line.formula
+        return self[self.major(line)].formula if line.rule in TAKE_APART else line.formula
 
 
 class Habit(Enum):
@@ -81,6 +82,10 @@ class Condition(ABC):
     rules: tuple[str, ...]
     statement: str
 
+    @property
+    def is_hard(self) -> bool:
+        return self.family in HARD_FAMILIES
+
     @abstractmethod
     def refuses(self, line: Line, trail: Trail) -> bool: ...
 
@@ -97,16 +102,22 @@ class ShapeCondition(Condition):
 
 @dataclass(frozen=True, eq=False)
 class DepthCondition(Condition):
-    """It sees only how many boxes hold the step."""
+    """It sees how many boxes hold the step, and may apply only to some principal formulas."""
 
     shallowest: int = 0
     deepest: int | None = None
+    applies_to: Callable[[Formula], bool] | None = None
 
-    def allows(self, depth: int) -> bool:
-        return depth >= self.shallowest and (self.deepest is None or depth <= self.deepest)
+    def allows(self, depth: int, principal: Formula) -> bool:
+        return self._spans(depth) or bool(self.applies_to and not self.applies_to(principal))
 
     def refuses(self, line: Line, trail: Trail) -> bool:
-        return not self.allows(line.depth)
+        if self._spans(line.depth):
+            return False
+        return not self.applies_to or self.applies_to(trail.principal(line))
+
+    def _spans(self, depth: int) -> bool:
+        return depth >= self.shallowest and (self.deepest is None or depth <= self.deepest)
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,6 +150,7 @@ class Rulebook:
 
     def __init__(self, conditions: Iterable[Condition] = ()) -> None:
         self.conditions = tuple(conditions)
+        self.is_hard = any(each.is_hard for each in self.conditions)
         self._by_rule: dict[str, list[Condition]] = {}
         self._shapes: dict[str, list[ShapeCondition]] = {}
         self._depths: dict[str, list[DepthCondition]] = {}
@@ -174,8 +186,9 @@ class Rulebook:
             return []
         return [each for each in self._shapes[rule] if each.refuses_formula(principal)]
 
-    def allows_depth(self, rule: str, depth: int) -> bool:
-        return rule not in self._depths or all(each.allows(depth) for each in self._depths[rule])
+    def allows_depth(self, rule: str, depth: int, principal: Formula) -> bool:
+        depths = self._depths.get(rule)
+        return not depths or all(each.allows(depth, principal) for each in depths)
 
     def calls_for(self, rule: str, habit: Habit) -> bool:
         return (rule, habit) in self._habits

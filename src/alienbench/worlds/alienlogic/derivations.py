@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from alienbench.worlds.alienlogic.conditions import TAKE_APART
 from alienbench.worlds.alienlogic.formulas import Formula
 from alienbench.worlds.alienlogic.tables import Table
 
@@ -20,6 +21,10 @@ class Node:
     floor: int
     cites: tuple["Node", ...] = ()
     boxes: tuple[tuple["Node", "Node"], ...] = ()
+
+    @property
+    def principal(self) -> Formula:
+        return self.cites[0].formula if self.rule in TAKE_APART else self.formula
 
 
 class Context(NamedTuple):

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
-from alienbench.worlds.alienlogic.catalog import CATALOG
+from alienbench.worlds.alienlogic.catalog import hypotheses
 from alienbench.worlds.alienlogic.conditions import Condition, Rulebook, Trail
 from alienbench.worlds.alienlogic.formulas import (
     ATOM,
@@ -43,10 +43,16 @@ class Twist(Enum):
     IDLE_ASSUMPTION = auto()
     REUSE_PREMISE = auto()
     REUSE_ASSUMPTION = auto()
+    SHARED_ATOM = auto()
 
 
 _GAPS = {Twist.SHORT_GAP: 1, Twist.LONG_GAP: 4}
 _IN_A_BOX = (Twist.CITE_ASSUMPTION, Twist.CITE_OUTSIDE, Twist.REUSE_ASSUMPTION)
+_RELATED = [
+    *(((op, op), Twist.NONE) for op in ("NOT", *BINARY)),
+    *((pair, Twist.NONE) for pair in pairwise(("NOT", *BINARY, "NOT"))),
+    *((pair, Twist.SHARED_ATOM) for pair in ((ATOM, "NOT"), ("AND", ATOM))),
+]
 
 
 class _Instance(NamedTuple):
@@ -71,7 +77,8 @@ class Drill:
 
     def write(self, trail: Trail) -> None:
         """Add its lines, from premises of its own."""
-        a, b = _shaped(self.shapes[0], "p", "r"), _shaped(self.shapes[1], "q", "s")
+        a = _shaped(self.shapes[0], "p", "r")
+        b = _shaped(self.shapes[1], "p" if self.twist is Twist.SHARED_ATOM else "q", "s")
         if self.twist is Twist.ONE_LINE_BOX:
             b = a
         for _ in range(2 if self.twist is Twist.AGAIN else 1):
@@ -130,21 +137,24 @@ def pack(drills: Iterable[Drill]) -> Proof:
 
 
 @cache
-def all_drills() -> Mapping[Drill, frozenset[str]]:
-    """Every drill, plainest first, with the ids of the catalog's conditions that it breaks."""
-    everything = Rulebook(CATALOG.values())
-    return {drill: everything.broken_by(pack([drill]).lines) for drill in _variations()}
+def all_drills(hard: bool) -> Mapping[Drill, frozenset[str]]:
+    """Every drill, plainest first, with the ids of the catalog's conditions that it breaks.
+
+    The hard conditions, and the drills that only they need, are left out unless `hard`.
+    """
+    everything = Rulebook(hypotheses(hard).values())
+    return {drill: everything.broken_by(pack([drill]).lines) for drill in _variations(hard)}
 
 
 def isolating(condition: Condition, rulebook: Rulebook) -> Iterator[Drill]:
     """The drills that `condition` refuses and no other of `rulebook` does."""
     active = {each.id for each in rulebook.conditions}
-    for drill, broken in all_drills().items():
+    for drill, broken in all_drills(rulebook.is_hard).items():
         if condition.id in broken and len(broken & active) == 1:
             yield drill
 
 
-def _variations() -> Iterator[Drill]:
+def _variations(hard: bool) -> Iterator[Drill]:
     plain = (ATOM, ATOM)
     yield from (Drill("reit", depth=depth) for depth in range(5))
     yield Drill("reit", twist=Twist.REUSE_PREMISE)
@@ -164,6 +174,8 @@ def _variations() -> Iterator[Drill]:
         # DNE and BOT_E may refuse atoms, so their twists need a second shape.
         bases = [plain, shapes[0]] if rule in ("DNE", "BOT_E") else [plain]
         ways = [*product(bases, twists), *product(shapes, [Twist.NONE])]
+        if hard and rule.startswith(BINARY):
+            ways += _RELATED
         line_orders = (False, True) if 2 in (cites, ranges) else (False,)
         cite_orders = (False, True) if rule in ("IMPL_E", "NOT_E") else (False,)
         for (shape, twist), depth, *orders in product(ways, (0, 1), line_orders, cite_orders):

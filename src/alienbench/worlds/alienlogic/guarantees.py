@@ -118,7 +118,7 @@ def _task_set(sizes: Sizes, tasks: Sequence[LogicTask], checker: Checker) -> Ite
         if not task.provable and not (twin and are_near_twins(theorem, twin)):
             yield f"task {task.id}: it has no provable near-twin"
         warm_ups += checker.check(task.naive, theorem).ok
-        if _MANUAL.check(task.reference, theorem).ok:
+        if task.provable and _MANUAL.check(task.reference, theorem).ok:
             lengths.append(len(read_proof(task.reference, theorem).lines))
     if warm_ups > sizes.warm_ups:
         yield f"{warm_ups} naive proofs are accepted, and at most {sizes.warm_ups} may be"

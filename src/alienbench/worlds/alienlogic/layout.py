@@ -61,7 +61,7 @@ class _Writer:
         """A step goes where it is needed, unless it is shared or must stand further out."""
         if node.rule in ("premise", "assume") or any(node in frame for frame in frames):
             return
-        allowed_here = self._rulebook.allows_depth(node.rule, len(frames) - 1)
+        allowed_here = self._rulebook.allows_depth(node.rule, len(frames) - 1, node.principal)
         if node.boxes or self._uses[node] > 1 or not allowed_here:
             frames = frames[: node.floor + 1]
         for cite in node.cites:

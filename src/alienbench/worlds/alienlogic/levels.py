@@ -96,7 +96,7 @@ def _tiny(family: str) -> Plan:
         max_connectives=14,
         max_lines=12,
         max_example_length=175,
-        aiming=Aiming(links=(0,), draws=2, more_draws=6, fresh_draws=9),
+        aiming=Aiming(links=(0,), draws=2, more_draws=4, fresh_draws=9),
         attempts=2_000,
     )
 
@@ -112,6 +112,8 @@ _EASY_SIZE = _sizes(
     refused_examples=2,
 )
 
+_HARD_SIZE = _sizes({"shape": 10, "relation": 4, "boxed": 4, "context": 10, "form": 4})
+
 # A seed draws one of its level's plans.
 _PLANS = {
     Level.TINY: (_tiny("context"), _tiny("context"), _tiny("form")),
@@ -125,7 +127,7 @@ _PLANS = {
         ),
     ),
     Level.FULL: (Plan(FULL_SIZE),),
-    Level.HARD: (Plan(FULL_SIZE),),
+    Level.HARD: (Plan(_HARD_SIZE, attempts=500),),
 }
 
 NAMED_WORLDS = {

@@ -16,10 +16,12 @@ from alienbench.worlds.alienlogic.world import LogicWorld
 
 
 def listing() -> dict[str, str]:
-    return {
-        name: f"({each.family}, {condition_split(name)}) {each.statement}"
-        for name, each in CATALOG.items()
-    }
+    return {name: f"({_tags(each)}) {each.statement}" for name, each in CATALOG.items()}
+
+
+def _tags(condition: Condition) -> str:
+    tags = f"{condition.family}, {condition_split(condition.id)}"
+    return f"{tags}, hard only" if condition.is_hard else tags
 
 
 def from_recipe(recipe: Recipe) -> LogicWorld:
@@ -34,6 +36,8 @@ def _pinned(picks: Picks) -> list[Condition]:
     for name in picks.rules:
         if name not in CATALOG:
             raise unknown("rule", name, CATALOG)
+        if CATALOG[name].is_hard:
+            raise InputError(f"{name} is only in hard worlds, and a recipe has the paper's size")
     pinned = [CATALOG[name] for name in sorted(set(picks.rules))]
     for family, count in Counter(each.family for each in pinned).items():
         if count > (most := FULL_SIZE.conditions[family]):

@@ -73,7 +73,7 @@ class LogicScientist:
     @cached_property
     def _believed(self) -> Rulebook:
         """One suspect for each code. What no refusal has pointed to is taken to be absent."""
-        return _rulebook(self.told or frozenset(min(ids) for ids in self.suspects.values()))
+        return _rulebook(self.told or frozenset(map(_likeliest, self.suspects.values())))
 
     def _settled(self) -> Self:
         """A code's only suspect is active: it has no other code, and its rivals are absent."""
@@ -95,7 +95,7 @@ class LogicScientist:
     def _plan(self) -> Iterator[Drill]:
         """Each drill is the one that asks least, given that all before it were accepted."""
         possible = self.possible
-        useful = dict(all_drills())
+        useful = dict(all_drills(hard=True))
         while True:
             # To break all of a code's suspects is to be refused for sure, and to learn nothing.
             certain = [ids & possible for ids in self.suspects.values()]
@@ -111,6 +111,11 @@ class LogicScientist:
             possible -= useful[drill]
             if USE_LIMITS.get(drill.rule) in possible:
                 useful = {other: ids for other, ids in useful.items() if other.rule != drill.rule}
+
+
+def _likeliest(ids: frozenset[str]) -> str:
+    """It is not told the level, and most levels have no hard condition."""
+    return min(ids, key=lambda name: (CATALOG[name].is_hard, name))
 
 
 def _rulebook(ids: frozenset[str]) -> Rulebook:

@@ -253,7 +253,7 @@ class Search:
         found = tuple(filter(None, cites))
         if len(found) == len(cites) and self._permits(rule, principal):
             for depth in range(max((cite.floor for cite in found), default=0), context.depth + 1):
-                if self._rulebook.allows_depth(rule, depth):
+                if self._rulebook.allows_depth(rule, depth, principal):
                     return Node(result, rule, depth, found)
         return None
 
@@ -264,6 +264,6 @@ class Search:
     def _permits_boxes(self, rule: str, principal: Formula, context: Context) -> bool:
         return (
             self._permits(rule, principal)
-            and self._rulebook.allows_depth(rule, context.depth)
-            and self._rulebook.allows_depth("assume", context.depth + 1)
+            and self._rulebook.allows_depth(rule, context.depth, principal)
+            and self._rulebook.allows_depth("assume", context.depth + 1, principal)
         )

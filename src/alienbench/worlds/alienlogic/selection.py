@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from alienbench.worlds.alienlogic.aims import favoured
+from alienbench.worlds.alienlogic.aims import favoured, provoking
 from alienbench.worlds.alienlogic.certificates import Certificate, relied_on
 from alienbench.worlds.alienlogic.conditions import MANUAL_RULES, Condition, Rulebook
-from alienbench.worlds.alienlogic.formulas import Sequent, is_among
+from alienbench.worlds.alienlogic.formulas import ATOM, Sequent, is_among, subformulas
 from alienbench.worlds.alienlogic.levels import Plan
 from alienbench.worlds.alienlogic.proofs import Proof
 from alienbench.worlds.alienlogic.prover import find_certificate, find_proof
-from alienbench.worlds.alienlogic.tables import Table
+from alienbench.worlds.alienlogic.tables import Table, bendable_among
 from alienbench.worlds.alienlogic.theorems import (
     FILLINGS,
     Aim,
@@ -110,9 +110,11 @@ class Selection:
         """Make `condition` matter to some theorem, if that can be done."""
         if any(pick.needs(condition) for pick in self.picks):
             return True
-        alone = Rulebook([condition])
+        alone, fillings = Rulebook([condition]), FILLINGS
+        if condition.is_hard:  # chance seldom gives it both of the things that it asks for
+            fillings = (ATOM, *dict.fromkeys(provoking(condition)))
         for attempt in range(_COVER_TRIES):
-            aim = Aim(favoured(condition, self._plan.split)[attempt % 2])
+            aim = Aim(favoured(condition, self._plan.split)[attempt % 2], fillings=fillings)
             sketch = self._draw(self._rng.randrange(3), aim)
             theorem = sketch.theorem
             naive = _is_fit(theorem, self._plan) and find_proof(
@@ -155,13 +157,15 @@ class Selection:
             )
         return sketch
 
-    def _twins(self, sketch: Sketch) -> tuple[Sketch | None, Sketch | None]:
+    def _twins(
+        self, sketch: Sketch, tries: int = _TWIN_TRIES
+    ) -> tuple[Sketch | None, Sketch | None]:
         """The theorem and a near variation: first one without a certificate, then one with."""
         theorem = sketch.theorem
         if not _is_fit(theorem, self._plan):
             return None, None
         shut = is_shut(theorem, self._rulebook)
-        for _ in range(_TWIN_TRIES):
+        for _ in range(tries):
             varied = vary(self._rng, sketch)
             other = varied.theorem
             if other == theorem or not are_near_twins(theorem, other):
@@ -212,4 +216,6 @@ def _is_fit(theorem: Sequent, plan: Plan) -> bool:
 
 def is_shut(theorem: Sequent, rulebook: Rulebook) -> bool:
     """Whether it has a certificate. `solve` checks the few that are kept."""
+    if not any(bendable_among(subformulas(theorem.formulas), rulebook)):
+        return False  # it is valid, and most theorems of a small world end here
     return Table(theorem, rulebook).counterexamples() != 0

@@ -6,12 +6,14 @@ from functools import cache
 from alienbench.core.names import Split
 from alienbench.worlds.alienlogic.formulas import ATOM, Sequent, subformulas
 
-# The ids of the test conditions. One pattern takes in all that are alike: both numbers of a limit,
-# left and right, a demand and its opposite, and a shape with the same shape inside a box.
+# The ids of the test conditions. Those that are alike stay together: both numbers of a limit, left
+# and right, a demand and its opposite, and a shape with the same shape inside a box. So do those
+# that refuse much the same steps of ordinary proofs: the order of a rule's citations and of its
+# lines; and its depth, its reach and its switch.
 _TEST_PATTERNS = """
-not_e.citation_order.*  impl_e.line_order.*  or_e.box_order.*  impl_i.range.*
+not_e.citation_order.*  not_e.line_order.*  or_e.box_order.*  impl_i.range.*
 
-and_i.depth.*  or_i?.depth.*  or_e.depth.*  not_i.depth.*  bot_e.depth.*
+and_e?.depth.*  impl_e.depth.*  or_e.depth.*  dne.depth.*  lem.depth.*
 and_e?.cites.within_*  and_e?.cites.same_box  impl_e.cites.within_*  impl_e.cites.same_box
 or_e.cites.within_*    or_e.cites.same_box    dne.cites.within_*
 and_i.cites.no_*  or_i?.cites.no_*  not_e.cites.no_*
@@ -22,6 +24,9 @@ and_i.*no_not   and_i.*no_or     and_e?.*no_and  and_e?.*no_impl
 or_i?.*no_not   or_i?.*no_impl   or_e.*no_and    or_e.*no_or
 impl_i.*no_and  impl_i.*no_impl  impl_e.*no_not  impl_e.*no_or
 and_e?.switch.*  dne.switch.*  dne.result.*  lem.switch.*  lem.body.*
+
+and_i.parts.*_co*  or_i?.parts.*_co*  impl_e.parts.*_co*
+and_e?.parts.shared_atom  or_e.parts.shared_atom  impl_i.parts.shared_atom
 """
 
 

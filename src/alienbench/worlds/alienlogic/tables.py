@@ -7,6 +7,7 @@ accepted step keeps truth in every row, and a row with true premises and a false
 certificate.
 """
 
+from collections.abc import Iterable, Iterator
 from itertools import chain, combinations, islice
 
 from alienbench.core.seeding import stream
@@ -38,12 +39,7 @@ class Table:
         self._rulebook = rulebook
         formulas = subformulas(sequent.formulas)
         self._atoms = [formula for formula in formulas if formula.op == ATOM]
-        bendable = []
-        for formula in formulas:
-            for rule in _RULES_OF.get(formula.op, ()):
-                if rulebook.always_refusing(rule, formula):
-                    bendable.append(formula)
-                    break
+        bendable = list(bendable_among(formulas, rulebook))
         block = 1 << min(len(self._atoms), MAX_EXACT_ATOMS)
         choices = chain.from_iterable(combinations(bendable, size) for size in (0, 1, 2))
         self._chosen = dict.fromkeys(bendable, 0)
@@ -116,6 +112,15 @@ class Table:
             to_true, to_false = refused("IMPL_E"), refused("IMPL_I")
         unbent = self._unbent(formula)
         return self._chosen[formula] & ((unbent & to_false) | (~unbent & to_true))
+
+
+def bendable_among(formulas: Iterable[Formula], rulebook: Rulebook) -> Iterator[Formula]:
+    """Those on which the conditions always refuse some step."""
+    for formula in formulas:
+        for rule in _RULES_OF.get(formula.op, ()):
+            if rulebook.always_refusing(rule, formula):
+                yield formula
+                break
 
 
 def _column(index: int, height: int) -> int:

@@ -22,7 +22,7 @@ from alienbench.worlds.alienlogic.formulas import (
 )
 
 _ATOMS = tuple(map(atom, "pqrsuvwx"))
-FILLINGS = (ATOM, ATOM, ATOM, ATOM, "NOT", *BINARY)
+FILLINGS: tuple[str, ...] = (ATOM, ATOM, ATOM, ATOM, "NOT", *BINARY)
 
 Binding = dict[Formula, Formula]
 

@@ -13,11 +13,11 @@ from alienbench.worlds.alienlogic.checker import Checker, Verdict
 from alienbench.worlds.alienlogic.discovery import fixed, report
 from alienbench.worlds.alienlogic.discovery.findings import Analyst
 from alienbench.worlds.alienlogic.explanation import explain, prove
+from alienbench.worlds.alienlogic.floors import floors
 from alienbench.worlds.alienlogic.formulas import parse_sequent, read_sequent
 from alienbench.worlds.alienlogic.guarantees import broken_guarantees
 from alienbench.worlds.alienlogic.membership import out_of_series
 from alienbench.worlds.alienlogic.records import (
-    UNPROVABLE,
     LogicExample,
     LogicRule,
     LogicTask,
@@ -57,13 +57,7 @@ class LogicWorld(World):
         return [*broken_guarantees(*parts), *out_of_series(WorldName.of(self.name), *parts)]
 
     def floors(self, tasks: Sequence[Task]) -> dict[str, float]:
-        """A whole world has fewer warm-ups than unprovable theorems. A few tasks may not."""
-        if not tasks:
-            return {}
-        unprovable = sum(task.family == UNPROVABLE for task in tasks)
-        warm_ups = sum(not task.rules for task in tasks)
-        trusting = {"trusting": 100 * warm_ups / len(tasks)} if warm_ups > unprovable else {}
-        return trusting | {"declining": 100 * unprovable / len(tasks)}
+        return floors(tasks, self.checker.rulebook, WorldName.of(self.name).level)
 
     def fixed_probes(self, count: int) -> Sequence[str]:
         return fixed.fixed_probes(self.name, count)

@@ -15,7 +15,7 @@ _NOUNS = {
     "IMPL": "an implication",
 }
 _COMPOUND = ("NOT", *BINARY)
-_BINARY_STEPS = {
+BINARY_STEPS = {
     "AND_I": "build AND(a, b)",
     "AND_E1": "take a from AND(a, b)",
     "AND_E2": "take b from AND(a, b)",
@@ -28,10 +28,15 @@ _BINARY_STEPS = {
 _SWITCHED = ("AND_E1", "AND_E2", "OR_I1", "OR_I2", "BOT_E", "DNE", "LEM")
 
 
-def shape_conditions() -> Iterator[Condition]:
-    for rule, step in _BINARY_STEPS.items():
+def part_conditions() -> Iterator[ShapeCondition]:
+    """Those on one part of a conjunction, a disjunction or an implication."""
+    for rule, step in BINARY_STEPS.items():
         for side, letter in (("left", "a"), ("right", "b")):
             yield from _refused_parts(rule, side, f"{step} when {letter}", f"{side}.op", _COMPOUND)
+
+
+def shape_conditions() -> Iterator[Condition]:
+    yield from part_conditions()
     yield from _refused_parts("NOT_I", "body", "build NOT(a) when a", "left.op", BINARY)
     yield from _refused_parts("DNE", "result", "give a formula that", "left.left.op", tuple(_NOUNS))
     yield from _refused_parts("BOT_E", "result", "give a formula that", "op", tuple(_NOUNS))
@@ -47,7 +52,7 @@ def is_switch(condition: Condition) -> bool:
 
 def _refused_parts(
     rule: str, slot: str, step: str, path: str, ops: tuple[str, ...]
-) -> Iterator[Condition]:
+) -> Iterator[ShapeCondition]:
     """`path` leads from the principal formula to the main connective of one part."""
     for op in ops:
         test = partial(_has, attrgetter(path), op)
@@ -56,7 +61,7 @@ def _refused_parts(
 
 def _shape(
     rule: str, slot: str, name: str, statement: str, test: Callable[[Formula], bool]
-) -> Condition:
+) -> ShapeCondition:
     slot = f"{rule.lower()}.{slot}"
     return ShapeCondition(f"{slot}.{name}", "shape", slot, (rule,), statement, test)
 

@@ -51,10 +51,11 @@ class _Chooser:
     def __init__(self, rng: Random, rulebook: Rulebook) -> None:
         self._rng = rng
         self._rulebook = rulebook
+        self._broken = all_drills(rulebook.is_hard)
         self._used: set[Drill] = set()
         self._surplus: Counter[Twist] = Counter()  # of passing proofs over refused ones
         active = {each.id for each in rulebook.conditions}
-        passing = [drill for drill, broken in all_drills().items() if not broken & active]
+        passing = [drill for drill, broken in self._broken.items() if not broken & active]
         self._passing = rng.sample(passing, len(passing))
 
     def pairs(self, condition: Condition) -> Iterator[tuple[Drill, Drill]]:
@@ -66,18 +67,18 @@ class _Chooser:
         standing = frozenset(rivals_of(condition, self._rulebook.conditions))
         for drill in refused[:_PAIRS]:
             twin = self._twin(drill, self._kin(condition, drill), standing)
-            standing = _surviving(standing, drill, twin)
+            standing = self._surviving(standing, drill, twin)
             yield drill, twin
         while standing:
             drill, twin = self._pair_against(min(standing), refused, standing)
-            standing = _surviving(standing, drill, twin)
+            standing = self._surviving(standing, drill, twin)
             yield drill, twin
 
     def _pair_against(
         self, rival: str, refused: list[Drill], standing: frozenset[str]
     ) -> tuple[Drill, Drill]:
         """A rival differs from the truth on some drill, so one of these two ways is open."""
-        broken = all_drills()
+        broken = self._broken
         if missed := [drill for drill in refused if rival not in broken[drill]]:
             drill = min(missed, key=lambda each: len(standing & broken[each]))
             return drill, self._twin(drill, self._passing, standing)
@@ -93,7 +94,7 @@ class _Chooser:
     def _twin(self, drill: Drill, choices: list[Drill], standing: frozenset[str]) -> Drill:
         def unfitness(twin: Drill) -> tuple[bool, int, int]:
             cost = _distance(drill, twin) + _BALANCE * self._surplus[twin.twist]
-            return twin in self._used, cost, len(_surviving(standing, drill, twin))
+            return twin in self._used, cost, len(self._surviving(standing, drill, twin))
 
         self._surplus[drill.twist] -= 1
         twin = min(choices, key=unfitness)
@@ -101,9 +102,8 @@ class _Chooser:
         self._used |= {drill, twin}
         return twin
 
-
-def _surviving(rivals: frozenset[str], refused: Drill, twin: Drill) -> frozenset[str]:
-    return (rivals & all_drills()[refused]) - all_drills()[twin]
+    def _surviving(self, rivals: frozenset[str], refused: Drill, twin: Drill) -> frozenset[str]:
+        return (rivals & self._broken[refused]) - self._broken[twin]
 
 
 def _distance(one: Drill, other: Drill) -> int:
