@@ -64,7 +64,7 @@ LAW = "OR(p, NOT(p)) [LEM]"
             "and_i.boxed.left_no_not",
             "NOT(p); | q [assume]; | AND(NOT(p), q) [AND_I 1, 2]; r",
             3,
-            "NOT(p); q; AND(NOT(p), q) [AND_I 1, 2]; | r [assume]; | AND(q, NOT(p)) [AND_I 2, 1]; s",
+            "NOT(p); q; AND(NOT(p), q) [AND_I 1, 2]; | r [assume]; | AND(q, r) [AND_I 2, 4]; s",
         ),
         (
             "and_e1.parts.same_connective",
