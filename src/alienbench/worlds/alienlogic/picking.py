@@ -36,9 +36,9 @@ def _pinned(picks: Picks) -> list[Condition]:
     for name in picks.rules:
         if name not in CATALOG:
             raise unknown("rule", name, CATALOG)
-        if CATALOG[name].is_hard:
-            raise InputError(f"{name} is only in hard worlds, and a recipe has the paper's size")
     pinned = [CATALOG[name] for name in sorted(set(picks.rules))]
+    if hard := next((each for each in pinned if each.is_hard), None):
+        raise InputError(f"{hard.id} is only in hard worlds, and a recipe has the paper's size")
     for family, count in Counter(each.family for each in pinned).items():
         if count > (most := FULL_SIZE.conditions[family]):
             raise InputError(f"it pins {count} {family} conditions, and a world has {most}")
