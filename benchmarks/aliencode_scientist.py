@@ -1,6 +1,6 @@
 """50 AlienCode worlds: the scientist averages 98%, is never under 95%, and `trusting` scores 0.
 
-Give a number to run that many seeds.
+Usage: [SEEDS [SERIES]], as in `20 aliencode-hard-test`.
 """
 
 import asyncio
@@ -63,10 +63,10 @@ def summary(trajectories):
     )
 
 
-async def main(seeds) -> bool:
+async def main(seeds, series="aliencode") -> bool:
     own, fixed, trusting = [], [], []
     for seed in range(seeds):
-        world = load_world(f"aliencode:{seed}")
+        world = load_world(f"{series}:{seed}")
         own.append(await trajectory(world, "scientist"))
         fixed.append(await trajectory(world, "scientist", Arm.FIXED))
         trusting.append(await trajectory(world, "trusting"))
@@ -84,4 +84,4 @@ async def main(seeds) -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(not asyncio.run(main(int(sys.argv[1]) if sys.argv[1:] else SEEDS)))
+    sys.exit(not asyncio.run(main(int(sys.argv[1]) if sys.argv[1:] else SEEDS, *sys.argv[2:])))

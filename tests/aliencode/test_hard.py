@@ -113,10 +113,11 @@ def test_the_names_can_be_read_from_the_briefing(world):
     assert lexicon_in(prompts.briefing(world, Settings(), Arm.DIRECT)).renamed == world.names
 
 
-def test_no_name_can_be_a_keyword_or_a_usual_name():
+def test_no_name_holds_a_usual_name_or_is_a_keyword():
     names = {head + tail for head, tail in product(HEADS, TAILS)}
     assert len(names) == len(HEADS) * len(TAILS)
-    assert names.isdisjoint({*KEYWORDS, *OPERATIONS})
+    assert names.isdisjoint(KEYWORDS)
+    assert not re.search("|".join(OPERATIONS), " ".join(names))
     assert all(re.fullmatch("[A-Z]{5}[BDJQVX]", name) for name in names)
 
 

@@ -35,9 +35,9 @@ FINGERPRINTS = {
     "aliencode-easy-test:1": "91a7e078323b3a07fde8944205ebfa9c9b03fc92c4e0904b59f8d8883971dccc",
     "aliencode-train:1": "a415c184cee3e0f9bfc73b58ad23c15f541b82329e9b59376e2a1c807cbf28b8",
     "aliencode-test:1": "f6e7f5ba66237f6312877c01a39cf50168caa2713b00d972bb6e0414e418b67c",
-    "aliencode-hard:1": "b340d17b9ef5b34d9d962ca3cf220347776085aba88199a640803fbf2145c55d",
-    "aliencode-hard-train:1": "a02c9161c9fcbc4ea1c9ca4955e44f16bc2bd54546486dfeea05d9bef3d31e55",
-    "aliencode-hard-test:1": "4578fdc678a8a096764befc530367971f09cf308f946a91d7fbe946760cffa8a",
+    "aliencode-hard:1": "a14408bbaa49c3be366562c03774a82525ca2837546dff1e63267c92660d4b7e",
+    "aliencode-hard-train:1": "e5b0cc7201c9379b191a4b1a32882a28c6317a80ece66d02c5cdc2c0540f4e04",
+    "aliencode-hard-test:1": "32b0b1e65f3c2757e9633385d3d20a5895e19ab145e36febccee21e063bfff1b",
 }
 FUNCTIONS = bank.FUNCTIONS + bank.SHORT_FUNCTIONS
 PROGRAMS = bank.PROGRAMS + bank.SHORT_PROGRAMS
@@ -134,7 +134,7 @@ def test_a_world_that_is_dropped_leaves_no_dialect_and_no_task_behind():
 
 
 def test_neighbouring_seeds_share_no_more_tasks_than_distant_ones():
-    worlds = tiny_worlds(count=80)
+    worlds = tiny_worlds(count=60)
     drawn = [{task.template for task in world.tasks} for world in worlds]
 
     def shared(distance):

@@ -20,7 +20,7 @@ from alienbench.worlds.aliencode.world import CodeWorld
 
 # Raise this with any change that makes a seed give another world.
 GENERATOR = 1
-_ATTEMPTS = 100
+_ATTEMPTS = 200
 
 
 def build(name: WorldName, picked: Shape | None = None) -> CodeWorld:

@@ -12,12 +12,12 @@ from alienbench.worlds.aliencode.language.slots import OPERATIONS
 # fmt: off
 HEADS = (
     "BEL", "BOR", "BRE", "BRU", "DAL", "DOM", "DRE", "DRO", "FEN", "FLO", "FRE", "GAL",
-    "GLE", "GOR", "GRU", "HEM", "HUL", "JAL", "JOR", "KEL", "KLO", "KRE", "LEM", "LOR",
-    "MOL", "MIR", "NAL", "NEM", "PEL", "PLO", "PRU", "RAL", "REN", "ROL", "SEL", "SKO",
-    "SNU", "TAL", "TEM", "TOR", "TRU", "VEL", "VOR", "WEL", "YAL", "YOR", "ZEL", "ZOR",
+    "GOR", "GRU", "HEM", "HUL", "JAL", "JEL", "JOR", "KEL", "KLO", "KRE", "LEM", "LOR",
+    "MIR", "MOL", "NAL", "NEM", "PEL", "PLO", "PRU", "RAL", "REN", "ROL", "SEL", "SKO",
+    "TAL", "TEM", "TOR", "TRU", "VEL", "VOR", "WEL", "WOL", "YAL", "YOR", "ZEL", "ZOR",
 )
 TAILS = (
-    "DAQ", "DEQ", "DOQ", "DUV", "DUJ", "DYV", "GEV", "GOQ", "GUQ", "GYX", "KAV", "KEQ",
+    "DAQ", "DEQ", "DOQ", "DUJ", "DUV", "DYV", "GAJ", "GEQ", "GEV", "GIJ", "KAV", "KEQ",
     "KIV", "KUV", "MAQ", "MEQ", "MOQ", "MUV", "NAJ", "NEJ", "NUV", "NYV", "PAQ", "PEV",
     "POQ", "PUV", "TAQ", "TEV", "TOQ", "TUV", "VAJ", "VEQ", "VIQ", "VOQ", "VUJ", "VYX",
     "XAV", "XEB", "XOV", "XUD", "ZAQ", "ZEB", "ZEV", "ZOQ", "ZUB", "ZUV", "ZYB", "ZYV",
