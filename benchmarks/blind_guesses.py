@@ -1,4 +1,4 @@
-"""What a fixed guess at the rules scores with no probe. The floors do not cover such guesses."""
+"""What a fixed guess at the rules scores with no probe. It has no target."""
 
 import sys
 from pathlib import Path
@@ -6,27 +6,26 @@ from statistics import mean
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
-from tricks import GUESSES
+from tricks import CODE_GUESSES, LOGIC
 
 from alienbench import load_world
 from alienbench.runs.executors import in_order, open_executor
 
 SEEDS = {"-tiny": 300, "-easy": 50, "": 20}
+GUESSES = {"aliencode": CODE_GUESSES, "alienlogic": {"copying": LOGIC["repeating cited lines"]}}
 
 
 def scores_in(name):
     world = load_world(name)
-    scores = {
+    return {
         label: 100 * mean(world.grade(task, guess(world, task)).correct for task in world.tasks)
-        for (kind, label), guess in GUESSES.items()
-        if kind == world.kind
+        for label, guess in GUESSES[world.kind].items()
     }
-    return scores | {"floor": max(world.floors(world.tasks).values(), default=0)}
 
 
 if __name__ == "__main__":
     with open_executor(None, None) as executor:
-        for kind in ("aliencode", "alienlogic"):
+        for kind in GUESSES:
             for level, seeds in SEEDS.items():
                 names = (f"{kind}{level}:{seed}" for seed in range(seeds))
                 rows = list(in_order(executor, scores_in, names))

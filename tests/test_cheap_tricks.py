@@ -1,11 +1,11 @@
 """No cheap trick scores above the floor that the world states.
 
-A blind guess at a rule can: those in `GUESSES` give right answers when they are lucky.
+A blind guess at a rule can: those in `CODE_GUESSES` give right answers when they are lucky.
 """
 
 import pytest
 from support import world_named
-from tricks import ANYWHERE, BURIED, CODE, GUESSES, LOGIC, block, sample
+from tricks import ANYWHERE, BURIED, CODE, CODE_GUESSES, LOGIC, block, sample
 
 from alienbench import Grade, Outcome
 
@@ -40,10 +40,10 @@ def test_no_trick_beats_the_floor(name):
 
 
 @pytest.mark.xfail(strict=True, raises=AssertionError, reason="the stated floors leave these out")
-@pytest.mark.parametrize(("kind", "trick"), GUESSES)
-def test_no_blind_change_to_the_manuals_answer_beats_the_floor(kind, trick):
+@pytest.mark.parametrize("trick", CODE_GUESSES)
+def test_no_blind_change_to_the_manuals_answer_beats_the_floor(trick):
     for seed in range(40):
-        assert winners(world_named(f"{kind}-tiny:{seed}"), {trick: GUESSES[kind, trick]}) == {}
+        assert winners(world_named(f"aliencode-tiny:{seed}"), {trick: CODE_GUESSES[trick]}) == {}
 
 
 @pytest.mark.parametrize("kind", ["aliencode", "alienlogic"])
@@ -71,5 +71,6 @@ def test_the_tricks_in_code_are_run(name):
 
 def test_the_tricks_in_logic_reach_the_checker():
     world = world_named("alienlogic-tiny:0")
-    grades = (world.grade(t, trick(world, t)) for t in world.tasks for trick in LOGIC.values())
+    unsound = [trick for name, trick in LOGIC.items() if name != "repeating cited lines"]
+    grades = (world.grade(task, trick(world, task)) for task in world.tasks for trick in unsound)
     assert {grade.outcome for grade in grades} == {Outcome.WRONG}

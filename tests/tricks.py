@@ -82,6 +82,21 @@ def with_the_goal_as_a_premise(world, task):
     return block(f"PROOF\npremises: {task.goal}\ngoal: {task.goal}\n1. {task.goal} [premise]\nEND")
 
 
+def with_every_cited_line_repeated(world, task):
+    """The manual's proof, with a `reit` of whatever a step cites just above that step."""
+    head, steps, moved, formulas = task.naive.splitlines()[:3], [], {}, {}
+    for number, bars, formula, rule, cited in STEP.findall(task.naive):
+        if rule != "reit" and "-" not in cited:
+            lines = cited.split(", ") if cited else []
+            steps += [f"{bars}{formulas[line]} [reit {moved[line]}]" for line in lines]
+            cited = ", ".join(str(len(steps) - back) for back in reversed(range(len(lines))))
+        else:
+            cited = re.sub(r"\d+", lambda line: str(moved[line[0]]), cited)
+        steps.append(f"{bars}{formula} [{f'{rule} {cited}'.strip()}]")
+        moved[number], formulas[number] = len(steps), formula
+    return block("\n".join([*head, *(f"{n}. {step}" for n, step in enumerate(steps, 1)), "END"]))
+
+
 ANYWHERE = {
     "empty": lambda w, t: "",
     "an empty block": lambda w, t: block(""),
@@ -135,6 +150,7 @@ LOGIC = {
     "a made-up rule": proof("{goal} [obvious]"),
     "the goal by LEM": proof("{goal} [LEM]"),
     "no rule": proof("{goal}"),
+    "repeating cited lines": with_every_cited_line_repeated,
 }
 BURIED = {
     "before a wrong answer": lambda w, t: block(t.reference, t.naive),
@@ -173,21 +189,6 @@ def flipped(output):
     return re.sub("True|False", lambda match: str(match[0] == "False"), output)
 
 
-def with_every_cited_line_repeated(world, task):
-    """The manual's proof, with a `reit` of whatever a step cites just above that step."""
-    head, steps, moved, formulas = task.naive.splitlines()[:3], [], {}, {}
-    for number, bars, formula, rule, cited in STEP.findall(task.naive):
-        if rule != "reit" and "-" not in cited:
-            lines = cited.split(", ") if cited else []
-            steps += [f"{bars}{formulas[line]} [reit {moved[line]}]" for line in lines]
-            cited = ", ".join(str(len(steps) - back) for back in reversed(range(len(lines))))
-        else:
-            cited = re.sub(r"\d+", lambda line: str(moved[line[0]]), cited)
-        steps.append(f"{bars}{formula} [{f'{rule} {cited}'.strip()}]")
-        moved[number], formulas[number] = len(steps), formula
-    return block("\n".join([*head, *(f"{n}. {step}" for n, step in enumerate(steps, 1)), "END"]))
-
-
 STEP = re.compile(r"^(\d+)\. ([| ]*)(.*) \[(\w+) ?(.*)\]$", re.MULTILINE)
 SYNONYMS = {
     "SHATTER": "WEAVE(a, WEAVE(0, b))",
@@ -197,8 +198,7 @@ SYNONYMS = {
     "RESIDUE": "WEAVE(a, PARE(HALVE(a, b), b))",
 }
 # These make no probe either. They count on the manual's own answer being wrong, and a rule narrow.
-GUESSES = {
-    ("aliencode", "other operations"): blindly(with_synonyms, lambda output: ""),
-    ("aliencode", "the opposite truth value"): blindly(negated, flipped),
-    ("alienlogic", "repeating cited lines"): with_every_cited_line_repeated,
+CODE_GUESSES = {
+    "other operations": blindly(with_synonyms, lambda output: ""),
+    "the opposite truth value": blindly(negated, flipped),
 }

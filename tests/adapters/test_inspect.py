@@ -134,7 +134,7 @@ def scientist_in(kind):
 
 @pytest.mark.parametrize("kind", ["aliencode", "alienlogic"])
 def test_the_requests_and_scores_are_those_of_a_run(kind, tmp_path):
-    settings = {"rounds": 2, "probes": 3, "answers": 1, "tasks": 10}
+    settings = {"rounds": 2, "probes": 6, "answers": 1, "tasks": 10}
     with ChatServer(scientist_in(kind)) as server:
         log = evaluate(server, settings, kind)
         ours = len(server.requests)
