@@ -4,6 +4,8 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c const
 # The frameworks that the tests use would take pip several minutes.
 UV := $(BIN)/uv --quiet
 EXTRAS := models,mcp,gymnasium,inspect,dask,dev
+# uv compiles nothing, so without bytecode each process of a test would compile its imports anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test bench
 
@@ -13,7 +15,7 @@ demo: .venv/.installed
 test: .venv/.installed-dev .venv-verifiers/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(BIN)/mypy --num-workers 2
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n auto --maxprocesses 8 --dist worksteal
 	.venv-verifiers/bin/pytest -q tests/verifiers_env

@@ -1,5 +1,6 @@
 """Whatever ends a run, nothing is lost but the calls in flight."""
 
+import os
 import resource
 import signal
 import subprocess
@@ -94,6 +95,7 @@ def test_a_full_disk(clean, tmp_path):
             server,
             tmp_path,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+            env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},  # or the limit would tear that too
         )
         errors = process.communicate(timeout=120)[1]
     assert process.returncode == 1
