@@ -7,17 +7,25 @@ EXTRAS := models,mcp,gymnasium,inspect,dask,dev
 # uv compiles nothing, so without bytecode each process of a test would compile its imports anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test bench
+.PHONY: demo test lint pytest pytest-verifiers bench
 
 demo: .venv/.installed
 	$(BIN)/alienbench run
 
+# Side by side, since many tests wait for a server.
 test: .venv/.installed-dev .venv-verifiers/.installed
+	@$(MAKE) --no-print-directory -j 2 pytest lint pytest-verifiers
+
+lint: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy --num-workers 2
-	$(BIN)/lint-imports
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+pytest: .venv/.installed-dev
 	$(BIN)/pytest -q -n auto --maxprocesses 8 --dist worksteal
+
+pytest-verifiers: .venv-verifiers/.installed
 	.venv-verifiers/bin/pytest -q tests/verifiers_env
 
 # One at a time, on an idle machine. All are run; the status says whether any missed its target.

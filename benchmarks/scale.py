@@ -14,9 +14,7 @@ from alienbench import load_world
 
 WORLDS, TIMED_SEEDS = 2000, 500
 MAX_BUILD_MS, MIN_SPEEDUP, MAX_GROWTH, MAX_IMPORT_SECONDS = 100, 1.7, 1.1, 0.3
-IMPORTING = (
-    "import time; t = time.perf_counter(); import alienbench; print(time.perf_counter() - t)"
-)
+TIMING = "import time; t = time.perf_counter(); {}; print(time.perf_counter() - t)"
 
 
 def builds_quickly(series) -> bool:
@@ -65,17 +63,16 @@ def scales(series) -> bool:
     return is_flat and seconds[1] / seconds[2] >= MIN_SPEEDUP
 
 
-def imports_quickly() -> bool:
-    times = [float(subprocess.check_output([sys.executable, "-c", IMPORTING])) for _ in range(7)]
-    print(
-        f"import alienbench: a median of {median(times):.3f} s ({median(times) / unit():.1f} "
-        f"units); target {MAX_IMPORT_SECONDS} s"
-    )
-    return median(times) < MAX_IMPORT_SECONDS
+def import_seconds(statement) -> float:
+    script = [sys.executable, "-c", TIMING.format(statement)]
+    seconds = median(float(subprocess.check_output(script)) for _ in range(7))
+    print(f"{statement}: a median of {seconds:.3f} s ({seconds / unit():.1f} units)")
+    return seconds
 
 
 if __name__ == "__main__":
-    met = [imports_quickly()]
+    met = [import_seconds("import alienbench") < MAX_IMPORT_SECONDS]
+    import_seconds("from alienbench import load_world")
     for tiny in ("aliencode-tiny", "alienlogic-tiny"):
         met += [builds_quickly(tiny), scales(tiny)]
     sys.exit(not all(met))

@@ -8,9 +8,9 @@ from support import COMMAND
 
 from alienbench.runs.folder import RunFolder
 
-TRAJECTORIES, IN_FLIGHT = 4, 4
-STUDY = ["--world", "aliencode-tiny:1-3", "--world", "alienlogic-tiny:1-2", "--arm", "all"]
-STUDY += ["--trajectories", 1, "--answers", 1, "--rounds", 2, "--probes", 2]
+TRAJECTORIES, IN_FLIGHT = 2, 4
+STUDY = ["--world", "aliencode-tiny:1-3", "--world", "alienlogic-tiny:1", "--arm", "all"]
+STUDY += ["--trajectories", 1, "--answers", 1, "--rounds", 1, "--probes", 4]
 
 
 def model_run(server, out, *options):

@@ -154,7 +154,7 @@ def test_probe_applies_the_caps_only_when_asked(world_file):
 @pytest.mark.parametrize(
     ("script", "also_absent"),
     [
-        ("import alienbench", ["alienbench.adapters", "alienbench.runs", "typer"]),
+        ("from alienbench import *", ["alienbench.adapters", "alienbench.runs", "typer"]),
         ("import alienbench.cli; alienbench.load_world('aliencode:demo')", []),
     ],
 )

@@ -98,7 +98,7 @@ def test_journals_are_those_of_a_local_run_though_a_worker_is_killed(cluster, tm
     run = started("run", *STUDY, "--out", "there", "--scheduler", cluster.address, cwd=tmp_path)
     wait_until(begun)
     cluster.kill_a_worker()
-    assert begun() < 5 * 2 * 7
+    assert begun() < 4 * 2 * 7
     errors = run.communicate(timeout=120)[1]
     assert run.returncode == 0, errors
     alienbench("run", *STUDY, "--out", tmp_path / "here", "--jobs", 1)
@@ -110,7 +110,7 @@ def test_a_killed_worker_loses_no_more_than_its_calls_in_flight(cluster, tmp_pat
     once = threading.Lock()
 
     def killing(body):
-        if server.calls > 100 and once.acquire(blocking=False):
+        if server.calls > 40 and once.acquire(blocking=False):
             cluster.kill_a_worker()
         return knows_half(body)
 

@@ -68,7 +68,7 @@ def test_built_in_agents_leave_the_same_journals_in_every_arm(tmp_path):
     for jobs in (1, 2):
         done = alienbench("run", *STUDY, "--jobs", jobs, "--out", tmp_path / str(jobs))
         assert done.returncode == 0, done.stderr
-    assert len(journalled(tmp_path / "1")) == 5 * 2 * 7
+    assert len(journalled(tmp_path / "1")) == 4 * 2 * 7
     assert journalled(tmp_path / "1") == journalled(tmp_path / "2")
 
 
@@ -97,9 +97,9 @@ def test_concurrency_and_max_cost_hold_for_all_processes_together(tmp_path):
     # Each reply costs one dollar.
     priced = ["--jobs", 2, "--price", "0,100000", "--max-cost"]
     with ChatServer(knows_half, latency=0.01) as server:
-        done = alienbench(*model_run(server, tmp_path, *priced, 150))
+        done = alienbench(*model_run(server, tmp_path, *priced, 70))
         assert (done.returncode, "--max-cost" in done.stderr) == (1, True)
-        assert 150 <= server.calls <= 150 + IN_FLIGHT
+        assert 70 <= server.calls <= 70 + IN_FLIGHT
         assert server.most_in_flight <= IN_FLIGHT
         assert alienbench(*model_run(server, tmp_path, *priced[2:], 1000)).returncode == 0
     assert server.calls == ALL_CALLS

@@ -102,7 +102,12 @@ class _Worker:
     def _ask(
         self, method: Callable[Concatenate[Desk, _P], _R], *arguments: _P.args, **_: _P.kwargs
     ) -> _R:
-        reply: Any = pickle.loads(self._exchange(pickle.dumps((method, arguments))))
-        if isinstance(reply, Exception):
-            raise reply
+        try:
+            reply: Any = pickle.loads(self._exchange(pickle.dumps((method, arguments))))
+            if isinstance(reply, Exception):
+                raise reply
+        except Exception:
+            # Before the error has unwound, a waiting call would start, and be paid for in vain.
+            self._progress.stop("a worker could not report")
+            raise
         return cast(_R, reply)

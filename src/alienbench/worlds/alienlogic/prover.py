@@ -7,7 +7,7 @@ from alienbench.worlds.alienlogic.kernel import first_mistake
 from alienbench.worlds.alienlogic.layout import lay_out
 from alienbench.worlds.alienlogic.proofs import Proof
 from alienbench.worlds.alienlogic.search import OutOfBudgetError, Search
-from alienbench.worlds.alienlogic.tables import Table
+from alienbench.worlds.alienlogic.tables import table_of
 
 BUDGET = 20_000  # goals
 MAX_ROUTES = 6
@@ -15,7 +15,7 @@ MAX_ROUTES = 6
 
 def find_proof(sequent: Sequent, rulebook: Rulebook, budget: int = BUDGET) -> Proof | None:
     """A proof that the kernel and the conditions accept. A larger budget finds the same one."""
-    table = Table(sequent, rulebook)
+    table = table_of(sequent, rulebook)
     avoided: list[tuple[str, Formula]] = []
     for _ in range(MAX_ROUTES):
         search = Search(table, rulebook, budget, avoided)
@@ -44,6 +44,8 @@ def conditions_met(naive: Proof, rulebook: Rulebook) -> frozenset[str]:
     proof: Proof | None = naive
     while proof and (new := rulebook.broken_by(proof.lines) - met):
         met |= new
+        if len(met) == len(rulebook.conditions):
+            break
         known = Rulebook(each for each in rulebook.conditions if each.id in met)
         proof = find_proof(naive.sequent, known)
     return met
@@ -51,7 +53,7 @@ def conditions_met(naive: Proof, rulebook: Rulebook) -> frozenset[str]:
 
 def find_certificate(sequent: Sequent, rulebook: Rulebook) -> Certificate | None:
     """A valid certificate with at most two bends. It has none if the sequent is not valid."""
-    certificate = Table(sequent, rulebook).certificate()
+    certificate = table_of(sequent, rulebook).certificate()
     if certificate and (cause := flaw(certificate, sequent, rulebook)):
         raise AssertionError(f"the search made a wrong certificate for {sequent}: {cause}")
     return certificate

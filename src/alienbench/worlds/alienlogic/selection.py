@@ -11,7 +11,7 @@ from alienbench.worlds.alienlogic.formulas import ATOM, Sequent, is_among, subfo
 from alienbench.worlds.alienlogic.levels import Plan
 from alienbench.worlds.alienlogic.proofs import Proof
 from alienbench.worlds.alienlogic.prover import find_certificate, find_proof
-from alienbench.worlds.alienlogic.tables import Table, bendable_among
+from alienbench.worlds.alienlogic.tables import bendable_among, table_of
 from alienbench.worlds.alienlogic.theorems import (
     FILLINGS,
     Aim,
@@ -71,13 +71,13 @@ def solve(sketch: Sketch, rulebook: Rulebook, plan: Plan) -> Solved | None:
     if not _is_fit(theorem, plan):
         return None
     answer = find_certificate(theorem, rulebook) or find_proof(theorem, rulebook, _SEARCH_BUDGET)
+    if isinstance(answer, Proof) and not MIN_REFERENCE_LINES <= len(answer.lines) <= plan.max_lines:
+        return None
     naive = answer and find_proof(theorem, MANUAL_RULES, _SEARCH_BUDGET)
     if answer is None or not isinstance(naive, Proof):
         return None
     if isinstance(answer, Certificate):
         return Solved(sketch, naive, answer, relied_on(answer, rulebook))
-    if not MIN_REFERENCE_LINES <= len(answer.lines) <= plan.max_lines:
-        return None
     return Solved(sketch, naive, answer, rulebook.broken_by(naive.lines))
 
 
@@ -210,7 +210,7 @@ def _is_fit(theorem: Sequent, plan: Plan) -> bool:
         connectives(theorem).total() <= plan.max_connectives
         and plan.admits(theorem)
         and len(set(theorem.formulas)) == len(theorem.formulas)
-        and Table(theorem, MANUAL_RULES).premise_rows() != 0
+        and table_of(theorem, MANUAL_RULES).premise_rows() != 0
     )
 
 
@@ -218,4 +218,4 @@ def is_shut(theorem: Sequent, rulebook: Rulebook) -> bool:
     """Whether it has a certificate. `solve` checks the few that are kept."""
     if not any(bendable_among(subformulas(theorem.formulas), rulebook)):
         return False  # it is valid, and most theorems of a small world end here
-    return Table(theorem, rulebook).counterexamples() != 0
+    return table_of(theorem, rulebook).counterexamples() != 0

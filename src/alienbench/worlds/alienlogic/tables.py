@@ -8,6 +8,7 @@ certificate.
 """
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, combinations, islice
 
 from alienbench.core.seeding import stream
@@ -112,6 +113,12 @@ class Table:
             to_true, to_false = refused("IMPL_E"), refused("IMPL_I")
         unbent = self._unbent(formula)
         return self._chosen[formula] & ((unbent & to_false) | (~unbent & to_true))
+
+
+@lru_cache(maxsize=8)
+def table_of(sequent: Sequent, rulebook: Rulebook) -> Table:
+    """The builder asks several things of one theorem in a row."""
+    return Table(sequent, rulebook)
 
 
 def bendable_among(formulas: Iterable[Formula], rulebook: Rulebook) -> Iterator[Formula]:

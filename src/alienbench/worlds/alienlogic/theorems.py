@@ -197,9 +197,13 @@ def _match(pattern: Formula, formula: Formula, binding: Binding) -> bool:
 
 
 def _replace_in(sequent: Sequent, binding: Mapping[Formula, Formula]) -> Sequent:
-    def replace(formula: Formula) -> Formula:
-        if formula in binding or formula.op == ATOM:
-            return binding.get(formula, formula)
-        return compound(formula.op, *map(replace, formula.parts))
+    premises = tuple(_replaced(premise, binding) for premise in sequent.premises)
+    return Sequent(premises, _replaced(sequent.goal, binding))
 
-    return Sequent(tuple(map(replace, sequent.premises)), replace(sequent.goal))
+
+def _replaced(formula: Formula, binding: Mapping[Formula, Formula]) -> Formula:
+    if formula in binding or formula.op == ATOM:
+        return binding.get(formula, formula)
+    if formula.op == "NOT":
+        return compound("NOT", _replaced(formula.left, binding))
+    return compound(formula.op, _replaced(formula.left, binding), _replaced(formula.right, binding))
