@@ -65,9 +65,10 @@ def test_a_damaged_or_newer_world_file_gets_one_line(damage, cause, world_file):
     assert_one_line(alienbench("world", "verify", world_file), cause)
 
 
-@pytest.mark.parametrize("kind", ["aliencode", "alienlogic"])
-def test_a_file_of_format_1_still_opens_and_verifies(kind):
-    path = CASES / "stored" / f"{kind}-demo.json"
+@pytest.mark.parametrize(
+    "path", sorted((CASES / "stored").glob("*.json")), ids=lambda path: path.stem
+)
+def test_a_file_of_format_1_still_opens_and_verifies(path):
     world = load_world(path)
     assert world.fingerprint == json.loads(path.read_text(encoding="utf-8"))["fingerprint"]
     assert world.verify() == []
