@@ -9,6 +9,7 @@ import sys
 import threading
 from contextlib import ExitStack
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from distributed import Client
@@ -27,6 +28,7 @@ from spread import (
 from support import alienbench, alienbench_process, summary_of
 
 import alienbench as package
+from alienbench.runs.executors import WorkerError, open_executor
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 WORKERS_KEY = "sk-only-the-workers-have-this"
@@ -125,6 +127,24 @@ def test_a_killed_worker_loses_no_more_than_its_calls_in_flight(cluster, tmp_pat
     there, here = (summary_of(tmp_path / place) for place in ("there", "here"))
     assert [row["milestones"] for row in there] == [row["milestones"] for row in here]
     assert 0 < here[0]["milestones"][-1] < 100
+
+
+def test_a_worker_that_dials_after_the_run_has_ended_is_not_kept_waiting(cluster):
+    def call(dial):
+        from alienbench.runs.executors import cluster
+
+        # Longer than the test will wait, so that only word of the ending can free it.
+        with patch.object(cluster, "_SECONDS_FOR_A_REPLY", 600), dial() as exchange:
+            return exchange(b"hello")
+
+    with Client(cluster.address, set_as_default=False) as client:
+        with (
+            open_executor(None, cluster.address) as executor,
+            executor.hotline(bytes.upper) as dial,
+        ):
+            assert client.submit(call, dial, pure=False).result(120) == b"HELLO"
+        with pytest.raises(WorkerError):
+            client.submit(call, dial, pure=False).result(120)
 
 
 def test_a_worker_with_other_code_is_refused_and_a_lost_scheduler_is_named(tmp_path):

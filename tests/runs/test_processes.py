@@ -64,6 +64,20 @@ def test_a_resume_takes_no_other_file_for_a_world_of_the_range(change, tmp_path)
     assert "holds something else" in done.stderr
 
 
+def test_a_folder_of_worlds_stands_for_its_range(tmp_path):
+    alienbench("world", "new", "aliencode-tiny:9-10", "-j", 1, "-o", "made", cwd=tmp_path)
+    (tmp_path / "aliencode-tiny").mkdir()
+    study = ["--agent", "trusting", "--rounds", 0, "--trajectories", 1, "-j", 1, "--out", "run"]
+    assert alienbench("run", "--world", "made", *study, cwd=tmp_path).returncode == 0
+    names = [f"aliencode-tiny:{seed}" for seed in (9, 10, 11)]
+    assert [row["world"] for row in summary_of(tmp_path / "run")] == names[:2]
+    done = alienbench("run", "--world", "aliencode-tiny", *study, cwd=tmp_path)
+    assert (done.returncode, "other trajectories" in done.stderr) == (0, True)
+    alienbench("export", "made", "aliencode-tiny:10-11", "-j", 1, "-o", "data", cwd=tmp_path)
+    rows = (tmp_path / "data" / "unsplit.jsonl").read_bytes().splitlines()
+    assert [json.loads(row)["world"] for row in rows] == names
+
+
 def test_built_in_agents_leave_the_same_journals_in_every_arm(tmp_path):
     for jobs in (1, 2):
         done = alienbench("run", *STUDY, "--jobs", jobs, "--out", tmp_path / str(jobs))

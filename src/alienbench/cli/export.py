@@ -8,7 +8,7 @@ import typer
 from alienbench.analysis.export.dataset import TOO_LONG, write_dataset
 from alienbench.analysis.export.sequences import SequenceType
 from alienbench.analysis.export.trajectories import TRAJECTORIES, Filter, TrajectoryRows
-from alienbench.analysis.export.worlds import WORLDS, check_sources, world_row
+from alienbench.analysis.export.worlds import WORLDS, check_sources, distinct, world_row
 from alienbench.cli.executor_options import Jobs, Scheduler
 from alienbench.cli.terminal import note, say
 from alienbench.core.errors import InputError
@@ -16,7 +16,7 @@ from alienbench.core.wording import counted
 from alienbench.runs import defaults
 from alienbench.runs.building import build_worlds
 from alienbench.runs.executors import open_executor
-from alienbench.worlds.naming import each_source
+from alienbench.worlds.naming import each_source, world_files_in
 
 
 def export(
@@ -24,8 +24,8 @@ def export(
         list[str],
         typer.Argument(
             metavar="SOURCE...",
-            help="Worlds (names, ranges such as aliencode-tiny-train:0-99, files), or the folders "
-            "of runs.",
+            help="Worlds (names, ranges such as aliencode-tiny-train:0-99, files, folders of "
+            "files), or the folders of runs.",
         ),
     ],
     out: Annotated[Path, typer.Option("--out", "-o", help="A new folder for the data set.")],
@@ -49,17 +49,17 @@ def export(
     """Export worlds, or the trajectories of runs, as JSON Lines in chat format."""
     arms = defaults.arms_from(arm) if arm else ()
     wanted = Filter(agent or (), arms, types or (), milestone or (), min_reward)
-    folders = [Path(source) for source in sources if Path(source).is_dir()]
+    folders = [Path(each) for each in sources if Path(each).is_dir() and not world_files_in(each)]
     if not folders:
         check_sources(sources)
         if wanted != Filter():
             raise InputError("--type, --agent, --arm, --milestone and --min-reward are for runs")
         settings = defaults.settings_from(False, None, rounds=rounds, probes=probes)
         with open_executor(jobs, scheduler, note) as executor:
-            worlds = build_worlds(each_source(*sources), executor)
+            worlds = distinct(build_worlds(each_source(*sources), executor))
             _tell(write_dataset((world_row(w, settings) for w in worlds), WORLDS, out), out)
         return
-    if other := [source for source in sources if not Path(source).is_dir()]:
+    if other := [source for source in sources if Path(source) not in folders]:
         raise InputError(f"{other[0]} is not a run's folder: export worlds and runs separately")
     if rounds or probes or jobs or scheduler:
         raise InputError("--rounds, --probes, --jobs and --scheduler are for worlds")

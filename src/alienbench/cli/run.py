@@ -37,7 +37,8 @@ def run(
         list[str] | None,
         typer.Option(
             help="A name such as aliencode:7 or alienlogic-easy-test:0-9, one without a seed for "
-            "a fresh one, or a file. Repeatable. [default: seed 1 of each kind]"
+            "a fresh one, a file, or a folder of files. Repeatable. "
+            "[default: seed 1 of each kind]"
         ),
     ] = None,
     agent: Annotated[

@@ -62,9 +62,13 @@ def new(
 
 def _save_all(names: SeedRange, folder: Path, executor: Executor) -> None:
     kept = 0
-    for saved in save_worlds(names, folder, executor):
-        say(f"{saved.fingerprint}  {saved.path}")
-        kept += not saved.is_new
+    try:
+        for saved in save_worlds(names, folder, executor):
+            say(f"{saved.fingerprint}  {saved.path}")
+            kept += not saved.is_new
+    except KeyboardInterrupt:
+        note("incomplete: interrupted. The same command resumes.")
+        raise typer.Exit(1) from None
     note(f"{counted(len(names), 'world')} in {folder}: {len(names) - kept} built, {kept} kept")
 
 

@@ -39,7 +39,10 @@ class Crew:
                 for _ in range(self._at_once):
                     members.create_task(self._work_through(ledgers))
         except ExceptionGroup as errors:
-            raise _first(errors) from None
+            first = _first(errors)
+        else:
+            return
+        raise first  # out here, or it would hold its own group, which Dask cannot send
 
     async def close(self) -> None:
         self._commands.shutdown(wait=False, cancel_futures=True)

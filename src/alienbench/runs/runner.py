@@ -48,5 +48,7 @@ def _count_earlier_work(plan: Plan, progress: Progress) -> None:
         tally.questions += journal.header.questions
         for event in journal.events():
             count(event, tally)
+    if others.questions:
+        progress.warn(f"{plan.folder.path} holds other trajectories too, and its report has all")
     progress.cost += others.cost
     progress.resumed = progress.answered

@@ -5,6 +5,7 @@ import re
 import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from alienbench.core.errors import InputError, unknown
 from alienbench.core.names import Level, Split, WorldName
@@ -33,9 +34,10 @@ def names_a_file(source: str) -> bool:
     series, colon, _ = source.partition(":")
     if source.endswith((".json", ".toml")):
         return True
-    if series in KINDS or (colon and series.partition("-")[0] in KINDS):
-        return False
-    return bool(re.search(r"[/\\.]", source)) or os.path.isfile(source)  # noqa: PTH113
+    # A folder may well be named after the series that it holds, and must not shadow it.
+    if series.partition("-")[0] in KINDS and (colon or not re.search(r"[/\\.]", source)):
+        return not colon and series not in KINDS and os.path.isfile(source)  # noqa: PTH113
+    return bool(re.search(r"[/\\.]", source)) or os.path.lexists(source)
 
 
 def parse_name(text: str) -> WorldName:
@@ -76,9 +78,17 @@ def seed_range(source: str) -> SeedRange | None:
 
 
 def each_source(*sources: str) -> Iterator[str]:
-    """Names and paths, with each range of seeds spelt out."""
+    """Names and paths, with each range of seeds and each folder of world files spelt out."""
     for source in sources:
-        yield from seed_range(source) or [source]
+        yield from seed_range(source) or world_files_in(source) or [source]
+
+
+def world_files_in(source: str) -> list[str]:
+    """Empty unless it is a folder such as `world new` fills. Seeds come in their order."""
+    if not (names_a_file(source) and os.path.isdir(source)):  # noqa: PTH112
+        return []
+    files = {path.name: str(path) for path in Path(source).glob("[!.]*.json")}
+    return [] if "run.json" in files else sorted(files.values(), key=lambda f: (len(f), f))
 
 
 def _parse_series(series: str) -> WorldName:

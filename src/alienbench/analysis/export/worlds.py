@@ -1,6 +1,6 @@
 """A world as one row. All that a policy must not see is in `hidden`, but for the world's name."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from alienbench.analysis.export.chat import Json, chat_of
@@ -10,7 +10,7 @@ from alienbench.core.formats import Format
 from alienbench.core.world import World
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.settings import Settings
-from alienbench.worlds.naming import names_a_file, parse_name, seed_range
+from alienbench.worlds.naming import names_a_file, parse_name, seed_range, world_files_in
 
 WORLDS = Schema(
     Format("export-worlds", 1),
@@ -32,10 +32,19 @@ def check_sources(sources: Iterable[str]) -> None:
     """So that a slip in the last one is not found after hours of building."""
     for source in sources:
         if names_a_file(source):
-            if not Path(source).is_file():
+            if not (Path(source).is_file() or world_files_in(source)):
                 raise InputError(f"{source} is neither a world file nor the folder of a run")
         elif not seed_range(source):
             parse_name(source)
+
+
+def distinct(worlds: Iterable[World]) -> Iterator[World]:
+    """Ranges may overlap, and a world given twice would weigh double in training."""
+    seen: set[str] = set()
+    for world in worlds:
+        if world.fingerprint not in seen:
+            seen.add(world.fingerprint)
+            yield world
 
 
 def world_row(world: World, settings: Settings) -> Json:

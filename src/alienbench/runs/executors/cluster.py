@@ -12,7 +12,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from distributed import Client, KilledWorker, Queue, get_client
+from distributed import Client, Event, KilledWorker, Queue, get_client
 
 from alienbench.core.errors import InputError
 from alienbench.runs.executors.executor import Dial, Exchange, WorkerError, explained
@@ -58,6 +58,8 @@ class Cluster:
     @contextmanager
     def hotline(self, answer: Exchange) -> Iterator[Dial]:
         closed, requests = threading.Event(), Queue(client=self._client)
+        is_answered = Event(requests.name, self._client)
+        is_answered.set()
         callers: dict[str, Queue] = {}
 
         def answer_calls() -> None:
@@ -80,6 +82,8 @@ class Cluster:
         finally:
             closed.set()
             thread.join(_SECONDS_TO_CONNECT)
+            if self._client.status == "running":
+                is_answered.clear()
             for queue in (requests, *callers.values()):
                 queue.close()
 
@@ -143,10 +147,13 @@ def _dial(name: str) -> Iterator[Exchange]:
         # Once a reply is late, it could be taken for that of a later request.
         if not is_cut:
             requests.put((replies.name, request))
-            with suppress(TimeoutError):
-                return bytes(replies.get(timeout=_SECONDS_FOR_A_REPLY))
+            for _ in range(int(_SECONDS_FOR_A_REPLY / _SECONDS_BETWEEN_LOOKS)):
+                with suppress(TimeoutError):
+                    return bytes(replies.get(timeout=_SECONDS_BETWEEN_LOOKS))
+                if not Event(name, client).is_set():
+                    break
         is_cut = True
-        raise WorkerError(f"a worker had no reply from this process for {_SECONDS_FOR_A_REPLY} s")
+        raise WorkerError("a worker had no reply from this process")
 
     client = get_client()
     with closing(Queue(name, client)) as requests, closing(Queue(client=client)) as replies:
