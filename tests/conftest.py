@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -11,6 +12,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """The frameworks that tests import would otherwise be walked by every full collection."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
