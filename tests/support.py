@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import socket
 import subprocess
 import sys
 from contextlib import chdir, redirect_stderr, redirect_stdout
@@ -55,6 +56,17 @@ def alienbench_process(*arguments, cwd=None, stdin=None, env=None):
         timeout=300,
         check=False,
     )
+
+
+def refuse_other_hosts(monkeypatch):
+    look_up = socket.getaddrinfo
+
+    def look_up_loopback(host, *rest, **named):
+        if host not in ("127.0.0.1", b"127.0.0.1"):
+            pytest.fail(f"a test tried to reach {host!r}")
+        return look_up(host, *rest, **named)
+
+    monkeypatch.setattr(socket, "getaddrinfo", look_up_loopback)
 
 
 def summary_of(folder):

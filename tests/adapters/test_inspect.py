@@ -3,7 +3,6 @@
 import json
 import math
 import os
-import socket
 import subprocess
 import sys
 from functools import cache
@@ -21,7 +20,7 @@ from inspect_ai.tool import think
 from loopback import Call, ChatServer, HttpError, Reply, is_exam, last_text
 from loopback.vendors import AnthropicServer, GoogleServer, ResponsesServer, signature
 from scripted_model import knows_half
-from support import alienbench, summary_of, world_named
+from support import alienbench, refuse_other_hosts, summary_of, world_named
 
 from alienbench import InputError, save_world
 from alienbench.adapters.inspect import aliencode, alienlogic
@@ -47,14 +46,7 @@ def only_here(monkeypatch, tmp_path):
     for provider in ("MOCK", "OPENAI", "ANTHROPIC", "GOOGLE"):
         monkeypatch.setenv(f"{provider}_API_KEY", "none")
     monkeypatch.chdir(tmp_path)
-    look_up = socket.getaddrinfo
-
-    def look_up_loopback(host, *rest, **named):
-        if host not in ("127.0.0.1", b"127.0.0.1"):
-            pytest.fail(f"a test tried to reach {host!r}")
-        return look_up(host, *rest, **named)
-
-    monkeypatch.setattr(socket, "getaddrinfo", look_up_loopback)
+    refuse_other_hosts(monkeypatch)
 
 
 def world_file(name=DEMO, called=None, **changes):

@@ -1,7 +1,7 @@
 import os
-import socket
 
 import pytest
+from support import refuse_other_hosts
 
 from alienbench.agents.model.vendors import VENDORS
 
@@ -18,11 +18,4 @@ def only_loopback(monkeypatch, request):
             monkeypatch.delenv(name)
     for vendor in VENDORS.values():
         monkeypatch.setenv(vendor.url_variable, "http://never-called.invalid")
-    look_up = socket.getaddrinfo
-
-    def look_up_loopback(host, *rest, **named):
-        if host not in ("127.0.0.1", b"127.0.0.1"):
-            pytest.fail(f"a test tried to reach {host!r}")
-        return look_up(host, *rest, **named)
-
-    monkeypatch.setattr(socket, "getaddrinfo", look_up_loopback)
+    refuse_other_hosts(monkeypatch)

@@ -13,10 +13,9 @@ from inspect_ai.model import (
     ContentText,
 )
 
+from alienbench.agents.model.chat_format import NO_REPLY
 from alienbench.agents.model.redaction import encodable
 from alienbench.protocol.messages import Conversation, Message, Prompt, ToolResult, Turn
-
-NO_REPLY = "(no reply)"
 
 
 def messages_of(conversation: Conversation, plain: bool) -> list[ChatMessage]:

@@ -5,9 +5,9 @@ from uuid import uuid4
 from inspect_ai.model import ChatMessageAssistant, Content, ContentText, ModelOutput
 from inspect_ai.tool import ToolCall
 
-from alienbench.adapters.inspect.history import NO_REPLY
 from alienbench.adapters.inspect.tool_calls import read_calls
 from alienbench.agents.agent import FatalError, ProviderError, TransientError
+from alienbench.agents.model.chat_format import NO_REPLY
 from alienbench.agents.model.faults import NoReply, Rejection, meaning_of
 from alienbench.agents.model.redaction import Redactor, encodable
 from alienbench.agents.model.text_protocol import resembles_call

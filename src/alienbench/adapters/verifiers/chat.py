@@ -11,12 +11,12 @@ from pydantic_core import from_json
 
 from alienbench.agents.model import text_protocol
 from alienbench.agents.model.calls import CallIds, native_call, parsed_arguments, sendable_name
+from alienbench.agents.model.chat_format import NO_REPLY, declaration_of
 from alienbench.agents.model.redaction import encodable
 from alienbench.core.world import Tool
 from alienbench.protocol.messages import Conversation, Prompt, Stop, ToolCall, Turn
 
 Json = dict[str, Any]
-_NO_REPLY = "(no reply)"
 _RESENT = ("content", "reasoning", "reasoning_content", "reasoning_details")
 
 
@@ -27,19 +27,9 @@ def request(conversation: Conversation, model: str, system_prompt: str | None) -
     return {
         "model": model,
         "messages": _messages(conversation, system),
-        "tools": [_declaration(tool)],  # in the exam too, or the cached prefix would be lost
+        "tools": [declaration_of(tool)],  # in the exam too, or the cached prefix would be lost
         "tool_choice": "none" if conversation.closed_book else "auto",
     }
-
-
-def _declaration(tool: Tool) -> Json:
-    parameters = {
-        "type": "object",
-        "properties": {tool.argument: {"type": "string"}},
-        "required": [tool.argument],
-    }
-    function = {"name": tool.name, "description": tool.description, "parameters": parameters}
-    return {"type": "function", "function": function}
 
 
 def _messages(conversation: Conversation, system: str) -> list[Json]:
@@ -47,7 +37,7 @@ def _messages(conversation: Conversation, system: str) -> list[Json]:
     messages: list[Json] = [{"role": "system", "content": encodable(system)}]
     for message in conversation.messages:
         if isinstance(message, Turn):
-            messages.append(message.native or {"role": "assistant", "content": _NO_REPLY})
+            messages.append(message.native or {"role": "assistant", "content": NO_REPLY})
             continue
         text = encodable(message.text)
         if not isinstance(message, Prompt):
@@ -56,7 +46,7 @@ def _messages(conversation: Conversation, system: str) -> list[Json]:
             messages[-1]["content"] += f"\n\n{text}"
         else:
             if messages[-1]["role"] == "tool":
-                messages.append({"role": "assistant", "content": _NO_REPLY})
+                messages.append({"role": "assistant", "content": NO_REPLY})
             messages.append({"role": "user", "content": text})
     return messages
 
@@ -72,7 +62,7 @@ def turn_from(message: Json, stop: Stop, conversation: Conversation) -> Turn:
         calls.append(call)
         native.setdefault("tool_calls", []).append(sent | {"id": call.id, "function": function})
     if not calls and not text.strip():
-        native["content"] = _NO_REPLY
+        native["content"] = NO_REPLY
     could_have_called = not (calls or conversation.closed_book)
     return Turn(
         text=text,

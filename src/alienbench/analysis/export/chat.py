@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from alienbench.agents.model import text_protocol
+from alienbench.agents.model.chat_format import NO_REPLY, declaration_of
 from alienbench.agents.model.options import ToolMode
 from alienbench.core.world import Tool
 from alienbench.protocol.messages import Conversation, Prompt, ToolCall, ToolResult, Turn
 
 Json = dict[str, Any]
 
-NO_REPLY = "(no reply)"
 _DEEPEST = 32
 
 
@@ -43,7 +43,7 @@ def chat_of(conversation: Conversation, mode: ToolMode = ToolMode.NATIVE) -> Cha
     if tool and as_text:
         briefing += f"\n\n{text_protocol.instructions(tool)}"
     is_offered = mode is ToolMode.NATIVE or (mode is ToolMode.DROP and not conversation.closed_book)
-    tools = [_definition(tool)] if tool and is_offered else None
+    tools = [declaration_of(tool)] if tool and is_offered else None
     chat = Chat([{"role": "system", "content": briefing}], tools)
     names: dict[str, str] = {}
     for place, message in enumerate(conversation.messages):
@@ -65,17 +65,6 @@ def chat_of(conversation: Conversation, mode: ToolMode = ToolMode.NATIVE) -> Cha
                 answered = {"tool_call_id": call_id, "name": names.get(call_id, "unknown")}
                 chat.messages.append({"role": "tool", "content": message.text} | answered)
     return chat
-
-
-def _definition(tool: Tool) -> Json:
-    arguments = [tool.argument] if tool.argument else []
-    schema = {
-        "type": "object",
-        "properties": {name: {"type": "string"} for name in arguments},
-        "required": arguments,
-    }
-    function = {"name": tool.name, "description": tool.description, "parameters": schema}
-    return {"type": "function", "function": function}
 
 
 def _assistant(turn: Turn, tool: Tool | None, as_text: bool) -> Json:
