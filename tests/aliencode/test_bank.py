@@ -7,9 +7,14 @@ from copy import deepcopy
 import pytest
 
 from alienbench.core.seeding import stream
-from alienbench.worlds.aliencode.bank import FUNCTIONS, PROGRAMS, SHORT_FUNCTIONS, SHORT_PROGRAMS
 from alienbench.worlds.aliencode.dialect import MANUAL
 from alienbench.worlds.aliencode.language.interpreter import Session, run
+from alienbench.worlds.aliencode.tasks.bank import (
+    FUNCTIONS,
+    PROGRAMS,
+    SHORT_FUNCTIONS,
+    SHORT_PROGRAMS,
+)
 
 # fmt: off
 OPERATIONS = {

@@ -8,7 +8,6 @@ from types import SimpleNamespace
 import pytest
 
 from alienbench.core.names import WorldName
-from alienbench.worlds.aliencode.bank import FUNCTIONS, PROGRAMS
 from alienbench.worlds.aliencode.catalog import CATALOG, HARD_CATALOG
 from alienbench.worlds.aliencode.dialect import MANUAL, Alteration, Dialect
 from alienbench.worlds.aliencode.fitness import slots_in
@@ -23,7 +22,8 @@ from alienbench.worlds.aliencode.lowering import Lowering
 from alienbench.worlds.aliencode.routes import is_complete
 from alienbench.worlds.aliencode.rules import dialect_of, draw_rules
 from alienbench.worlds.aliencode.shapes import shape_of
-from alienbench.worlds.aliencode.tasks import same
+from alienbench.worlds.aliencode.tasks.bank import FUNCTIONS, PROGRAMS
+from alienbench.worlds.aliencode.tasks.records import same
 
 VARIANTS = [(slot, variant) for slot, variants in HARD_CATALOG.items() for variant in variants]
 EACH_VARIANT = pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 from support import cases, world_named
 
 from alienbench import Outcome
-from alienbench.worlds.aliencode.tasks import Case, FunctionTask, to_json
+from alienbench.worlds.aliencode.tasks.records import Case, FunctionTask, to_json
 
 HABITS = [
     *((case["id"], case["reply"], case["correct"]) for case in cases("replies.jsonl")),

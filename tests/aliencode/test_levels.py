@@ -13,17 +13,17 @@ from alienbench import load_world
 from alienbench.core.names import Level, Split
 from alienbench.protocol import prompts
 from alienbench.protocol.settings import Arm, Settings
-from alienbench.worlds.aliencode import bank
 from alienbench.worlds.aliencode.catalog import HARD_CATALOG
 from alienbench.worlds.aliencode.dialect import Alteration, Dialect
-from alienbench.worlds.aliencode.splits import (
+from alienbench.worlds.aliencode.levels.splits import (
     TEST_TEMPLATES,
     TEST_VARIANTS,
     split_of_template,
     split_of_variant,
 )
 from alienbench.worlds.aliencode.stock import stock_of
-from alienbench.worlds.aliencode.tasks import FunctionTask
+from alienbench.worlds.aliencode.tasks import bank
+from alienbench.worlds.aliencode.tasks.records import FunctionTask
 
 # A change here is a new generator: raise GENERATOR in the builder with it.
 FINGERPRINTS = {

@@ -10,7 +10,7 @@ from support import world_named
 from alienbench import load_world, save_world
 from alienbench.worlds.aliencode.dialect import MANUAL
 from alienbench.worlds.aliencode.language.interpreter import run
-from alienbench.worlds.aliencode.tasks import Case
+from alienbench.worlds.aliencode.tasks.records import Case
 
 FULL_SIZE = ["aliencode:0", "aliencode:1", "aliencode:7", "aliencode:classic"]
 LITERAL_RULES = {"integer", "function_integer", "float", "string", "boolean"}

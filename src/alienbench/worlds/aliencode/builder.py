@@ -15,7 +15,7 @@ from alienbench.worlds.aliencode.language.lexicon import USUAL
 from alienbench.worlds.aliencode.rules import dialect_of, draw_rules
 from alienbench.worlds.aliencode.selection import select_tasks
 from alienbench.worlds.aliencode.shapes import Shape, shape_of
-from alienbench.worlds.aliencode.tasks import CodeTask
+from alienbench.worlds.aliencode.tasks.records import CodeTask
 from alienbench.worlds.aliencode.world import CodeWorld
 
 # Raise this with any change that makes a seed give another world.

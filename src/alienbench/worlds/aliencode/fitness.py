@@ -11,7 +11,7 @@ from alienbench.worlds.aliencode.language.interpreter import run
 from alienbench.worlds.aliencode.language.limits import MAX_STEPS
 from alienbench.worlds.aliencode.prompts import prediction_answer
 from alienbench.worlds.aliencode.shapes import FEWEST_HIDDEN_INPUTS
-from alienbench.worlds.aliencode.tasks import CodeTask, FunctionTask, PredictionTask, same
+from alienbench.worlds.aliencode.tasks.records import CodeTask, FunctionTask, PredictionTask, same
 
 # Under a wrong rule many programs never end. One is given up after this many times the steps that
 # it takes, on its costliest input, under the right rules.

@@ -8,7 +8,7 @@ from alienbench.worlds.aliencode.dialect import Dialect
 from alienbench.worlds.aliencode.language.lexicon import Lexicon
 from alienbench.worlds.aliencode.language.parser import STATEMENT_WORDS
 from alienbench.worlds.aliencode.prompts import OUTPUT_MARK
-from alienbench.worlds.aliencode.tasks import CodeTask, FunctionTask
+from alienbench.worlds.aliencode.tasks.records import CodeTask, FunctionTask
 
 _MARK = re.compile(rf"^[ \t#*`]*{OUTPUT_MARK}[*`]*", re.MULTILINE)
 _MARK_IN_ANY_CASE = re.compile(_MARK.pattern, re.MULTILINE | re.IGNORECASE)

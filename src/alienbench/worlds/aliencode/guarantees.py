@@ -14,7 +14,7 @@ from alienbench.worlds.aliencode.language.slots import LITERALS, SLOTS
 from alienbench.worlds.aliencode.rules import CodeRule
 from alienbench.worlds.aliencode.series import series_problems
 from alienbench.worlds.aliencode.shapes import Shape
-from alienbench.worlds.aliencode.tasks import CodeTask, FunctionTask
+from alienbench.worlds.aliencode.tasks.records import CodeTask, FunctionTask
 
 
 def balance_problems(tasks: Sequence[CodeTask], dialect: Dialect, shape: Shape) -> Iterator[str]:

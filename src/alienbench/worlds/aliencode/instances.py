@@ -6,12 +6,6 @@ from typing import Any
 
 from alienbench.core.world import Example
 from alienbench.worlds.aliencode import prompts
-from alienbench.worlds.aliencode.bank.template import (
-    Arguments,
-    FunctionTemplate,
-    Parameters,
-    ProgramTemplate,
-)
 from alienbench.worlds.aliencode.dialect import Dialect
 from alienbench.worlds.aliencode.fitness import UnfitTaskError, measure
 from alienbench.worlds.aliencode.language import syntax as ast
@@ -20,7 +14,13 @@ from alienbench.worlds.aliencode.language.parser import parse
 from alienbench.worlds.aliencode.language.printer import source_of
 from alienbench.worlds.aliencode.lowering import Lowering
 from alienbench.worlds.aliencode.shapes import HIDDEN_INPUTS
-from alienbench.worlds.aliencode.tasks import (
+from alienbench.worlds.aliencode.tasks.bank.template import (
+    Arguments,
+    FunctionTemplate,
+    Parameters,
+    ProgramTemplate,
+)
+from alienbench.worlds.aliencode.tasks.records import (
     Case,
     CodeTask,
     FunctionTask,

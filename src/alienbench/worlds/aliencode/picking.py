@@ -11,8 +11,8 @@ from alienbench.worlds.aliencode.builder import build
 from alienbench.worlds.aliencode.catalog import CATALOG, HARD_CATALOG, variant_named
 from alienbench.worlds.aliencode.dialect import Alteration
 from alienbench.worlds.aliencode.language.slots import SLOTS
+from alienbench.worlds.aliencode.levels.splits import split_of_variant
 from alienbench.worlds.aliencode.shapes import Shape
-from alienbench.worlds.aliencode.splits import split_of_variant
 from alienbench.worlds.aliencode.world import CodeWorld
 
 _DECOY = "manual"

@@ -17,7 +17,6 @@ from math import prod
 from typing import Self
 
 from alienbench.worlds.aliencode import prompts
-from alienbench.worlds.aliencode.bank import FUNCTIONS, SHORT_FUNCTIONS
 from alienbench.worlds.aliencode.dialect import Dialect
 from alienbench.worlds.aliencode.discovery import wording
 from alienbench.worlds.aliencode.discovery.hypotheses import Hypothesis, hypotheses_of
@@ -34,6 +33,7 @@ from alienbench.worlds.aliencode.language.slots import SLOTS
 from alienbench.worlds.aliencode.lowering import InexpressibleError, Lowering
 from alienbench.worlds.aliencode.manual import lexicon_in, manual_in
 from alienbench.worlds.aliencode.probing import MAX_UNITS, over_cap, units
+from alienbench.worlds.aliencode.tasks.bank import FUNCTIONS, SHORT_FUNCTIONS
 
 Surviving = Mapping[str, Sequence[Hypothesis]]
 

@@ -12,7 +12,6 @@ from itertools import chain
 
 from alienbench.core.seeding import stream
 from alienbench.worlds.aliencode import instances
-from alienbench.worlds.aliencode.bank.template import FunctionTemplate, ProgramTemplate
 from alienbench.worlds.aliencode.dialect import Dialect
 from alienbench.worlds.aliencode.fitness import slots_in
 from alienbench.worlds.aliencode.guarantees import balance_problems
@@ -21,7 +20,8 @@ from alienbench.worlds.aliencode.language.slots import LITERALS
 from alienbench.worlds.aliencode.lowering import Lowering
 from alienbench.worlds.aliencode.mentions import Mentions
 from alienbench.worlds.aliencode.shapes import Shape
-from alienbench.worlds.aliencode.tasks import CodeTask
+from alienbench.worlds.aliencode.tasks.bank.template import FunctionTemplate, ProgramTemplate
+from alienbench.worlds.aliencode.tasks.records import CodeTask
 
 _TRIES_FOR_A_RULE = 4
 _DRAWS_OF_A_PROGRAM = 6

@@ -10,7 +10,7 @@ from alienbench.worlds.aliencode.language.parser import KEYWORDS
 from alienbench.worlds.aliencode.language.slots import OPERATIONS
 from alienbench.worlds.aliencode.rules import CodeRule
 from alienbench.worlds.aliencode.shapes import Shape
-from alienbench.worlds.aliencode.tasks import CodeTask, FunctionTask
+from alienbench.worlds.aliencode.tasks.records import CodeTask, FunctionTask
 
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 

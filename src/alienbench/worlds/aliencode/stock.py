@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import cache
 
 from alienbench.core.names import Level, Split
-from alienbench.worlds.aliencode import bank
-from alienbench.worlds.aliencode.bank.template import FunctionTemplate, ProgramTemplate
 from alienbench.worlds.aliencode.catalog import CATALOG, HARD_CATALOG, variant_named
 from alienbench.worlds.aliencode.catalog.tiny import TINY_VARIANTS
 from alienbench.worlds.aliencode.catalog.variant import Variant
 from alienbench.worlds.aliencode.language.lexicon import USUAL_NAME
 from alienbench.worlds.aliencode.language.slots import SLOTS
+from alienbench.worlds.aliencode.levels.splits import split_of_template, split_of_variant
 from alienbench.worlds.aliencode.manual import EASY_MANUAL, FULL_MANUAL, SHORT_MANUAL, Manual
-from alienbench.worlds.aliencode.splits import split_of_template, split_of_variant
+from alienbench.worlds.aliencode.tasks import bank
+from alienbench.worlds.aliencode.tasks.bank.template import FunctionTemplate, ProgramTemplate
 
 _MANUALS = {Level.TINY: SHORT_MANUAL, Level.EASY: EASY_MANUAL}
 

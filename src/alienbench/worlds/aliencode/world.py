@@ -21,7 +21,7 @@ from alienbench.worlds.aliencode.language.parser import KEYWORDS
 from alienbench.worlds.aliencode.language.slots import OPERATIONS
 from alienbench.worlds.aliencode.rules import CodeRule, dialect_of
 from alienbench.worlds.aliencode.shapes import Shape, shape_of
-from alienbench.worlds.aliencode.tasks import CodeTask
+from alienbench.worlds.aliencode.tasks.records import CodeTask
 
 
 class CodeWorld(World):

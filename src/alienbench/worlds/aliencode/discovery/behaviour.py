@@ -13,7 +13,7 @@ from alienbench.worlds.aliencode.language.errors import ProgramError
 from alienbench.worlds.aliencode.language.formulas import behaviour
 from alienbench.worlds.aliencode.language.machine import SEQUENCES, Machine
 from alienbench.worlds.aliencode.language.slots import ARGS, BOUNDS, ITEMS, SLOTS
-from alienbench.worlds.aliencode.tasks import same
+from alienbench.worlds.aliencode.tasks.records import same
 
 MAX_STEPS = 30_000  # for one line, over all its samples
 

@@ -4,8 +4,8 @@ import re
 from itertools import combinations, compress, pairwise
 from random import Random
 
-from alienbench.worlds.aliencode.bank import inputs
-from alienbench.worlds.aliencode.bank.template import FunctionTemplate
+from alienbench.worlds.aliencode.tasks.bank import inputs
+from alienbench.worlds.aliencode.tasks.bank.template import FunctionTemplate
 
 
 def _edit_distance(a: str, b: str, gap: int, swap: int) -> int:

@@ -1,6 +1,6 @@
 """Short functions of a few integers, within the short manual."""
 
-from alienbench.worlds.aliencode.bank.signatures import SHARE, THREE, TWO, either
+from alienbench.worlds.aliencode.tasks.bank.signatures import SHARE, THREE, TWO, either
 
 TEMPLATES = (
     TWO(

@@ -2,8 +2,8 @@
 
 from itertools import chain
 
-from alienbench.worlds.aliencode.bank import inputs
-from alienbench.worlds.aliencode.bank.template import FunctionTemplate
+from alienbench.worlds.aliencode.tasks.bank import inputs
+from alienbench.worlds.aliencode.tasks.bank.template import FunctionTemplate
 
 TEMPLATES = (
     FunctionTemplate(

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from alienbench.worlds.aliencode.bank import inputs
-from alienbench.worlds.aliencode.bank.template import Arguments, FunctionTemplate
+from alienbench.worlds.aliencode.tasks.bank import inputs
+from alienbench.worlds.aliencode.tasks.bank.template import Arguments, FunctionTemplate
 
 
 def _text_and_prefix(rng: Random) -> Arguments:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from random import Random
 
-from alienbench.worlds.aliencode.bank import inputs
-from alienbench.worlds.aliencode.bank.template import Arguments, Parameters, ProgramTemplate
+from alienbench.worlds.aliencode.tasks.bank import inputs
+from alienbench.worlds.aliencode.tasks.bank.template import Arguments, Parameters, ProgramTemplate
 
 
 def _values(rng: Random) -> Parameters:

@@ -4,9 +4,9 @@ from collections import Counter
 from itertools import combinations, pairwise
 from random import Random
 
-from alienbench.worlds.aliencode.bank import inputs
-from alienbench.worlds.aliencode.bank.inputs import Grid
-from alienbench.worlds.aliencode.bank.template import Arguments, FunctionTemplate
+from alienbench.worlds.aliencode.tasks.bank import inputs
+from alienbench.worlds.aliencode.tasks.bank.inputs import Grid
+from alienbench.worlds.aliencode.tasks.bank.template import Arguments, FunctionTemplate
 
 
 def _merge_spans(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:

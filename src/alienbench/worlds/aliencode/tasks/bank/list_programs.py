@@ -2,8 +2,8 @@
 
 from itertools import count
 
-from alienbench.worlds.aliencode.bank import inputs
-from alienbench.worlds.aliencode.bank.template import ProgramTemplate
+from alienbench.worlds.aliencode.tasks.bank import inputs
+from alienbench.worlds.aliencode.tasks.bank.template import ProgramTemplate
 
 TEMPLATES = (
     ProgramTemplate(

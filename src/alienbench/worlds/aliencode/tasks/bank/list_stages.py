@@ -4,8 +4,8 @@ import statistics
 from collections import Counter
 from itertools import accumulate
 
-from alienbench.worlds.aliencode.bank import inputs
-from alienbench.worlds.aliencode.bank.template import FunctionTemplate
+from alienbench.worlds.aliencode.tasks.bank import inputs
+from alienbench.worlds.aliencode.tasks.bank.template import FunctionTemplate
 
 
 def _trimmed_mean(xs: list[int], k: int, fallback: str) -> float:

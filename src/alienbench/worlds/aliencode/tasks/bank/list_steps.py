@@ -1,7 +1,7 @@
 """One step on a flat list."""
 
-from alienbench.worlds.aliencode.bank import inputs
-from alienbench.worlds.aliencode.bank.template import FunctionTemplate
+from alienbench.worlds.aliencode.tasks.bank import inputs
+from alienbench.worlds.aliencode.tasks.bank.template import FunctionTemplate
 
 TEMPLATES = (
     FunctionTemplate(

@@ -4,9 +4,9 @@ from functools import reduce
 from itertools import pairwise
 from random import Random
 
-from alienbench.worlds.aliencode.bank import inputs
-from alienbench.worlds.aliencode.bank.inputs import Grid
-from alienbench.worlds.aliencode.bank.template import Arguments, FunctionTemplate
+from alienbench.worlds.aliencode.tasks.bank import inputs
+from alienbench.worlds.aliencode.tasks.bank.inputs import Grid
+from alienbench.worlds.aliencode.tasks.bank.template import Arguments, FunctionTemplate
 
 
 def _nearly_symmetric(rng: Random) -> Arguments:

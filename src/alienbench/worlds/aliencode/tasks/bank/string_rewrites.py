@@ -4,8 +4,8 @@ import re
 from itertools import groupby
 from random import Random
 
-from alienbench.worlds.aliencode.bank import inputs
-from alienbench.worlds.aliencode.bank.template import Arguments, FunctionTemplate
+from alienbench.worlds.aliencode.tasks.bank import inputs
+from alienbench.worlds.aliencode.tasks.bank.template import Arguments, FunctionTemplate
 
 
 def _cancel_doubles(text: str) -> str:

@@ -3,8 +3,8 @@
 from itertools import groupby, pairwise
 from random import Random
 
-from alienbench.worlds.aliencode.bank import inputs
-from alienbench.worlds.aliencode.bank.template import Arguments, FunctionTemplate
+from alienbench.worlds.aliencode.tasks.bank import inputs
+from alienbench.worlds.aliencode.tasks.bank.template import Arguments, FunctionTemplate
 
 # Solutions may call this, as AlienCode cannot split a string.
 _WORDS_OF = """

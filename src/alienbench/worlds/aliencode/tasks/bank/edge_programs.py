@@ -1,7 +1,7 @@
 """Programs to predict that reach the cases in which some rules alone differ from the manual."""
 
-from alienbench.worlds.aliencode.bank import inputs
-from alienbench.worlds.aliencode.bank.template import ProgramTemplate
+from alienbench.worlds.aliencode.tasks.bank import inputs
+from alienbench.worlds.aliencode.tasks.bank.template import ProgramTemplate
 
 TEMPLATES = (
     ProgramTemplate(

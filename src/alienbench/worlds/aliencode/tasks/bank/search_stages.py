@@ -3,8 +3,8 @@
 from collections import deque
 from itertools import accumulate, combinations, pairwise, product
 
-from alienbench.worlds.aliencode.bank import inputs
-from alienbench.worlds.aliencode.bank.template import FunctionTemplate
+from alienbench.worlds.aliencode.tasks.bank import inputs
+from alienbench.worlds.aliencode.tasks.bank.template import FunctionTemplate
 
 
 def _counting_out(players: list[int], k: int) -> list[int]:

@@ -4,8 +4,8 @@ import statistics
 from bisect import bisect_left
 from itertools import combinations, cycle, islice
 
-from alienbench.worlds.aliencode.bank import inputs
-from alienbench.worlds.aliencode.bank.template import FunctionTemplate
+from alienbench.worlds.aliencode.tasks.bank import inputs
+from alienbench.worlds.aliencode.tasks.bank.template import FunctionTemplate
 
 TEMPLATES = (
     FunctionTemplate(

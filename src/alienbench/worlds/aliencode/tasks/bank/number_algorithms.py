@@ -5,8 +5,8 @@ from functools import reduce
 from itertools import count
 from random import Random
 
-from alienbench.worlds.aliencode.bank import inputs
-from alienbench.worlds.aliencode.bank.template import Arguments, FunctionTemplate
+from alienbench.worlds.aliencode.tasks.bank import inputs
+from alienbench.worlds.aliencode.tasks.bank.template import Arguments, FunctionTemplate
 
 
 def _multiples(rng: Random) -> Arguments:

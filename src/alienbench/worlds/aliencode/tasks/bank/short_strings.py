@@ -1,6 +1,11 @@
 """Short functions of strings, within the short manual."""
 
-from alienbench.worlds.aliencode.bank.signatures import TWO_WORDS, WORD, WORD_AND_POSITION, either
+from alienbench.worlds.aliencode.tasks.bank.signatures import (
+    TWO_WORDS,
+    WORD,
+    WORD_AND_POSITION,
+    either,
+)
 
 TEMPLATES = (
     WORD(

@@ -1,6 +1,6 @@
 """The task bank. Seeds draw from it by position, so any change of order changes every world."""
 
-from alienbench.worlds.aliencode.bank import (
+from alienbench.worlds.aliencode.tasks.bank import (
     edge_programs,
     grid_stages,
     list_algorithms,
@@ -27,7 +27,7 @@ from alienbench.worlds.aliencode.bank import (
     text_stages,
     word_stages,
 )
-from alienbench.worlds.aliencode.bank.template import FunctionTemplate, ProgramTemplate
+from alienbench.worlds.aliencode.tasks.bank.template import FunctionTemplate, ProgramTemplate
 
 FUNCTIONS: tuple[FunctionTemplate, ...] = (
     *number_steps.TEMPLATES,

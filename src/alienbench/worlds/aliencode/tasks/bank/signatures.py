@@ -9,8 +9,8 @@ from random import Random
 from textwrap import indent
 from typing import Any
 
-from alienbench.worlds.aliencode.bank import inputs
-from alienbench.worlds.aliencode.bank.template import Arguments, Data, FunctionTemplate
+from alienbench.worlds.aliencode.tasks.bank import inputs
+from alienbench.worlds.aliencode.tasks.bank.template import Arguments, Data, FunctionTemplate
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Short functions of lists, within the short manual."""
 
-from alienbench.worlds.aliencode.bank.signatures import (
+from alienbench.worlds.aliencode.tasks.bank.signatures import (
     LIST,
     LIST_AND_POSITION,
     LIST_AND_VALUE,

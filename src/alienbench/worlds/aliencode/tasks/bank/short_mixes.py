@@ -1,6 +1,6 @@
 """Short functions that join two or three operations, within the short manual."""
 
-from alienbench.worlds.aliencode.bank.signatures import (
+from alienbench.worlds.aliencode.tasks.bank.signatures import (
     LIST_AND_VALUE,
     SHARE,
     THREE,
