@@ -1,17 +1,26 @@
 """AlienCode as a kind of world."""
 
-from alienbench.core.world import Kind
-from alienbench.worlds.aliencode.builder import GENERATOR, build
-from alienbench.worlds.aliencode.picking import from_recipe, listing
-from alienbench.worlds.aliencode.scientist import CodeScientist
-from alienbench.worlds.aliencode.shapes import NAMED
+from collections.abc import Sequence
+
+from alienbench.core.world import Kind, Rule
+from alienbench.worlds.aliencode.generator.builder import build
+from alienbench.worlds.aliencode.generator.recipes import from_recipe, listing
+from alienbench.worlds.aliencode.levels.config import GENERATOR, NAMED
+from alienbench.worlds.aliencode.rules.records import CodeRule, dialect_of
+from alienbench.worlds.aliencode.scientist.scientist import CodeScientist
 from alienbench.worlds.aliencode.world import CodeWorld
+
+
+def _scientist(briefing: str, told: Sequence[Rule]) -> CodeScientist:
+    rules = [rule for rule in told if isinstance(rule, CodeRule)]
+    return CodeScientist.beginning(briefing, dialect_of(rules) if rules else None)
+
 
 KIND = Kind(
     world_type=CodeWorld,
     named_seeds=tuple(NAMED),
     build=build,
-    scientist=CodeScientist.beginning,
+    scientist=_scientist,
     from_recipe=from_recipe,
     catalog=listing,
     generator=GENERATOR,

@@ -1,79 +1,121 @@
-"""The tool `run_aliencode`, and the caps on one call of it."""
+"""The tool `run_aliencode`, and the limits on one call of it."""
+
+from typing import Any
 
 from alienbench.core.world import Observation, Tool
-from alienbench.worlds.aliencode.dialect import Dialect
 from alienbench.worlds.aliencode.language import syntax as ast
-from alienbench.worlds.aliencode.language.compiler import compile_program
+from alienbench.worlds.aliencode.language.behaviours import Behaviour
+from alienbench.worlds.aliencode.language.compiler import Program, compile_program
 from alienbench.worlds.aliencode.language.errors import ProgramError
-from alienbench.worlds.aliencode.language.interpreter import result_of, run
+from alienbench.worlds.aliencode.language.interpreter import Run, attempt
 from alienbench.worlds.aliencode.language.lexer import physical_lines
 from alienbench.worlds.aliencode.language.lexicon import Lexicon
+from alienbench.worlds.aliencode.language.limits import MAX_STEPS
+from alienbench.worlds.aliencode.language.machine import Machine
 from alienbench.worlds.aliencode.language.parser import parse
-
-MAX_UNITS = 5
-UNITS_IN_LOOP = 3
-MAX_LINES = 40
-MAX_OUTPUT_LINES = 15
-MAX_OUTPUT_CHARACTERS = 600
+from alienbench.worlds.aliencode.language.semantics import Semantics
+from alienbench.worlds.aliencode.language.slots import OPERATIONS, Place
+from alienbench.worlds.aliencode.limits import Limits, PrintPrice
 
 
-def tool(lexicon: Lexicon) -> Tool:
-    return Tool(
-        "run_aliencode",
-        "code",
-        "Run an AlienCode program and see what it prints. Nothing is kept from one call to the "
-        f"next. A program may have {MAX_LINES} lines that are not blank, and cost {MAX_UNITS} "
-        f"units: each argument of {_an_emit(lexicon)} in its source costs 1, or {UNITS_IN_LOOP} "
-        "inside a loop. A program over either cap is not run, and the call is spent. Output is cut "
-        f"at {MAX_OUTPUT_LINES} lines and {MAX_OUTPUT_CHARACTERS} characters.",
+class NotRunError(Exception):
+    """The probe cannot be read, or is over a cap. The message is what the agent is shown."""
+
+
+def tool(limits: Limits, lexicon: Lexicon) -> Tool:
+    opening = "Run an AlienCode program and see what it prints."
+    return Tool("run_aliencode", "code", f"{opening} {in_words(limits, lexicon)}")
+
+
+def in_words(limits: Limits, lexicon: Lexicon) -> str:
+    text = (
+        "Nothing is kept from one call to the next. "
+        f"A program may have {limits.lines} lines that are not blank"
     )
-
-
-def probe(source: str, dialect: Dialect) -> Observation:
-    try:
-        tree = parse(source, dialect.lexicon)
-    except ProgramError as error:
-        return Observation(str(error), ran=False, units=0)
-    if excess := over_cap(source, tree, dialect.lexicon):
-        return Observation(f"Not run: {excess}.", ran=False, units=0)
-    result = run(compile_program(tree), dialect)
-    return Observation(result_of(cut_output(result.output), result.error).text, True, units(tree))
-
-
-def over_cap(source: str, tree: ast.Block, lexicon: Lexicon) -> str | None:
-    lines = sum(1 for line in physical_lines(source) if line.strip())
-    if lines > MAX_LINES:
-        return f"the program has {lines} lines, and a call may have {MAX_LINES}"
-    if (cost := units(tree)) > MAX_UNITS:
-        return (
-            f"the program costs {cost} units, and a call may cost {MAX_UNITS} "
-            f"({_an_emit(lexicon)} argument costs 1, or {UNITS_IN_LOOP} inside a loop)"
+    if price := limits.printing:
+        text += (
+            f", and cost {price.units} units: each argument of {_an_emit(lexicon)} in its source "
+            f"costs 1, or {price.in_a_loop} inside a loop. A program over either cap"
         )
-    return None
+    else:
+        text += "; a longer one"
+    text += " is not run, and the call is spent. "
+    if limits.operations:
+        text += (
+            f"It may execute {limits.operations} operations, those that print included: at the "
+            "next it stops, and shows what it has printed. Literals, statements and calls of your "
+            "own functions are free. "
+        )
+    return f"{text}Output is cut at {_output_cap(limits, 'and')}."
 
 
-def units(tree: ast.Block) -> int:
+def probe(source: str, semantics: Semantics, limits: Limits) -> Observation:
+    try:
+        program = admitted(source, semantics.lexicon, limits)
+    except NotRunError as error:
+        return Observation(str(error), ran=False, units=0)
+    run, executed = metered_run(program, semantics, limits, MAX_STEPS)
+    units = _printed(program.tree, limits.printing) if limits.printing else executed
+    return Observation(run.result.text, ran=True, units=units)
+
+
+def admitted(source: str, lexicon: Lexicon, limits: Limits) -> Program:
+    """Compile a probe, unless it is not to be run."""
+    try:
+        tree = parse(source, lexicon)
+    except ProgramError as error:
+        raise NotRunError(str(error)) from None
+    lines = sum(1 for line in physical_lines(source) if line.strip())
+    if lines > limits.lines:
+        raise NotRunError(
+            f"Not run: the program has {lines} lines, and a call may have {limits.lines}."
+        )
+    if (price := limits.printing) and (cost := _printed(tree, price)) > price.units:
+        raise NotRunError(
+            f"Not run: the program costs {cost} units, and a call may cost {price.units} "
+            f"({_an_emit(lexicon)} argument costs 1, or {price.in_a_loop} inside a loop)."
+        )
+    return compile_program(tree)
+
+
+def metered_run(
+    program: Program, semantics: Semantics, limits: Limits, steps: int
+) -> tuple[Run, int]:
+    """Return the run with its output cut as an agent sees it, and the operations executed."""
+    executed = 0
+
+    def meter(slot: str, place: Place, apply: Behaviour) -> Behaviour:
+        def paying(m: Machine, *arguments: Any) -> Any:
+            nonlocal executed
+            if executed == limits.operations:
+                raise ProgramError(f"the probe used up its {executed} operations")
+            executed += 1
+            return apply(m, *arguments)
+
+        return paying if slot in OPERATIONS else apply
+
+    run = attempt(program, semantics, steps, meter if limits.operations else None)
+    shown = "\n".join(run.output[: limits.output_characters].split("\n")[: limits.output_lines])
+    if shown != run.output:
+        run = run._replace(output=f"{shown}\n[output cut at {_output_cap(limits, 'or')}]")
+    return run, executed
+
+
+def _printed(tree: ast.Block, price: PrintPrice) -> int:
     total = 0
     pending: list[tuple[ast.Node, int]] = [(node, 1) for node in tree]
     while pending:
-        node, price = pending.pop()
+        node, each = pending.pop()
         if isinstance(node, ast.Operation) and node.name == "EMIT":
-            total += price * len(node.arguments)
+            total += each * len(node.arguments)
         once = node.sequence if isinstance(node, ast.Sweep) else None
-        inner_price = UNITS_IN_LOOP if isinstance(node, ast.Sweep | ast.While) else price
-        pending += [
-            (child, price if child is once else inner_price) for child in ast.children(node)
-        ]
+        inner = price.in_a_loop if isinstance(node, ast.Sweep | ast.While) else each
+        pending += [(child, each if child is once else inner) for child in ast.children(node)]
     return total
 
 
-def cut_output(output: str) -> str:
-    shown = "\n".join(output[:MAX_OUTPUT_CHARACTERS].split("\n")[:MAX_OUTPUT_LINES])
-    if shown == output:
-        return output
-    return (
-        f"{shown}\n[output cut at {MAX_OUTPUT_LINES} lines or {MAX_OUTPUT_CHARACTERS} characters]"
-    )
+def _output_cap(limits: Limits, conjunction: str) -> str:
+    return f"{limits.output_lines} lines {conjunction} {limits.output_characters} characters"
 
 
 def _an_emit(lexicon: Lexicon) -> str:

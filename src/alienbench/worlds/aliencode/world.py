@@ -3,25 +3,36 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Annotated, ClassVar
+from itertools import islice
+from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, field_validator
 
 from alienbench.core.discovery import Finding, RuleReport
+from alienbench.core.errors import InputError
 from alienbench.core.names import WorldName
+from alienbench.core.seeding import stream
 from alienbench.core.world import Grade, Observation, Task, Tool, World
-from alienbench.worlds.aliencode import grading, guarantees, probing
-from alienbench.worlds.aliencode.dialect import Dialect
+from alienbench.worlds.aliencode import probing
 from alienbench.worlds.aliencode.discovery import fixed, report
 from alienbench.worlds.aliencode.discovery.findings import Analyst
+from alienbench.worlds.aliencode.discovery.wording import report_prompt
 from alienbench.worlds.aliencode.language import interpreter
 from alienbench.worlds.aliencode.language.lexicon import Lexicon
 from alienbench.worlds.aliencode.language.limits import MAX_STEPS
 from alienbench.worlds.aliencode.language.parser import KEYWORDS
 from alienbench.worlds.aliencode.language.slots import OPERATIONS
-from alienbench.worlds.aliencode.rules import CodeRule, dialect_of
-from alienbench.worlds.aliencode.shapes import Shape, shape_of
+from alienbench.worlds.aliencode.levels import drawing
+from alienbench.worlds.aliencode.levels.config import GENERATOR, LevelConfig, config_of
+from alienbench.worlds.aliencode.limits import Limits
+from alienbench.worlds.aliencode.rules.dialect import Dialect
+from alienbench.worlds.aliencode.rules.records import CodeRule, dialect_of, rules_of
+from alienbench.worlds.aliencode.tasks import grading
 from alienbench.worlds.aliencode.tasks.records import CodeTask
+from alienbench.worlds.aliencode.validation import guarantees, series
+from alienbench.worlds.aliencode.validation.blind_solvers import BlindSolvers
+
+MAX_TWINS = 1000
 
 
 class CodeWorld(World):
@@ -30,6 +41,8 @@ class CodeWorld(World):
     rules: tuple[CodeRule, ...]
     tasks: tuple[Annotated[CodeTask, Field(discriminator="form")], ...]
     names: tuple[tuple[str, str], ...] = ()  # (usual, drawn) for each operation, in a hard world
+    limits: Limits
+    report_prompt: str
 
     @field_validator("names")
     @classmethod
@@ -41,7 +54,7 @@ class CodeWorld(World):
 
     @property
     def tool(self) -> Tool:  # type: ignore[override]
-        return probing.tool(self.dialect.lexicon)
+        return probing.tool(self.limits, self.dialect.lexicon)
 
     @cached_property
     def dialect(self) -> Dialect:
@@ -51,20 +64,50 @@ class CodeWorld(World):
         return interpreter.run(text, self.dialect, max_steps)
 
     def probe(self, text: str) -> Observation:
-        return probing.probe(text, self.dialect)
+        return probing.probe(text, self.dialect, self.limits)
 
     def grade(self, task: Task, reply: str) -> Grade:
-        if not isinstance(task, CodeTask):
-            raise TypeError(f"{task.id} is not an AlienCode task")
-        return grading.grade(task, reply, self.dialect)
+        return grading.grade(_own(task), reply, self.dialect, self.limits)
+
+    def twins(self, count: int) -> list[Self]:
+        """Draw worlds with this briefing and other rules. They have no tasks, and grade this one's."""
+        if self.generator != GENERATOR:
+            raise InputError(f"{self.name} is from another generator, whose twins cannot be drawn")
+        if type(count) is not int or not 0 <= count <= MAX_TWINS:
+            raise InputError(f"the number of twins is a whole number from 0 to {MAX_TWINS:,}")
+        shown = drawing.shown_slots(self.examples, self.dialect.lexicon)
+        dialects = drawing.twin_dialects(self.name, self._config, self.dialect, shown)
+        return [self._twin(n, dialect) for n, dialect in enumerate(islice(dialects, count), 1)]
+
+    def _twin(self, number: int, dialect: Dialect) -> Self:
+        name = f"{self.name}+twin{number}"
+        rules = rules_of(dialect, drawing.draw_decoys(self._config, dialect, stream(name)))
+        prompt = report_prompt([rule.slot for rule in rules], dialect.lexicon)
+        return self.model_copy(
+            update={"name": name, "rules": rules, "tasks": (), "report_prompt": prompt}
+        )
 
     def verify(self) -> list[str]:
-        parts = (self.manual, self.rules, self.tasks, self.examples, self.dialect)
-        return list(guarantees.world_problems(self._shape, *parts))
+        config, dialect, examples, tasks = self._config, self.dialect, self.examples, self.tasks
+        problems = [*guarantees.briefing_problems(self.manual, examples, self.rules, tasks, dialect)]
+        # What another generator promised of its levels is not known here.
+        if self.generator != GENERATOR or problems:
+            return [*problems, *guarantees.task_problems(tasks, dialect, None)]
+        secrecy = series.secrecy_of(self.name, config, dialect, examples)
+        return [
+            *guarantees.task_problems(tasks, dialect, secrecy),
+            *series.rule_problems(config, self.rules, dialect),
+            *series.example_problems(config, examples, dialect),
+            *series.exam_problems(config, tasks, dialect),
+            *series.wording_problems(config, self.manual, examples, self.rules, tasks, dialect),
+        ]
+
+    def floors(self, tasks: Sequence[Task]) -> dict[str, float]:
+        return self._blind_solvers.scores([_own(task) for task in tasks])
 
     def fixed_probes(self, count: int) -> Sequence[str]:
-        probes = fixed.fixed_probes(self.name, count, self._shape.stock.manual.slots)
-        return [self.dialect.lexicon.spell(probe) for probe in probes]
+        slots = self._config.manual.slots
+        return fixed.fixed_probes(self.name, count, slots, self.limits, self.dialect.lexicon)
 
     def rule_report(self) -> RuleReport:
         return self._rule_report
@@ -73,17 +116,26 @@ class CodeWorld(World):
         return self._analyst.findings(probes)
 
     @cached_property
-    def _shape(self) -> Shape:
-        return shape_of(WorldName.of(self.name))
+    def _config(self) -> LevelConfig:
+        return config_of(WorldName.of(self.name))
+
+    @cached_property
+    def _blind_solvers(self) -> BlindSolvers:
+        return BlindSolvers(self.manual, self.examples, self.dialect, self.limits)
 
     @cached_property
     def _rule_report(self) -> RuleReport:
-        return report.rule_report(
-            [rule.slot for rule in self.rules], self.dialect, self._shape.is_hard
-        )
+        targets = [rule.slot for rule in self.rules]
+        return report.rule_report(self.report_prompt, targets, self.dialect, self._config.grammar)
 
     @cached_property
     def _analyst(self) -> Analyst:
         statements = {rule.slot: rule.statement for rule in self.rules}
         examples = [example.probe for example in self.examples]
-        return Analyst(statements, self.dialect, examples, self._shape.is_hard)
+        return Analyst(statements, self.dialect, examples, self._config.grammar, self.limits)
+
+
+def _own(task: Task) -> CodeTask:
+    if not isinstance(task, CodeTask):
+        raise TypeError(f"{task.id} is not an AlienCode task")
+    return task

@@ -1,4 +1,4 @@
 """From evidence to rules: the rule report, what probes showed, and the fixed probes.
 
-The scientist shares `hypotheses`, `sightings` and `wording`, so these know no world's rules.
+The scientist shares `experiments` and `wording`, so these know no world's rules.
 """

@@ -14,18 +14,21 @@ from functools import cached_property
 from math import log2
 
 from alienbench.core.discovery import Contrast, Finding
-from alienbench.worlds.aliencode.dialect import Dialect
-from alienbench.worlds.aliencode.discovery.hypotheses import Hypothesis, slots_behind
-from alienbench.worlds.aliencode.discovery.report import rivals_of
-from alienbench.worlds.aliencode.discovery.sightings import program_of, run_within
+from alienbench.worlds.aliencode.discovery.observations import Shown
+from alienbench.worlds.aliencode.discovery.rivals import Hypothesis, rivals_of
 from alienbench.worlds.aliencode.language.compiler import Program, compile_program
+from alienbench.worlds.aliencode.language.interpreter import Run, attempt
 from alienbench.worlds.aliencode.language.slots import SLOTS
+from alienbench.worlds.aliencode.limits import Limits
+from alienbench.worlds.aliencode.probing import NotRunError, admitted, metered_run
+from alienbench.worlds.aliencode.rules.dialect import Dialect
+from alienbench.worlds.aliencode.rules.grammar import Grammar
 
 TRUE_STEPS = 20_000
 # A rival's run gets this many steps, and so many times those of a true run that finished.
 RIVAL_STEPS, RIVAL_TIMES = 2_000, 4
-# The rivals' runs are paid from a purse, of which one probe may spend half.
-PURSE, PURSE_FOR_A_PROBE = 1_000_000, 20_000
+# The rivals' runs are paid from a budget of steps, of which one probe may spend half.
+BUDGET, BUDGET_FOR_A_PROBE = 1_000_000, 50_000
 STEPS_FOR_AN_EXAMPLE = 1_000_000
 _STEPS_TO_START, _STEPS_FOR_A_LITERAL = 100, 4
 
@@ -37,7 +40,7 @@ class _Rival:
     dialect: Dialect
 
 
-class _Case:
+class _Evidence:
     """The state of the evidence in one trajectory."""
 
     def __init__(self, dialect: Dialect, rivals: Mapping[str, Sequence[_Rival]]) -> None:
@@ -45,27 +48,27 @@ class _Case:
         self.manuals = [r for each in rivals.values() for r in each if r.hypothesis is None]
         self.left = dict(rivals)
 
-    def refuted_by(self, program: Program, allowance: int, cut: bool) -> tuple[set[_Rival], int]:
-        """The rivals under which the program shows something else, and the steps spent on them."""
-        true = run_within(program, self.dialect, TRUE_STEPS)
-        shown = true.shown(cut)
+    def refuted_by(self, program: Program, allowance: int, limits: Limits | None) -> tuple[set[_Rival], int]:
+        """Return the rivals under which it shows something else, and the steps spent on them."""
+        true = _run(program, self.dialect, TRUE_STEPS, limits)
+        shown = Shown.by(true)
         refuted: set[_Rival] = set()
         spent = 0
         steps = RIVAL_STEPS + (RIVAL_TIMES * true.steps if true.finished else 0)
-        for rival in self._to_try(slots_behind(program)) if shown.text else ():
+        for rival in self._to_try([slot for slot in SLOTS if slot in program.slots]) if shown.text else ():
             if spent >= allowance:
                 break
-            run = run_within(program, rival.dialect, steps)
+            run = _run(program, rival.dialect, steps, limits)
             spent += run.steps + _STEPS_TO_START + _STEPS_FOR_A_LITERAL * len(program.literals)
-            if run.shown(cut).contradicts(shown):
+            if Shown.by(run).contradicts(shown):
                 refuted.add(rival)
         return refuted, spent
 
     def _to_try(self, slots: Sequence[str]) -> list[_Rival]:
         """The manual first, even where it has fallen; then the rules nearest to being pinned."""
         groups = sorted((self.left.get(slot, ()) for slot in slots), key=len)
-        variants = [rival for group in groups for rival in group if rival.hypothesis]
-        return [manual for manual in self.manuals if manual.slot in slots] + variants
+        trees = [rival for group in groups for rival in group if rival.hypothesis]
+        return [manual for manual in self.manuals if manual.slot in slots] + trees
 
     def drop(self, refuted: set[_Rival]) -> None:
         for slot in {rival.slot for rival in refuted}:
@@ -76,47 +79,54 @@ class Analyst:
     """Keeps what all the trajectories of a world share: its rivals, and its worked examples."""
 
     def __init__(
-        self, statements: Mapping[str, str], dialect: Dialect, examples: Sequence[str], hard: bool
+        self, statements: Mapping[str, str], dialect: Dialect, examples: Sequence[str], grammar: Grammar, limits: Limits
     ) -> None:
         self._statements = statements  # of the true rule, for each target
         self._dialect = dialect
         self._examples = examples
+        self._limits = limits
         self._rivals = {
             slot: [
-                _Rival(slot, h, dialect.changed(slot, h)) for h in rivals_of(slot, dialect, hard)
+                _Rival(slot, h, dialect.changed(slot, h)) for h in rivals_of(slot, dialect, grammar)
             ]
             for slot in statements
         }
 
     def findings(self, probes: Sequence[str]) -> list[Finding]:
-        case = _Case(self._dialect, self._rivals)
-        findings = [self._finding(case, self._refuted_by_examples)]
-        purse = PURSE
+        evidence = _Evidence(self._dialect, self._rivals)
+        findings = [self._finding(evidence, self._refuted_by_examples)]
+        budget = BUDGET
         seen: dict[str, set[_Rival]] = {}
         for probe in probes:
-            purse += PURSE_FOR_A_PROBE
-            if probe not in seen and (program := program_of(probe, self._dialect.lexicon)):
-                seen[probe], spent = case.refuted_by(program, purse // 2, cut=True)
-                purse -= spent
-            findings.append(self._finding(case, seen.get(probe, set())))
+            budget += BUDGET_FOR_A_PROBE
+            if probe not in seen and (program := self._program_of(probe)):
+                seen[probe], spent = evidence.refuted_by(program, budget // 2, self._limits)
+                budget -= spent
+            findings.append(self._finding(evidence, seen.get(probe, set())))
         return findings
+
+    def _program_of(self, probe: str) -> Program | None:
+        try:
+            return admitted(probe, self._dialect.lexicon, self._limits)
+        except NotRunError:
+            return None
 
     @cached_property
     def _refuted_by_examples(self) -> set[_Rival]:
         """An example is shown whole, and is under no cap."""
-        case = _Case(self._dialect, self._rivals)
+        evidence = _Evidence(self._dialect, self._rivals)
         refuted: set[_Rival] = set()
         for source in self._examples:
             program = compile_program(source, self._dialect.lexicon)
-            refuted |= case.refuted_by(program, STEPS_FOR_AN_EXAMPLE, cut=False)[0]
-            case.drop(refuted)
+            refuted |= evidence.refuted_by(program, STEPS_FOR_AN_EXAMPLE, None)[0]
+            evidence.drop(refuted)
         return refuted
 
-    def _finding(self, case: _Case, refuted: set[_Rival]) -> Finding:
+    def _finding(self, evidence: _Evidence, refuted: set[_Rival]) -> Finding:
         lexicon = self._dialect.lexicon
-        before = dict(case.left)
-        case.drop(refuted)
-        bits = {slot: log2((len(before[slot]) + 1) / (len(case.left[slot]) + 1)) for slot in before}
+        before = dict(evidence.left)
+        evidence.drop(refuted)
+        bits = {slot: log2((len(before[slot]) + 1) / (len(evidence.left[slot]) + 1)) for slot in before}
         contrast = None
         if any(bits.values()):
             slot = max(bits, key=bits.__getitem__)
@@ -125,10 +135,14 @@ class Analyst:
             contrast = Contrast(lexicon.name(slot), self._statements[slot], ruled_out)
         return Finding(
             exposed=frozenset(lexicon.name(r.slot) for r in refuted if r.hypothesis is None),
-            rivals={lexicon.name(slot): len(rivals) for slot, rivals in case.left.items()},
+            rivals={lexicon.name(slot): len(rivals) for slot, rivals in evidence.left.items()},
             bits=sum(bits.values()),
             contrast=contrast,
         )
+
+
+def _run(program: Program, dialect: Dialect, steps: int, limits: Limits | None) -> Run:
+    return metered_run(program, dialect, limits, steps)[0] if limits else attempt(program, dialect, steps)
 
 
 def _in_words(rival: _Rival) -> str:

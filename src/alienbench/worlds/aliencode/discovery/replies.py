@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from alienbench.core.answers import split
-from alienbench.worlds.aliencode.discovery.behaviour import Claim
-from alienbench.worlds.aliencode.discovery.notation import NotationError, read
+from alienbench.worlds.aliencode.discovery.claims import Claim
+from alienbench.worlds.aliencode.language.notation.reader import NotationError, read
 from alienbench.worlds.aliencode.discovery.vocabulary import FUNCTIONS
 from alienbench.worlds.aliencode.language.lexicon import USUAL, Lexicon
-from alienbench.worlds.aliencode.language.slots import SLOTS
+from alienbench.worlds.aliencode.language.slots import SLOTS, Place
 
 MAX_LINE_CHARACTERS = 1000
 
@@ -98,7 +98,7 @@ def _operands(heading: re.Match[str]) -> list[str] | None:
 def _said(slot: str, names: Sequence[str], text: str) -> Said:
     if len(text) > MAX_LINE_CHARACTERS:
         return Phrase.MALFORMED
-    known = {*FUNCTIONS, *SLOTS[slot].names, *names}
+    known = {*FUNCTIONS, *Place._fields, *SLOTS[slot].names, *names}
     for candidate in _without_remarks(text):
         bare = _undressed(candidate)
         words = " ".join(bare.lower().strip("\"'_*").split())

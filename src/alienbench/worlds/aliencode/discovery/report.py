@@ -4,31 +4,24 @@ from collections.abc import Sequence
 from functools import partial
 
 from alienbench.core.discovery import RuleReport
-from alienbench.worlds.aliencode.dialect import Dialect
 from alienbench.worlds.aliencode.discovery import wording
-from alienbench.worlds.aliencode.discovery.behaviour import Claim, are_alike, holds
-from alienbench.worlds.aliencode.discovery.hypotheses import Hypothesis, formula_of, hypotheses_of
+from alienbench.worlds.aliencode.discovery.claims import Claim, holds
 from alienbench.worlds.aliencode.discovery.replies import Phrase, Said, said_in
+from alienbench.worlds.aliencode.language.slots import SLOTS
+from alienbench.worlds.aliencode.rules.dialect import Dialect
+from alienbench.worlds.aliencode.rules.grammar import Grammar
 
 
-def rule_report(targets: Sequence[str], dialect: Dialect, hard: bool = False) -> RuleReport:
+def rule_report(
+    prompt: str, targets: Sequence[str], dialect: Dialect, grammar: Grammar
+) -> RuleReport:
     lexicon = dialect.lexicon
-    truths = {slot: dialect.get(slot) for slot in targets}
     return RuleReport(
-        prompts=(wording.report_prompt(targets, lexicon),),
+        prompts=(prompt,),
         grade=partial(grade, targets, dialect),
-        reference=wording.reply_of(
-            {
-                slot: true.formula if true else wording.AS_THE_MANUAL
-                for slot, true in truths.items()
-            },
-            lexicon,
-        ),
+        reference=wording.reply_of({slot: wording.said_of(dialect.get(slot)) for slot in targets}, lexicon),
         naive=wording.reply_of(dict.fromkeys(targets, wording.AS_THE_MANUAL), lexicon),
-        # A guess is one of the slot's hypotheses in the catalog, each as likely as another.
-        guessing=sum(
-            1 - len(rivals_of(s, dialect, hard)) / len(hypotheses_of(s, hard)) for s in targets
-        ),
+        guessing=sum(_chance_of_a_guess(slot, dialect, grammar) for slot in targets),
     )
 
 
@@ -40,16 +33,14 @@ def grade(targets: Sequence[str], dialect: Dialect, reply: str) -> dict[str, boo
     }
 
 
-def rivals_of(slot: str, dialect: Dialect, hard: bool = False) -> list[Hypothesis]:
-    return [each for each in hypotheses_of(slot, hard) if not _is_true(each, slot, dialect)]
-
-
 def is_right(said: Said, slot: str, dialect: Dialect) -> bool:
-    if isinstance(said, Claim):
-        return holds(said, slot, formula_of(slot, dialect.get(slot), dialect))
-    return said is Phrase.AS_THE_MANUAL and _is_true(None, slot, dialect)
+    if said is Phrase.AS_THE_MANUAL:
+        undone = dialect.without(slot).in_force(slot)
+        said = Claim((undone or SLOTS[slot]).term, SLOTS[slot].names)
+    return isinstance(said, Claim) and holds(said, slot, dialect.in_force(slot))
 
 
-def _is_true(hypothesis: Hypothesis, slot: str, dialect: Dialect) -> bool:
-    supposed, true = (formula_of(slot, each, dialect) for each in (hypothesis, dialect.get(slot)))
-    return supposed == true or are_alike(slot, supposed, true)
+def _chance_of_a_guess(slot: str, dialect: Dialect, grammar: Grammar) -> float:
+    """Return how often a guess is the true tree, if half are the manual and half are drawn."""
+    rule = dialect.get(slot)
+    return 0.5 * (grammar.chance_of(rule) if rule else 1)

@@ -1,15 +1,19 @@
 """The arguments on which a stated rule is compared with the true one.
 
-They part all the hypotheses of a slot, and vary in sign, size, length and kind, so that a near
-miss shows too. Operands also come the other way round, for the variants that take them so.
+They part the effects and the guards of a slot, and vary in sign, size, length and kind, so that a near
+miss shows too. Operands also come the other way round, for the effects that take them so.
 """
 
 from itertools import permutations, product
 from typing import Any
 
 from alienbench.worlds.aliencode.language.machine import Function
+from alienbench.worlds.aliencode.language.slots import SLOTS
+from alienbench.worlds.aliencode.rules.trees import Alteration
 
 Sample = tuple[Any, ...]
+
+_EVERY_SO_MANY = 5
 
 
 def _each(*values: Any) -> list[Sample]:
@@ -83,6 +87,8 @@ _BY_SLOT: dict[str, list[Any]] = {
     "string": _each(*_WORDS),
     "boolean": _each(False, True),
     "assignment": [sample for sample in _ARGUMENTS if len(sample) > 1],
+    "SWEEP": [sample for sample in _SEQUENCES if not isinstance(sample[0], tuple)],
+    "DELIVER": [*_INTEGERS, *_each(*_LISTS, *_WORDS)],
     **dict.fromkeys(("SHATTER", "WEAVE", "PARE", "FRACTURE", "COIL"), _NUMBERS + _NEGATIVE_SECOND),
     **dict.fromkeys(("RESIDUE", "HALVE"), _NUMBERS),
     **dict.fromkeys(("AKIN", "APART", "OVER", "UNDER", "ATOP", "BENEATH"), _COMPARED),
@@ -107,7 +113,7 @@ _BY_SLOT: dict[str, list[Any]] = {
 }
 
 # The manual defines these formulas on further operands, so a rule that is one of them is held to
-# that. What another variant does there is an accident of how its formula happens to be written.
+# that. What another effect does there is an accident of how its formula happens to be written.
 _BY_FORMULA: dict[str, list[Any]] = {
     "a + b": [*_FLOATS, ("ab", "cd"), ([1, 2], [3, 4])],
     "a * b": [*_FLOATS, ("ab", 3), ([1, 2], 2)],
@@ -117,10 +123,13 @@ _BY_FORMULA: dict[str, list[Any]] = {
 }
 
 
-def samples_for(slot: str, true_formula: str) -> list[Sample]:
-    """They are shared: give an operation `fresh` copies."""
-    return [*_BY_SLOT[slot], *_BY_FORMULA.get(true_formula, [])]
-
-
-def fresh(sample: Sample) -> list[Any]:
-    return [list(value) if isinstance(value, list) else value for value in sample]
+def samples_for(slot: str, true: Alteration | None) -> list[Sample]:
+    """List the samples, with some on both sides of each bound in the rule. They are shared."""
+    samples = [*_BY_SLOT[slot], *_BY_FORMULA.get(true.formula if true else SLOTS[slot].manual, [])]
+    names, at_edges = SLOTS[slot].names, []
+    for guard in true.layout if true else ():
+        for edge, sample in product(guard.edges, samples[::_EVERY_SO_MANY]):
+            if len(sample) == len(names):
+                pairs = zip(names, sample, strict=True)
+                at_edges.append(tuple(edge if name in guard.reads else v for name, v in pairs))
+    return samples + at_edges

@@ -1,18 +1,17 @@
-"""The operators and functions of a rule report: the catalog's, and Python's ways to say the same.
+"""The operators and functions of a rule report: those of rules, and Python's ways to say the same.
 
 All are metered. A method is the function of the same name: `s.pop(0)` is `pop(s, 0)`.
 """
 
 import math
 import operator
-from collections.abc import Callable
 from typing import Any
 
 from alienbench.worlds.aliencode.language import primitives
 from alienbench.worlds.aliencode.language.machine import SEQUENCES, Function, Machine
+from alienbench.worlds.aliencode.language.notation.evaluation import Primitive, Vocabulary
 from alienbench.worlds.aliencode.language.values import size
 
-Primitive = Callable[..., Any]
 _DO = primitives.SYNTAX | primitives.FUNCTIONS
 _MOST_PLACES = 20  # Python's round() works out 10 ** places
 
@@ -105,8 +104,13 @@ def _filter(m: Machine, f: Any, s: Any) -> list[Any]:
     return [item for item in items_of(m, s) if (item if f is None else call(f, item))]
 
 
+def _is_instance(m: Machine, value: Any, types: Any) -> bool:
+    named = items_of(m, types) if isinstance(types, tuple) else [types]
+    return any(str(each) in named for each in type(value).__mro__)
+
+
 OPERATORS: dict[str, Primitive] = primitives.SYNTAX | {
-    "Not": lambda m, a: not a,
+    "Call": lambda m, f, *arguments: call(f, *arguments),
     "UAdd": _linear(operator.pos),
     "Invert": lambda m, a: _DO["Sub"](m, -1, operator.index(a)),
     "BitOr": _linear(operator.or_),
@@ -129,6 +133,7 @@ FUNCTIONS: dict[str, Primitive] = primitives.FUNCTIONS | {
     "floor": _linear(math.floor),
     "fromkeys": _DO["distinct"],
     "index": lambda m, s, value: _matches(m, s, value).index(True),
+    "isinstance": _is_instance,
     "isalpha": _linear(str.isalpha),
     "islower": _linear(str.islower),
     "isupper": _linear(str.isupper),
@@ -153,6 +158,6 @@ FUNCTIONS: dict[str, Primitive] = primitives.FUNCTIONS | {
 
 # Python's `reversed` gives no sequence at all, so a writer may mean a list or the operand's kind.
 READINGS = (
-    FUNCTIONS,
-    FUNCTIONS | {"reversed": lambda m, s: _DO["Slice"](m, s, None, None, -1)},
+    Vocabulary(OPERATORS, FUNCTIONS, untrusted=True),
+    Vocabulary(OPERATORS, FUNCTIONS | {"reversed": lambda m, s: _DO["Slice"](m, s, None, None, -1)}, untrusted=True),
 )

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from alienbench.worlds.aliencode.language.lexicon import USUAL, Lexicon
 from alienbench.worlds.aliencode.language.slots import SLOTS
+from alienbench.worlds.aliencode.rules.trees import Alteration
 
 AS_THE_MANUAL = "as the manual"
 UNKNOWN = "unknown"
@@ -32,11 +33,12 @@ last one counts.
 Expressions are written as in Python, not in AlienCode, and nothing in them is altered. Operands \
 are real values, except that the operand of a literal is the value as it is written. `args` is \
 the list of all the arguments. `items` is that too, or the sequence that is the only argument. \
-Where there is only a `stop`, `start` is 0.
+Where there is only a `stop`, `start` is 0. `in_function` and `in_loop` are true when the target \
+is written inside a function, or in the block of a loop.
 
 - Values: numbers, `'text'`, `True`, `False`, `None`, `[x, y]`, `(x, y)`.
 - Python's arithmetic, bitwise, comparison and logical operators, `x if c else y`, indexes, \
-slices and list comprehensions. `x; y` does x and then gives y.
+slices and list comprehensions. `x; y` does x and then gives y. `type(x) == int` tests a type.
 - As in Python, but giving a list where Python gives an iterator: `abs`, `all`, `any`, `bool`, \
 `ceil`, `enumerate`, `filter`, `float`, `floor`, `int`, `len`, `list`, `map`, `max`, `min`, \
 `print`, `range`, `reversed`, `round`, `sorted`, `str`, `sum`, `tuple`, `zip`.
@@ -46,6 +48,12 @@ slices and list comprehensions. `x; y` does x and then gives y.
 repeats; `join(s, text)` is the items as they print, with the text between.
 - On a string: `lower(s)`, `upper(s)`, `swapcase(s)`; `shift(s, n)` moves each letter n places \
 round the alphabet."""
+
+_RESULTS = {
+    "assignment": ": what the names get, in order",
+    "SWEEP": ": the items that it goes through, in order",
+    "DELIVER": ": what the caller gets",
+}
 
 
 def heading(slot: str) -> str:
@@ -62,8 +70,7 @@ def report_prompt(targets: Sequence[str], lexicon: Lexicon = USUAL) -> str:
 def _listed(slot: str) -> str:
     said = "same as integer" if slot == "function_integer" else SLOTS[slot].manual
     about = SLOTS[slot].shown_as
-    if slot == "assignment":
-        about += ": what the names get, in order"
+    about = about.rstrip(",") + _RESULTS.get(slot, "")
     return f"{heading(slot)} = {said}" + (f"  # {about}" if about else "")
 
 
@@ -73,6 +80,10 @@ def targets_in(prompt: str, lexicon: Lexicon = USUAL) -> list[str] | None:
         return None
     slots = {lexicon.name(slot): slot for slot in SLOTS}
     return [slots[name] for name in re.findall(r"^(\w+)\(", prompt, re.MULTILINE) if name in slots]
+
+
+def said_of(rule: Alteration | None) -> str:
+    return rule.formula if rule else AS_THE_MANUAL
 
 
 def reply_of(said: Mapping[str, str], lexicon: Lexicon = USUAL) -> str:

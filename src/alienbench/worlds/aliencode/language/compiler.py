@@ -1,8 +1,8 @@
 """A checked syntax tree to Python code that is the same for every world.
 
-None of the program's text is in that code: names become v0, v1, ... and literals c0, c1, ....
-Literals and operations are looked up among the globals, which the interpreter fills for a world,
-so one compiled program can be run in many worlds. Python supplies scopes and closures.
+None of the program's text is in that code: names become v0, v1, ..., literals c0, c1, ..., and each
+slot at each place o0, o1, .... The interpreter fills these globals for a world, so one compiled
+program can be run in many worlds. Python supplies scopes and closures.
 
 Each turn of a loop, and each call of a function, pays at once for what is written in its body.
 A comment `#7` in the code says that what follows comes from line 7 of the program.
@@ -18,7 +18,7 @@ from alienbench.worlds.aliencode.language.lexicon import USUAL, Lexicon
 from alienbench.worlds.aliencode.language.limits import MAX_CALL_DEPTH
 from alienbench.worlds.aliencode.language.machine import callee, swept, unpacked
 from alienbench.worlds.aliencode.language.parser import parse
-from alienbench.worlds.aliencode.language.slots import LAZY, literal_slot
+from alienbench.worlds.aliencode.language.slots import LAZY, TOP, Place, literal_slot
 
 FILENAME = "<aliencode>"
 _RUNTIME = {"__builtins__": {}, "callee": callee, "swept": swept, "unpacked": unpacked}
@@ -34,8 +34,15 @@ class Program:
     python: str
     code: CodeType
     names: Sequence[str]
-    literals: Sequence[tuple[str, ast.Scalar]]  # (slot, value as written)
+    literals: Sequence[tuple[str, Place, ast.Scalar]]  # (slot, place, value as written)
+    uses: Sequence[tuple[str, Place]]  # the slots of its operations and statements
     runtime: Mapping[str, Any]  # what the code calls, beyond a world's operations
+
+    @property
+    def slots(self) -> set[str]:
+        """Every slot on which its result may depend."""
+        slots = {use[0] for use in (*self.literals, *self.uses)}
+        return slots | {"integer"} if "function_integer" in slots else slots
 
     def line_of(self, python_line: int) -> int | None:
         before = reversed(self.python.split("\n")[:python_line])
@@ -50,8 +57,9 @@ class Writer:
     def __init__(self) -> None:
         self.lines: list[str] = []
         self.names: dict[str, int] = {}
-        self.literals: dict[tuple[str, ast.Scalar, str], int] = {}
-        self.in_function = False
+        self.literals: dict[tuple[str, Place, ast.Scalar, str], int] = {}
+        self.uses: dict[tuple[str, Place], int] = {}
+        self.place = TOP
         self.line = 0
         self.cost = 0  # of all that is written so far
         self.cost_in_loops = 0  # the part of it that loops pay for themselves
@@ -60,8 +68,9 @@ class Writer:
         self.block(tree, "")
         python = "\n".join(self.lines)
         code = compile(python, FILENAME, "exec", dont_inherit=True)
-        literals = [(slot, value) for slot, value, _ in self.literals]
-        return Program(tree, python, code, list(self.names), literals, {**_RUNTIME, **runtime})
+        literals = [(slot, place, value) for slot, place, value, _ in self.literals]
+        names, uses = list(self.names), list(self.uses)
+        return Program(tree, python, code, names, literals, uses, {**_RUNTIME, **runtime})
 
     def write(self, indent: str, code: str) -> None:
         self.lines.append(indent + code)
@@ -113,7 +122,7 @@ class Writer:
 
     def loop(self, node: ast.Sweep | ast.While, indent: str) -> None:
         inner = indent + " "
-        sequence = self.expression(node.sequence) if isinstance(node, ast.Sweep) else ""
+        sequence = self.swept(node.sequence) if isinstance(node, ast.Sweep) else ""
         self.cost += _OPERATION
         before = self.cost - self.cost_in_loops
         if isinstance(node, ast.While):
@@ -122,14 +131,16 @@ class Writer:
             payment = self.reserve_line()
             self.write(inner, f"if not {self.expression(node.condition)}: break")
         elif len(node.targets) == 1:
-            self.write(indent, f"for {self.bound(node.targets)} in swept({sequence}):")
+            self.write(indent, f"for {self.bound(node.targets)} in {sequence}:")
             payment = self.reserve_line()
         else:
             self.cost += _OPERATION
-            self.write(indent, f"for t in swept({sequence}):")
+            self.write(indent, f"for t in {sequence}:")
             payment = self.reserve_line()
             self.write(inner, f"{self.bound(node.targets)} = {self.spread('t', len(node.targets))}")
+        outside, self.place = self.place, Place(self.place.in_function, in_loop=True)
         self.block(node.body, inner)
+        self.place = outside
         own_cost = self.cost - self.cost_in_loops - before
         self.cost_in_loops += own_cost
         steps = 1 + own_cost // 4
@@ -138,8 +149,8 @@ class Writer:
     def craft(self, node: ast.Craft, indent: str) -> None:
         inner = indent + " "
         self.cost += _DEFINITION
-        before, in_loops, was_in_function = self.cost, self.cost_in_loops, self.in_function
-        self.in_function = True
+        before, in_loops, outside = self.cost, self.cost_in_loops, self.place
+        self.place = Place(in_function=True)
         name = self.variable(node.name)
         self.write(indent, f"@function({self.names[node.name]}, {len(node.parameters)})")
         self.write(indent, f"def {name}({self.bound(node.parameters)}):")
@@ -150,13 +161,22 @@ class Writer:
         self.write(inner, "finally: m.depth -= 1")
         # Loops are counted here as well: their variables make the frame larger.
         self.lines[payment] = f"{inner}m.left -= {1 + (self.cost - before) // 4}; m.depth += 1"
-        self.cost_in_loops, self.in_function = in_loops, was_in_function
+        self.cost_in_loops, self.place = in_loops, outside
+
+    def use(self, slot: str) -> str:
+        return f"o{self.uses.setdefault((slot, self.place), len(self.uses))}"
+
+    def swept(self, sequence: ast.Expression) -> str:
+        return f"{self.use('SWEEP')}(m, swept({self.expression(sequence)}))"
+
+    def delivered(self, call: str) -> str:
+        return f"{self.use('DELIVER')}(m, {call})"
 
     def spread(self, value: str, count: int) -> str:
         return f"unpacked({value}, {count})"
 
     def arranged(self, values: str, count: int) -> str:
-        return f"assignment(m, *unpacked({values}, {count}))"
+        return f"{self.use('assignment')}(m, *unpacked({values}, {count}))"
 
     def reserve_line(self) -> int:
         self.lines.append("")
@@ -185,18 +205,21 @@ class Writer:
         if isinstance(node, ast.Call):
             self.cost += _CALL
             function = self.expression(node.function)
-            return f"callee({function}, {len(node.arguments)})({self.listed(node.arguments)})"
+            call = f"callee({function}, {len(node.arguments)})({self.listed(node.arguments)})"
+            return call if self.place.in_function else self.delivered(call)
         self.cost += _OPERATION
         return self.operation(node, [self.expression(argument) for argument in node.arguments])
 
     def literal(self, node: ast.Literal) -> str:
         # The repr keeps 0.0 apart from -0.0.
-        key = (literal_slot(node.value, self.in_function), node.value, repr(node.value))
+        slot = literal_slot(node.value, self.place.in_function)
+        key = (slot, self.place, node.value, repr(node.value))
         return f"c{self.literals.setdefault(key, len(self.literals))}"
 
     def operation(self, node: ast.Operation, arguments: Sequence[str]) -> str:
+        name = self.use(node.name)
         if node.name in LAZY:
             first, second = arguments
-            settled = f"(not not t) is {node.name}_settled_by"
-            return f"{node.name}(m, t := {first}, None if {settled} else {second})"
-        return f"{node.name}(m, {', '.join(arguments)})"
+            settled = f"(not not t) is {name}_settled_by"
+            return f"{name}(m, t := {first}, None if {settled} else {second})"
+        return f"{name}(m, {', '.join(arguments)})"

@@ -62,7 +62,15 @@ class _InliningWriter(Writer):
         return value
 
     def arranged(self, values: str, count: int) -> str:
-        return super().arranged(values, count) if "assignment" in self.semantics.altered else values
+        return super().arranged(values, count) if "assignment" in self.semantics else values
+
+    def swept(self, sequence: ast.Expression) -> str:
+        if "SWEEP" in self.semantics:
+            return super().swept(sequence)
+        return f"swept({self.expression(sequence)})"
+
+    def delivered(self, call: str) -> str:
+        return f"bounded({super().delivered(call)})" if "DELIVER" in self.semantics else call
 
     def literal(self, node: ast.Literal) -> str:
         _bounded(self.value_of(node))
@@ -70,7 +78,7 @@ class _InliningWriter(Writer):
 
     def operation(self, node: ast.Operation, arguments: Sequence[str]) -> str:
         name = node.name
-        if name not in self.semantics.altered:
+        if name not in self.semantics:
             if name in _ALWAYS:
                 return _ALWAYS[name].format(*arguments)
             if name in _COMPARISONS or name in _GROWING:
@@ -85,7 +93,7 @@ class _InliningWriter(Writer):
             return f"({arguments[0]} {sign} {arguments[1]})"
         (first, a), (second, b) = map(self.held, arguments)
         integers = f"type({first}) is type({second}) is int"
-        plain = f"{node.name}(m, {a}, {b})"
+        plain = f"{self.use(node.name)}(m, {a}, {b})"
         if node.name in _COMPARISONS:
             return f"({a} {sign} {b} if {integers} else {plain})"
         fits = f"(t := {a} {sign} {b}).bit_length() < {_LARGE.bit_length()}"
@@ -99,7 +107,8 @@ class _InliningWriter(Writer):
         for other in names[1:]:
             best = f"(t if (t := {best}) {_EXTREMES[name]} {other} else {other})"
         paid = f"not m.spend({len(names)})"
-        return f"({best} if {integers} and {paid} else bounded({name}(m, {', '.join(names)})))"
+        plain = f"{self.use(name)}(m, {', '.join(names)})"
+        return f"({best} if {integers} and {paid} else bounded({plain}))"
 
     def held(self, code: str) -> tuple[str, str]:
         """Code that works out a value, and code that reads it again."""
@@ -113,8 +122,8 @@ class _InliningWriter(Writer):
         return isinstance(value, int | float) and abs(value) < _SMALL
 
     def value_of(self, node: ast.Literal) -> Any:
-        slot = literal_slot(node.value, self.in_function)
-        return self.semantics.behaviours[slot](Machine(), node.value)
+        slot = literal_slot(node.value, self.place.in_function)
+        return self.semantics.behaviour(slot, self.place)(Machine(), node.value)
 
 
 def _bounded(value: Any) -> Any:

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import partial
 from traceback import walk_tb
 from types import FrameType
-from typing import Any, Protocol
+from typing import Any, NamedTuple
 
 from alienbench.core.wording import clipped
 from alienbench.core.world import Result
 from alienbench.worlds.aliencode.language.compiler import FILENAME, Program, compile_program
 from alienbench.worlds.aliencode.language.errors import OutOfStepsError, ProgramError, RefusalError
-from alienbench.worlds.aliencode.language.formulas import OPERAND_FAULTS
+from alienbench.worlds.aliencode.language.behaviours import OPERAND_FAULTS
 from alienbench.worlds.aliencode.language.inlining import LostBetError, inlined
 from alienbench.worlds.aliencode.language.limits import (
     MAX_CALL_DEPTH,
@@ -22,17 +22,14 @@ from alienbench.worlds.aliencode.language.limits import (
     MAX_VALUE_NESTING,
 )
 from alienbench.worlds.aliencode.language.machine import Function, Machine, callee
-from alienbench.worlds.aliencode.language.semantics import Semantics
+from alienbench.worlds.aliencode.language.semantics import Semantics, Watch, settling_value
+from alienbench.worlds.aliencode.language.slots import LAZY, TOP
 
 NO_OUTPUT = "(no output)"
 _STEPS_BEFORE_INLINING = 10_000
 _LONGEST_CODE_TO_INLINE = 30_000  # compiling more again would cost more than it saves
-_FRAMES_NEEDED = MAX_CALL_DEPTH + MAX_VALUE_NESTING + 100
-
-
-class HasSemantics(Protocol):
-    @property
-    def semantics(self) -> Semantics: ...
+# A call through STRAIN counts 4, and takes up to 12 of Python's frames.
+_FRAMES_NEEDED = 3 * MAX_CALL_DEPTH + MAX_VALUE_NESTING + 100
 
 
 @dataclass(frozen=True)
@@ -48,75 +45,99 @@ def result_of(output: str, error: str = "") -> CodeResult:
     return CodeResult(not error, text, output, error)
 
 
-def run(source: str | Program, dialect: HasSemantics, max_steps: int = MAX_STEPS) -> CodeResult:
+def run(source: str | Program, semantics: Semantics, max_steps: int = MAX_STEPS) -> CodeResult:
     _make_room_on_stack()
     try:
-        program = _compiled(source, dialect)
+        program = _compiled(source, semantics)
     except ProgramError as error:
         return result_of("", str(error))
     if max_steps > _STEPS_BEFORE_INLINING and len(program.python) <= _LONGEST_CODE_TO_INLINE:
         # A run has no effect but its output, so it can be dropped and begun again.
-        result, out_of_steps = _attempt(program, dialect, _STEPS_BEFORE_INLINING)
-        if not out_of_steps:
-            return result
-        with suppress(LostBetError, *OPERAND_FAULTS):
-            result, out_of_steps = _attempt(inlined(program, dialect.semantics), dialect, max_steps)
-            if result.ok or out_of_steps:
-                return result
-    return _attempt(program, dialect, max_steps)[0]
+        first = attempt(program, semantics, _STEPS_BEFORE_INLINING)
+        if first.finished:
+            return first.result
+        with suppress(LostBetError, RefusalError, *OPERAND_FAULTS):
+            second = attempt(inlined(program, semantics), semantics, max_steps)
+            if not (second.error and second.finished):
+                return second.result
+    return attempt(program, semantics, max_steps).result
 
 
-def _compiled(source: str | Program, dialect: HasSemantics) -> Program:
-    return compile_program(source, dialect.semantics.lexicon) if isinstance(source, str) else source
+def _compiled(source: str | Program, semantics: Semantics) -> Program:
+    return compile_program(source, semantics.lexicon) if isinstance(source, str) else source
 
 
-def _attempt(program: Program, dialect: HasSemantics, max_steps: int) -> tuple[CodeResult, bool]:
-    session = Session(program, dialect, max_steps)
+class Run(NamedTuple):
+    output: str
+    error: str
+    finished: bool  # within the steps that it was given
+    steps: int
+
+    @property
+    def result(self) -> CodeResult:
+        return result_of(self.output, self.error)
+
+
+def attempt(
+    program: Program, semantics: Semantics, max_steps: int, watch: Watch | None = None
+) -> Run:
+    """Run the plain code once."""
+    machine = Machine(max_steps)
+    error, finished = "", True
     try:
-        session.start()
-    except ProgramError as error:
-        return result_of(session.output, str(error)), isinstance(error, OutOfStepsError)
-    return result_of(session.output), False
+        Session(program, semantics, machine, watch).start()
+    except ProgramError as fault:
+        error, finished = str(fault), not isinstance(fault, OutOfStepsError)
+    return Run("\n".join(machine.lines), error, finished, max_steps - max(machine.left, 0))
 
 
 class Session:
-    """A program bound to a world. `start` and each `call` have a step budget of their own."""
+    """A program bound to a world. `start` and each `call` have the machine's budget afresh."""
 
     def __init__(
-        self, source: str | Program, dialect: HasSemantics, max_steps: int = MAX_STEPS
+        self,
+        source: str | Program,
+        semantics: Semantics,
+        machine: Machine,
+        watch: Watch | None = None,
     ) -> None:
         _make_room_on_stack()
-        self.program = _compiled(source, dialect)
-        self.lexicon = dialect.semantics.lexicon
-        self.machine = Machine(max_steps)
-        semantics, names = dialect.semantics, self.program.names
-        self.globals: dict[str, Any] = {
-            **semantics.names,
-            **self.program.runtime,
-            "m": self.machine,
-            "function": lambda name, arity: partial(Function, names[name], arity),
+        self.program = program = _compiled(source, semantics)
+        self.semantics = semantics
+        self.machine = machine
+        self.globals: dict[str, Any] = {}
+        self._given: dict[str, Any] = {
+            **program.runtime,
+            "m": machine,
+            "function": lambda name, arity: partial(Function, program.names[name], arity),
         }
         reader = Machine()  # literals are part of the source, and cost no steps
-        for position, (slot, written) in enumerate(self.program.literals):
-            self.globals[f"c{position}"] = semantics.behaviours[slot](reader, written)
-
-    @property
-    def output(self) -> str:
-        return "\n".join(self.machine.lines)
+        for position, (slot, place, written) in enumerate(program.literals):
+            read = semantics.behaviour(slot, place)
+            read = watch(slot, place, read) if watch else read
+            self._given[f"c{position}"] = read(reader, written)
+        for position, (slot, place) in enumerate(program.uses):
+            apply = semantics.behaviour(slot, place)
+            self._given[f"o{position}"] = watch(slot, place, apply) if watch else apply
+            if slot in LAZY:
+                self._given[f"o{position}_settled_by"] = settling_value(apply)
 
     def start(self) -> None:
-        """Run the top level."""
+        """Run the top level, with nothing left of an earlier run."""
+        self.globals = dict(self._given)
         self._enter(exec, self.program.code, self.globals)
 
     def defines(self, name: str) -> bool:
         return isinstance(self._global(name), Function)
 
     def call(self, name: str, arguments: Sequence[Any]) -> Any:
-        """Call a top-level function on real values, which no literal rule touches."""
+        """Call a function as the top level would, on real values that no literal rule touches."""
         if not self.defines(name):
             raise ProgramError(f"there is no function {name}")
         self.machine.lines.clear()
-        return self._enter(callee(self._global(name), len(arguments)), *arguments)
+        function = callee(self._global(name), len(arguments))
+        deliver = self.semantics.behaviour("DELIVER", TOP)
+        return self._enter(lambda: deliver(self.machine, function(*arguments)))
 
     def _global(self, name: str) -> object:
         names = self.program.names
@@ -127,7 +148,7 @@ class Session:
         try:
             return code(*arguments)
         except RefusalError as error:
-            failure = ProgramError(self.lexicon.spell(error.cause), self._line_of(error))
+            failure = ProgramError(self.semantics.lexicon.spell(error.cause), self._line_of(error))
         except ProgramError as error:
             failure = type(error)(error.cause, self._line_of(error))
         except NameError as error:

@@ -73,6 +73,11 @@ def tokenize(source: str) -> list[Line]:
     return lines
 
 
+def count_tokens(source: str) -> int:
+    """Count the words, literals and marks of a program."""
+    return sum(len(line.tokens) - 1 for line in tokenize(source))
+
+
 def number_value(text: str, line: int) -> int | float:
     if len(text) > MAX_NUMBER_CHARACTERS:
         raise ProgramError(f"a number is longer than {MAX_NUMBER_CHARACTERS} characters", line)

@@ -1,7 +1,7 @@
 """Python's operations with a meter on them. Every behaviour is built from these alone.
 
 Each takes the machine first and pays for its work before doing it. Operands that do not fit
-raise Python's own exceptions, which `formulas` words in terms of the operation that was called.
+raise Python's own exceptions, which `behaviours` words in terms of the operation that was called.
 """
 
 import operator
@@ -14,7 +14,8 @@ from alienbench.worlds.aliencode.language.values import long_arithmetic, size, t
 
 Binary = Callable[[Machine, Any, Any], Any]
 _NUMBERS = (int, float, bool)
-_CALLBACK_FRAMES = 3  # Python frames between an operation and a function that it calls
+TYPES = ("bool", "float", "int", "list", "str", "tuple")
+_CALLBACK_DEPTH = 3  # what a call through an operation adds to the depth of calls
 
 
 def _binary(apply: Callable[[Any, Any], Any], otherwise: Binary | None = None) -> Binary:
@@ -169,18 +170,19 @@ def _shift(m: Machine, s: str, places: int) -> str:
 def _call(m: Machine, function: Any, argument: Any) -> Any:
     if type(function) is not Function:
         raise TypeError
-    m.depth += _CALLBACK_FRAMES
+    m.depth += _CALLBACK_DEPTH
     result = callee(function, 1)(argument)
-    m.depth -= _CALLBACK_FRAMES
+    m.depth -= _CALLBACK_DEPTH
     return result
 
 
-def _each(m: Machine, s: Any, cost: int) -> list[Any]:
+def each(m: Machine, s: Any, cost: int) -> list[Any]:
+    """List the items of a sequence, paying `cost` for each."""
     m.spend(len(s) * cost)
     return list(s)
 
 
-# What the notation's operators, subscripts, loops and calls stand for.
+# What the notation's operators, slices and calls stand for.
 SYNTAX: dict[str, Callable[..., Any]] = {
     "Add": _linear(operator.add),
     "Sub": _linear(operator.sub),
@@ -198,7 +200,6 @@ SYNTAX: dict[str, Callable[..., Any]] = {
     "Gt": _comparison(operator.gt),
     "GtE": _comparison(operator.ge),
     "Slice": _slice,
-    "Each": _each,
     "Call": _call,
 }
 
@@ -216,17 +217,18 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "int": lambda m, a: int(a),
     "join": _join,
     "len": lambda m, s: len(s),
-    "list": lambda m, s: _each(m, s, 2),
+    "list": lambda m, s: each(m, s, 2),
     "max": _extreme(max),
     "min": _extreme(min),
     "pop": _pop,
-    "print": lambda m, line: m.lines.append(line),
+    "print": lambda m, line: m.lines.append(line if type(line) is str else text(m, line)),
     "put": _put,
     "range": _range,
     "shift": _shift,
     "sorted": _sorted,
     "str": text,
     "swapcase": _unary(str.swapcase),
-    "tuple": lambda m, s: tuple(_each(m, s, 2)),
+    "tuple": lambda m, s: tuple(each(m, s, 2)),
+    "type": lambda m, a: str(type(a)),
     "zip": _zip,
 }

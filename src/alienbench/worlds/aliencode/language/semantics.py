@@ -1,35 +1,33 @@
-"""What a world makes of each slot, in the form that a compiled program runs against."""
+"""What the interpreter needs to know of a world."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Protocol
 
-from alienbench.worlds.aliencode.language.formulas import Behaviour, behaviour
-from alienbench.worlds.aliencode.language.lexicon import USUAL, Lexicon
+from alienbench.worlds.aliencode.language.behaviours import Behaviour
+from alienbench.worlds.aliencode.language.lexicon import Lexicon
 from alienbench.worlds.aliencode.language.machine import Machine
-from alienbench.worlds.aliencode.language.slots import LAZY, SLOTS
+from alienbench.worlds.aliencode.language.slots import Place
+
+# Given what a slot does at a place, it returns what a run is to call instead: to count, or record.
+Watch = Callable[[str, Place, Behaviour], Behaviour]
 
 
-class Semantics:
-    """The manual's behaviours, with `altered` in their place where given."""
+class Semantics(Protocol):
+    @property
+    def lexicon(self) -> Lexicon: ...
 
-    def __init__(self, altered: Mapping[str, Behaviour], lexicon: Lexicon = USUAL) -> None:
-        self.lexicon = lexicon
-        self.altered = frozenset(altered)
-        self.behaviours = {**_MANUAL, **altered}
-        if "function_integer" not in altered:
-            self.behaviours["function_integer"] = self.behaviours["integer"]
-        self.names: dict[str, Any] = dict(self.behaviours)
-        for name in LAZY:
-            self.names[f"{name}_settled_by"] = _settling_value(self.behaviours[name])
+    def __contains__(self, slot: str) -> bool:
+        """Tell whether the slot is altered."""
+
+    def behaviour(self, slot: str, place: Place) -> Behaviour: ...
 
 
-def _settling_value(connective: Behaviour) -> bool | None:
-    """The truth value of the first argument, if any, that makes the second one irrelevant."""
+@lru_cache(maxsize=256)
+def settling_value(connective: Behaviour) -> bool | None:
+    """Return the truth value of the first argument, if any, that makes the second irrelevant."""
     machine = Machine()
     for first in (False, True):
         if connective(machine, first, False) is connective(machine, first, True):
             return first
     return None
-
-
-_MANUAL = {slot.id: behaviour(slot.id, slot.manual) for slot in SLOTS.values()}

@@ -1,14 +1,30 @@
 """The slots: every place where a world can differ from the manual, and what the manual says.
 
-A behaviour is a formula in a Python-like notation (see `formulas`) over the slot's operands.
+A meaning is a formula in the `notation`, over the slot's operands.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from alienbench.worlds.aliencode.language.notation.reader import formula
+from alienbench.worlds.aliencode.language.notation.terms import Term
 
 # Operands that stand for a whole argument list.
 ARGS = "args"  # the arguments, as a list
 ITEMS = "items"  # the same, or the items of the only argument
 BOUNDS = "start, stop"  # with one argument, start is 0
+
+
+class Place(NamedTuple):
+    """Where something is written in a program."""
+
+    in_function: bool = False
+    in_loop: bool = False  # in the block of a loop, within the innermost function
+
+
+TOP = Place()
+PLACES = (TOP, Place(True, False), Place(False, True), Place(True, True))
 
 
 @dataclass(frozen=True)
@@ -18,7 +34,11 @@ class Slot:
     manual: str
     shown_as: str = ""
 
-    @property
+    @cached_property
+    def term(self) -> Term:
+        return formula(self.manual)
+
+    @cached_property
     def names(self) -> list[str]:
         return self.operands.split(", ")
 
@@ -46,7 +66,12 @@ LITERALS = _by_id(
     Slot("boolean", "b", "b", "A literal b that is YES or NO"),
 )
 
-ASSIGNMENT = Slot("assignment", ARGS, "args", "SET with several names and the values args")
+STATEMENTS = _by_id(
+    Slot("assignment", ARGS, "args", "SET with several names and the values args"),
+    Slot("SWEEP", "s", "s", "SWEEP over the sequence s"),
+    # Calls between functions are never altered, so an answer cannot test this rule as it runs.
+    Slot("DELIVER", "v", "v", "DELIVER v, in a function that the top level or the grader calls,"),
+)
 
 OPERATIONS = _by_id(
     Slot("SHATTER", "a, b", "a + b"),
@@ -89,8 +114,10 @@ OPERATIONS = _by_id(
 
 # These work out their second argument only when the first has not settled the result.
 LAZY = ("BOND", "RIFT")
+# These change the list that they are given.
+MUTATING = ("ANNEX", "EXPEL", "IMPRINT")
 
-SLOTS = LITERALS | _by_id(ASSIGNMENT) | OPERATIONS
+SLOTS = LITERALS | STATEMENTS | OPERATIONS
 
 
 def literal_slot(value: object, in_function: bool) -> str:

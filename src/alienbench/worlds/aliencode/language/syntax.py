@@ -1,7 +1,8 @@
 """The syntax tree. Nodes are never changed once built."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar, cast
 
 Scalar = bool | int | float | str
 
@@ -94,6 +95,8 @@ class Word:
 Statement = Assign | Upon | Sweep | While | Craft | Deliver | Word | Operation | Call
 Block = Sequence[Statement]
 Node = Expression | Statement | Branch
+_Tree = TypeVar("_Tree", bound=Node | Block)
+_BRANCHING = ("function", "arguments", "targets", "values", "branches", "condition", "sequence", "body")
 
 
 def children(node: Node) -> Sequence[Node]:
@@ -124,3 +127,15 @@ def walk(nodes: Sequence[Node]) -> Iterator[Node]:
         node = pending.pop()
         yield node
         pending.extend(reversed(children(node)))
+
+
+def rewritten(tree: _Tree, change: Callable[[Any], Any]) -> _Tree:
+    """Copy a node or a block from the leaves up, with each node replaced by `change(node)`."""
+    copy: Any
+    if isinstance(tree, Sequence):
+        copy = [rewritten(node, change) for node in tree]
+    else:
+        fields = ("value",) if isinstance(tree, Deliver) else _BRANCHING
+        parts = {f: rewritten(part, change) for f in fields if (part := getattr(tree, f, None))}
+        copy = change(replace(tree, **parts) if parts else tree)
+    return cast(_Tree, copy)

@@ -1,4 +1,4 @@
-"""Tasks as a world file holds them, and whether a program or an output solves one."""
+"""Tasks as a world file holds them, and trying a function on its hidden inputs."""
 
 import math
 from collections.abc import Iterator
@@ -8,14 +8,13 @@ from pydantic import field_validator
 
 from alienbench.core.wording import clipped
 from alienbench.core.world import Frozen, Task
-from alienbench.worlds.aliencode.dialect import Dialect
+from alienbench.worlds.aliencode.rules.dialect import Dialect
 from alienbench.worlds.aliencode.language.compiler import Program
 from alienbench.worlds.aliencode.language.errors import OutOfStepsError, ProgramError
 from alienbench.worlds.aliencode.language.interpreter import Session
-from alienbench.worlds.aliencode.language.limits import MAX_STEPS
 from alienbench.worlds.aliencode.language.machine import Machine
 from alienbench.worlds.aliencode.language.values import quoted
-from alienbench.worlds.aliencode.prompts import TOLERANCE
+from alienbench.worlds.aliencode.tasks.prompts import TOLERANCE
 
 _SCALARS = (int, float, str)
 
@@ -55,36 +54,36 @@ class FunctionTask(Task):
     function: str
     cases: tuple[Case, ...]
 
-    def fault(self, program: str | Program, dialect: Dialect) -> str | None:
-        """Why `program` does not solve this task in `dialect`, or None if it does."""
-        return next((trial.fault for trial in self.trials(program, dialect) if trial.fault), None)
-
     def trials(
-        self, program: str | Program, dialect: Dialect, max_steps: int = MAX_STEPS
+        self, program: Program, dialect: Dialect, max_steps: int, afresh: bool = False
     ) -> Iterator[Trial]:
-        """Run the top level once, then call the function on each hidden input in turn."""
+        """Call the function on each hidden input. The top level runs once, or `afresh` for each."""
+        machine = Machine(max_steps)
         try:
-            session = Session(program, dialect, max_steps)
+            session = Session(program, dialect, machine)
+            for position, case in enumerate(self.cases):
+                if afresh or not position:
+                    self._start(session)
+                yield self._trial(session, case)
         except ProgramError as error:
             yield Trial(str(error))
-            return
+
+    def _start(self, session: Session) -> None:
         try:
             session.start()
-        except ProgramError as error:
-            # A trial call below a right function does not make the function wrong.
+        except ProgramError:
+            # A slip below a right function does not make the function wrong.
             if not session.defines(self.function):
-                yield Trial(str(error))
-                return
-        for case in self.cases:
-            try:
-                value = session.call(self.function, case.fresh_arguments())
-            except ProgramError as error:
-                yield Trial(f"for {self._call(case)}: {error}", isinstance(error, OutOfStepsError))
-                continue
-            if same(value, case.result):
-                yield Trial(None, steps=max_steps - session.machine.left)
-            else:
-                yield Trial(f"{self._call(case)} gave {_brief(value)}, not {case.result!r}")
+                raise
+
+    def _trial(self, session: Session, case: Case) -> Trial:
+        try:
+            value = session.call(self.function, case.fresh_arguments())
+        except ProgramError as error:
+            return Trial(f"for {self._call(case)}: {error}", isinstance(error, OutOfStepsError))
+        if same(value, case.result):
+            return Trial(None, steps=session.machine.budget - session.machine.left)
+        return Trial(f"{self._call(case)} gave {_brief(value)}, not {case.result!r}")
 
     def _call(self, case: Case) -> str:
         return f"{self.function}({', '.join(map(repr, case.fresh_arguments()))})"
@@ -96,20 +95,17 @@ class PredictionTask(Task):
     program: str
     output: str
 
-    def fault(self, output: str) -> str | None:
-        """Why `output` is not what the program prints, or None. Outer spaces do not count."""
-        given, printed = (
-            [line.strip() for line in text.strip().split("\n")] for text in (output, self.output)
-        )
-        for number, (line, right) in enumerate(zip(given, printed, strict=False), 1):
-            if line != right:
-                return f"line {number} is {right!r}, not {clipped(line, 80)!r}"
-        if len(given) != len(printed):
-            return f"the number of lines is {len(printed)}, not {len(given)}"
-        return None
+
+class GapTask(Task):
+    """`program` has one hole, and is to print `output`."""
+
+    form: Literal["gap"]
+    template: str
+    program: str
+    output: str
 
 
-CodeTask = FunctionTask | PredictionTask
+CodeTask = FunctionTask | PredictionTask | GapTask
 
 
 def same(value: Any, expected: Any) -> bool:

@@ -1,33 +1,28 @@
 """The task bank. Seeds draw from it by position, so any change of order changes every world."""
 
 from alienbench.worlds.aliencode.tasks.bank import (
-    edge_programs,
     grid_stages,
     list_algorithms,
-    list_programs,
     list_scans,
     list_stages,
     list_steps,
     nested_algorithms,
     nested_steps,
     number_algorithms,
-    number_programs,
     number_steps,
     record_stages,
     search_stages,
     short_lists,
     short_mixes,
     short_numbers,
-    short_programs,
     short_strings,
     string_algorithms,
-    string_programs,
     string_rewrites,
     string_steps,
     text_stages,
     word_stages,
 )
-from alienbench.worlds.aliencode.tasks.bank.template import FunctionTemplate, ProgramTemplate
+from alienbench.worlds.aliencode.tasks.bank.template import FunctionTemplate
 
 FUNCTIONS: tuple[FunctionTemplate, ...] = (
     *number_steps.TEMPLATES,
@@ -48,13 +43,6 @@ FUNCTIONS: tuple[FunctionTemplate, ...] = (
     *text_stages.TEMPLATES,
 )
 
-PROGRAMS: tuple[ProgramTemplate, ...] = (
-    *number_programs.TEMPLATES,
-    *list_programs.TEMPLATES,
-    *string_programs.TEMPLATES,
-    *edge_programs.TEMPLATES,
-)
-
 # These keep to the short manual.
 SHORT_FUNCTIONS: tuple[FunctionTemplate, ...] = (
     *short_numbers.TEMPLATES,
@@ -62,4 +50,3 @@ SHORT_FUNCTIONS: tuple[FunctionTemplate, ...] = (
     *short_strings.TEMPLATES,
     *short_mixes.TEMPLATES,
 )
-SHORT_PROGRAMS: tuple[ProgramTemplate, ...] = short_programs.TEMPLATES

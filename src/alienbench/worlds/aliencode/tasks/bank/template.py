@@ -1,15 +1,12 @@
-"""The two kinds of template: "write this function" and "predict this output"."""
+"""The template of a function to write."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 from random import Random
 from textwrap import dedent
-from typing import Any, ClassVar, Literal
-
-from alienbench.worlds.aliencode.language.lexicon import Lexicon
+from typing import Any, Literal
 
 Data = Literal["flat", "nested", "strings"]
 Depth = Literal["step", "algorithm", "stages"]
@@ -40,6 +37,16 @@ class FunctionTemplate:
         """Parameters change its literals, but not which slots it uses."""
         return self.solution_for(next(self.choices()))
 
+    @cached_property
+    def result(self) -> type:
+        """The type of what it delivers."""
+        return type(self.oracle(*self.draw(Random(0)), **next(self.choices())))
+
+    @property
+    def sequences(self) -> type:
+        """The type of most sequences that it works on."""
+        return str if self.data == "strings" else list
+
     def choices(self) -> Iterator[Parameters]:
         for values in product(*self.parameters.values()):
             yield dict(zip(self.parameters, values, strict=True))
@@ -49,26 +56,3 @@ class FunctionTemplate:
 
     def solution_for(self, parameters: Parameters) -> str:
         return dedent(self.solution).strip().format(**parameters)
-
-
-@dataclass(frozen=True)
-class ProgramTemplate:
-    """A program whose output is to be predicted. `{a}` stands for the drawn value a."""
-
-    name: str
-    program: str
-    oracle: Callable[..., Sequence[Arguments]]  # from the values: what each EMIT is given
-    draw: Callable[[Random], Parameters]
-
-    family: ClassVar[str] = "prediction"
-
-    def program_for(self, values: Parameters) -> str:
-        return dedent(self.program).strip().format(**values)
-
-    def could_give(self, program: str, lexicon: Lexicon) -> bool:
-        parts = re.split(r"\{\w+\}", lexicon.spell(dedent(self.program).strip()))
-        return bool(re.fullmatch(r'[^"()\n]*'.join(map(re.escape, parts)), program))
-
-    def output_for(self, values: Parameters) -> str:
-        """What the program prints under the manual, by plain Python."""
-        return "\n".join(" ".join(map(str, line)) for line in self.oracle(**values))

@@ -1,0 +1,71 @@
+"""Writing calls on known operands as one probe. The fixed arm and the scientist probe this way."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from alienbench.worlds.aliencode.language import syntax as ast
+from alienbench.worlds.aliencode.language.slots import LITERALS, OPERATIONS, Place
+from alienbench.worlds.aliencode.rules.operands import ITSELF, Arguments
+from alienbench.worlds.aliencode.rules.spelling import RuleOf, calling, emit, helpers_for, spelt
+
+# Whether these are inside a function is not a choice.
+IN_FUNCTION = {"integer": False, "function_integer": True, "DELIVER": False}
+_MAIN = ast.Name("main")
+
+
+class Experiment(NamedTuple):
+    slot: str
+    place: Place
+    arguments: Arguments
+
+    @property
+    def operations(self) -> int:
+        """What it executes, without printing its result."""
+        lists = sum(isinstance(argument, list) for argument in self.arguments)
+        return lists + (self.slot in OPERATIONS)
+
+
+class Written(NamedTuple):
+    statements: list[ast.Statement]
+    shown: list[ast.Expression]
+
+
+def written(experiment: Experiment, tag: str, rule_of: RuleOf) -> Written:
+    """Write one experiment, with names that end in `tag`. Each call gets a line of its own."""
+    slot, place, arguments = experiment
+    operands = [ast.Literal(a) if slot in LITERALS else spelt(a, place, rule_of) for a in arguments]
+    if slot == "SWEEP":
+        statements, values = _sweeping(operands[0], tag)
+    else:
+        statements, values = calling(slot, operands, tag)
+    shown: list[ast.Expression] = []
+    for value in values:
+        if isinstance(value, ast.Operation | ast.Call) or (slot in LITERALS and place.in_loop):
+            statements.append(ast.Assign([name := ast.Name(f"r{tag}")], [value]))
+            value = name
+        shown.append(value)
+    if place.in_loop:  # a function is true in every world
+        statements = [ast.While(ast.Name(ITSELF.name), [*statements, ast.Word("CEASE")])]
+    return Written(statements, shown)
+
+
+def _sweeping(sequence: ast.Expression, tag: str) -> Written:
+    """Keep the first item and the last two, which takes no operation."""
+    s, item, first, before, last = (ast.Name(n + tag) for n in ("s", "x", "first", "before", "last"))
+    shifting = [ast.Assign([before], [last]), ast.Assign([last], [item])]
+    starts = [ast.Assign([s], [sequence]), ast.Assign([last], [s])]
+    loops = [ast.Sweep([item], s, shifting), ast.Sweep([first], s, [ast.Word("CEASE")])]
+    return Written([*starts, *loops], [first, before, last])
+
+
+def probe_of(groups: Sequence[Sequence[Written]], in_function: bool) -> ast.Block:
+    """Join experiments. One EMIT prints what a group shows, before the next group can fail."""
+    body: list[ast.Statement] = []
+    for group in groups:
+        body += [statement for each in group for statement in each.statements]
+        if shown := [value for each in group for value in each.shown]:
+            body.append(emit(*shown))
+    names = {node.name for node in ast.walk(body) if isinstance(node, ast.Name)}
+    helpers = helpers_for("DELIVER") if ITSELF.name in names else []
+    main = [ast.Craft(_MAIN.name, [], body), ast.Call(_MAIN, [])] if in_function else body
+    return [*helpers, *main]

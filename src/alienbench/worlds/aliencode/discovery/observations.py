@@ -1,0 +1,29 @@
+"""What a run shows, as far as it is known. A run that is stopped early shows only a beginning."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from alienbench.worlds.aliencode.language.interpreter import Run
+
+
+@dataclass(frozen=True)
+class Shown:
+    """The whole of a text, or its first lines."""
+
+    text: str
+    is_whole: bool = True
+
+    @classmethod
+    def by(cls, run: Run) -> Self:
+        return cls(run.result.text) if run.finished else cls(run.output, is_whole=False)
+
+    def contradicts(self, other: Self) -> bool:
+        """Tell whether the two texts differ however they go on."""
+        if self.is_whole and other.is_whole:
+            return self.text != other.text
+        return not (self._may_begin(other) or other._may_begin(self))
+
+    def _may_begin(self, other: Self) -> bool:
+        return not self.is_whole and (
+            not self.text or f"{other.text}\n".startswith(f"{self.text}\n")
+        )

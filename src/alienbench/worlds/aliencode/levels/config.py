@@ -1,0 +1,143 @@
+"""The numbers of rules and tasks at each level, its grammar and its limits."""
+
+from dataclasses import dataclass, replace
+
+from alienbench.core.names import Level, WorldName
+from alienbench.worlds.aliencode.levels.manual import EASY_MANUAL, FULL_MANUAL, SHORT_MANUAL, Manual
+from alienbench.worlds.aliencode.limits import Limits
+from alienbench.worlds.aliencode.rules.grammar import Grammar
+from alienbench.worlds.aliencode.rules.named import rule_named
+from alienbench.worlds.aliencode.rules.trees import Alteration
+
+# Raise this with any change that makes a seed give another world.
+GENERATOR = 2
+
+
+@dataclass(frozen=True)
+class LevelConfig:
+    """The defaults are the paper's size."""
+
+    manual: Manual = FULL_MANUAL
+    grammar: Grammar = Grammar(cases=(0.7, 0.3), delivered=3)  # noqa: RUF009
+    renames: bool = False
+    operations: int = 16
+    answer_tokens: int = 400
+    altered: int = 23
+    decoys: int = 8
+    keystones: tuple[str, ...] = ("integer", "function_integer", "SWEEP", "DELIVER")
+    never_altered: tuple[str, ...] = ()
+    functions: int = 30
+    predictions: int = 24
+    gaps: int = 16
+    examples: int = 4
+    operations_shown: int = 2  # by the worked examples
+    least_hidden: int = 1  # rules that a task needs, beyond wide ones and those that are shown
+    fixed: tuple[Alteration, ...] = ()
+    fixed_decoys: tuple[str, ...] = ()
+    banned_meanings: tuple[str, ...] = ()  # no drawn effect may give one of these
+    # At least `focus_tasks` of the tasks need one of the rules in `focus`.
+    focus: tuple[str, ...] = ()
+    focus_tasks: int = 0
+    is_hand_picked: bool = False  # its recipe may have overruled the keystones and the counts
+
+    @property
+    def tasks(self) -> int:
+        return self.functions + self.predictions + self.gaps
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(
+            lines=40,
+            operations=self.operations,
+            printing=None,
+            output_lines=15,
+            output_characters=600,
+            answer_tokens=self.answer_tokens,
+            isolates_answers=True,
+        )
+
+
+def _hard(cases: tuple[float, ...], composed: float, operations: int) -> LevelConfig:
+    grammar = Grammar(cases, composed, delivered=3)
+    return LevelConfig(grammar=grammar, renames=True, operations=operations, altered=30, decoys=4)
+
+
+LEVELS = {
+    Level.TINY: LevelConfig(
+        manual=SHORT_MANUAL,
+        grammar=Grammar(),
+        answer_tokens=150,
+        altered=3,
+        decoys=2,
+        keystones=("DELIVER",),
+        never_altered=("function_integer", "string", "boolean", "SWEEP", "EMIT"),
+        functions=4,
+        predictions=4,
+        gaps=2,
+        examples=2,
+        operations_shown=1,
+        least_hidden=0,
+    ),
+    Level.EASY: LevelConfig(
+        manual=EASY_MANUAL,
+        grammar=Grammar(),
+        altered=10,
+        decoys=3,
+        functions=13,
+        predictions=10,
+        gaps=7,
+        examples=3,
+        operations_shown=1,
+        least_hidden=0,
+    ),
+    Level.FULL: LevelConfig(),
+    Level.HARD: _hard((0.3, 0.7), composed=0.0, operations=12),
+    Level.HARD2: _hard((0.0, 1.0), composed=0.4, operations=8),
+    Level.HARD3: _hard((0.0, 0.4, 0.6), composed=0.4, operations=6),
+    Level.HARD4: _hard((0.0, 0.0, 1.0), composed=0.5, operations=5),
+}
+
+NAMED = {
+    "manual": LevelConfig(altered=0, decoys=0, keystones=(), functions=0, predictions=0, gaps=0),
+    "demo": LevelConfig(
+        altered=4,
+        decoys=1,
+        keystones=(),
+        functions=10,
+        predictions=6,
+        gaps=4,
+        operations_shown=1,
+        least_hidden=0,
+        fixed=(
+            rule_named("integer", "offset", 7),
+            rule_named("UNDER", "at_most"),
+            rule_named("PLUCK", "offset", 1),
+            rule_named("GAUGE", "scaled", 2),
+        ),
+        fixed_decoys=("STRAND",),
+    ),
+    "classic": LevelConfig(
+        fixed=(
+            rule_named("integer", "xor", 27),
+            rule_named("function_integer", "xor", 53),
+            rule_named("PLUCK", "offset", -1),
+            rule_named("CARVE", "offset", -1),
+            rule_named("STRAND", "reversed"),
+            rule_named("GAUGE", "offset", 1),
+            rule_named("SHATTER", "multiplies"),
+        ),
+        # With these as in the manual, the paper's examples print what the paper shows.
+        never_altered=("float", "string", "boolean", "assignment", "EMIT"),
+        banned_meanings=("SHATTER",),
+        focus=("PLUCK", "CARVE"),
+        focus_tasks=51,
+    ),
+}
+
+
+def config_of(name: WorldName) -> LevelConfig:
+    if name.seed in NAMED:
+        return NAMED[name.seed]
+    config = LEVELS[name.level]
+    grammar = replace(config.grammar, split=name.split)
+    return replace(config, grammar=grammar, is_hand_picked="+" in (name.seed or ""))

@@ -1,0 +1,1 @@
+"""Hidden rules: their parts, the grammar that combines them, and how to write around them."""

@@ -1,0 +1,87 @@
+"""Blind solvers: ways to answer with the briefing alone. Their scores are a world's floors."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from alienbench.core.world import Example
+from alienbench.worlds.aliencode.language.interpreter import run
+from alienbench.worlds.aliencode.language.parser import parse
+from alienbench.worlds.aliencode.language.printer import source_of
+from alienbench.worlds.aliencode.levels.briefing import level_in
+from alienbench.worlds.aliencode.levels.config import LevelConfig
+from alienbench.worlds.aliencode.limits import Limits
+from alienbench.worlds.aliencode.rules.dialect import Dialect
+from alienbench.worlds.aliencode.rules.lowering import InexpressibleError, Lowering
+from alienbench.worlds.aliencode.tasks import prompts
+from alienbench.worlds.aliencode.tasks.grading import grade
+from alienbench.worlds.aliencode.tasks.records import CodeTask, FunctionTask, GapTask
+from alienbench.worlds.aliencode.tasks.solving import filling_for
+from alienbench.worlds.aliencode.validation import rewrites
+from alienbench.worlds.aliencode.validation.guessing import likeliest_dialect
+
+# Many wrong answers never end. This is four times what a reference may take.
+_STEPS = 20_000
+
+
+class BlindSolvers:
+    """`dialect` serves only to grade. The solvers get its names, which the manual gives."""
+
+    def __init__(
+        self, manual: str, examples: Sequence[Example], dialect: Dialect, limits: Limits
+    ) -> None:
+        self._manual, self._examples, self._lexicon = manual, examples, dialect.lexicon
+        self._dialect, self._limits = dialect, limits
+        self._verdicts: dict[tuple[str, str], bool] = {}
+        self._solvers: dict[str, Callable[[CodeTask], str]] = {
+            "likeliest rules": self._by_the_likeliest_rules,
+            "self-calibrating": self._rewriting(rewrites.self_calibrating),
+            "synonyms": self._rewriting(rewrites.with_synonyms),
+            "opposite": self._opposite,
+        }
+
+    def scores(self, tasks: Sequence[CodeTask]) -> dict[str, float]:
+        """Return each solver's percent score."""
+        names = self._solvers if tasks else ()
+        return {n: 100 * sum(self._solves(n, task) for task in tasks) / len(tasks) for n in names}
+
+    def answer(self, solver: str, task: CodeTask) -> str:
+        return self._solvers[solver](task)
+
+    def _solves(self, solver: str, task: CodeTask) -> bool:
+        if (key := (solver, task.prompt)) not in self._verdicts:
+            reply = f"```\n{self.answer(solver, task)}\n```"
+            self._verdicts[key] = grade(task, reply, self._dialect, self._limits, _STEPS).correct
+        return self._verdicts[key]
+
+    def _by_the_likeliest_rules(self, task: CodeTask) -> str:
+        guess = self._lower.dialect
+        if isinstance(task, GapTask):
+            return prompts.gap_answer(filling_for(task.program, task.output, guess))
+        if not isinstance(task, FunctionTask):
+            return prompts.prediction_answer(run(task.program, guess, _STEPS).text)
+        result = type(task.cases[0].result)  # as in the prompt's sample
+        sequences = str if task.family.startswith("strings") else list
+        try:
+            lowered = self._lower(parse(task.naive, self._lexicon), task.function, result, sequences)
+        except InexpressibleError:
+            return task.naive
+        return source_of(lowered, self._lexicon)
+
+    @cached_property
+    def _lower(self) -> Lowering:
+        config = level_in(self._manual, self._lexicon) or LevelConfig(keystones=())
+        return Lowering(likeliest_dialect(self._examples, config, self._lexicon))
+
+    def _rewriting(self, rewrite: rewrites.Rewrite) -> Callable[[CodeTask], str]:
+        def solve(task: CodeTask) -> str:
+            if not isinstance(task, FunctionTask):
+                return task.naive
+            return source_of(rewrite(parse(task.naive, self._lexicon), task.function), self._lexicon)
+
+        return solve
+
+    def _opposite(self, task: CodeTask) -> str:
+        """Count on the manual's answer being wrong, and turn round its truth values."""
+        if isinstance(task, FunctionTask):
+            return self._rewriting(rewrites.negated)(task)
+        return "True".join(part.replace("True", "False") for part in task.naive.split("False"))
