@@ -1,6 +1,11 @@
 """The task bank. Seeds draw from it by position, so any change of order changes every world."""
 
 from alienbench.worlds.aliencode.tasks.bank import (
+    brief_changes,
+    brief_lists,
+    brief_numbers,
+    brief_ratios,
+    brief_strings,
     edge_programs,
     grid_stages,
     list_algorithms,
@@ -46,6 +51,11 @@ FUNCTIONS: tuple[FunctionTemplate, ...] = (
     *record_stages.TEMPLATES,
     *word_stages.TEMPLATES,
     *text_stages.TEMPLATES,
+    *brief_numbers.TEMPLATES,
+    *brief_ratios.TEMPLATES,
+    *brief_lists.TEMPLATES,
+    *brief_changes.TEMPLATES,
+    *brief_strings.TEMPLATES,
 )
 
 PROGRAMS: tuple[ProgramTemplate, ...] = (
