@@ -6,9 +6,9 @@ from alienbench.worlds.aliencode.tasks.bank.signatures import either
 TEMPLATES = (
     RATIO(
         "ratio_reaches",
-        "`n` if `n` divided by `d`, without rounding, is at least {k}, and `d` if not",
-        either("ATOP(FRACTURE(n, d), {k})", "n", "d"),
-        lambda n, d, k: n if n >= k * d else d,
+        "`n` if `n` divided by `d`, without rounding, is at least {k}.5, and `d` if not",
+        either("ATOP(FRACTURE(n, d), {k}.5)", "n", "d"),
+        lambda n, d, k: n if 2 * n >= (2 * k + 1) * d else d,
         k=(1, 2, 3),
     ),
     RATIO(

@@ -69,38 +69,46 @@ def _texts(rng: Random) -> Arguments:
 
 
 NUMBER = Signature(
-    "n", "flat", "`n` is an integer.", lambda rng: (_number(rng),), [(0,), (-7,), (14,)]
+    "n",
+    "flat",
+    "`n` is an integer.",
+    lambda rng: (_number(rng),),
+    [(0,), (8,), (7,), (5,), (9,), (6,), (10,), (13,), (14,), (11,)],
 )
 COUPLE = Signature(
-    "a, b", "flat", "`a` and `b` are integers.", _couple, [(0, 0), (5, 5), (-3, 12), (14, -5)]
+    "a, b",
+    "flat",
+    "`a` and `b` are integers.",
+    _couple,
+    [(0, 0), (5, 5), (-3, 12), (14, -5), (15, 14), (-1, 0)],
 )
 OFTEN_ZERO = Signature(
     "a, b",
     "flat",
     "`a` and `b` are integers.",
     lambda rng: (0 if rng.random() < 0.4 else _integer(rng), _integer(rng)),
-    [(0, 0), (0, 13), (-3, 0), (12, -5)],
+    [(0, 0), (0, 13), (-3, 0), (12, -5), (6, 7)],
 )
 TRIO = Signature(
     "a, b, c",
     "flat",
     "`a`, `b` and `c` are integers.",
     _trio,
-    [(4, 4, 11), (-3, 6, 6), (13, -2, 5)],
+    [(4, 4, 11), (-3, 6, 6), (13, -2, 5), (1, 6, 0), (3, 5, 4), (5, 4, 9), (1, 5, 1), (2, 3, 9)],
 )
 RATIO = Signature(
     "n, d",
     "flat",
     "`n` is an integer, and `d` is a positive integer.",
     _ratio,
-    [(0, 3), (-7, 2), (13, 4)],
+    [(-7, 2), (13, 4), (4, 2), (5, 2), (4, 3), (7, 2), (3, 2), (8, 2), (6, 2), (4, 5)],
 )
 POWER = Signature(
     "x, e",
     "flat",
     "`x` is an integer, and `e` is a positive integer.",
     lambda rng: (rng.randint(-12, 13), rng.randint(1, 4)),
-    [(0, 2), (-3, 3), (11, 1)],
+    [(0, 2), (-3, 3), (11, 1), (4, 1)],
 )
 CHOICE = Signature(
     "a, b, c, i",
@@ -128,14 +136,14 @@ ITEMS_AND_VALUE = Signature(
     "flat",
     "`xs` is a list of at least 2 integers, and `v` is an integer.",
     _items_and_value,
-    [([4, 4], 4), ([13, -2], 7), ([-5, 12, 1, 7, 3], -8)],
+    [([4, 4], 4), ([13, -2], 7), ([-5, 12, 1, 7, 3], -8), ([-3, -2, -4], -3), ([3, 4], 6)],
 )
 ITEMS_AND_POSITION = Signature(
     "xs, i",
     "flat",
     "`xs` is a list of at least 2 integers, and `i` is a position in it. Positions count from 0.",
     lambda rng: inputs.with_position(rng, _items(rng)),
-    [([13, -2], 0), ([6, 6], 1), ([-5, 12, 1, 7, 18], 4)],
+    [([13, -2], 0), ([6, 6], 1), ([-5, 12, 1, 7, 18], 4), ([18, 0], 1)],
 )
 ROWS = Signature(
     "xs, ys",
@@ -163,7 +171,13 @@ SWITCHES = Signature(
     "flat",
     "`flags` is a list of at least 2 booleans, and `n` is an integer.",
     lambda rng: (_flags(rng), _number(rng)),
-    [([False, False], 13), ([True, True], -7), ([False, False, True], 6), ([True, False], -12)],
+    [
+        ([False, False], 13),
+        ([True, True], -7),
+        ([False, False, True], 6),
+        ([True, False], -12),
+        ([False, False], 2),
+    ],
 )
 TEXT = Signature(
     "text",
@@ -177,12 +191,12 @@ TEXT_AND_NUMBER = Signature(
     "strings",
     "`text` is a string of at least 2 lower-case letters, and `n` is an integer.",
     lambda rng: (_text(rng), _number(rng)),
-    [("ox", -7), ("level", 13)],
+    [("ox", -7), ("level", 13), ("ca", 9), ("ca", 0)],
 )
 TEXTS = Signature(
     "s, t",
     "strings",
     "`s` and `t` are strings of at least 2 lower-case letters.",
     _texts,
-    [("ox", "ox"), ("star", "sun"), ("elm", "banana")],
+    [("ox", "ox"), ("star", "sun"), ("elm", "banana"), ("da", "ee")],
 )

@@ -87,7 +87,13 @@ TEMPLATES = (
             if max(row) == min(column)
         ],
         draw=lambda rng: (inputs.grid(rng, -1, 2, most=3),),
-        edges=[([[5]],), ([[1, 1], [1, 1]],), ([[1, 2], [2, 1]],), ([[3, 9], [1, 2]],)],
+        edges=[
+            ([[5]],),
+            ([[1, 1], [1, 1]],),
+            ([[1, 2], [2, 1]],),
+            ([[3, 9], [1, 2]],),
+            ([[0, 1], [2, 2]],),
+        ],
     ),
     FunctionTemplate(
         name="cheapest_path",
@@ -114,7 +120,7 @@ TEMPLATES = (
         """,
         oracle=_cheapest_path,
         draw=lambda rng: (inputs.grid(rng, -4, 9),),
-        edges=[([[3]],), ([[1, 2, 3]],), ([[1], [-2], [4]],)],
+        edges=[([[3]],), ([[1, 2, 3]],), ([[1], [-2], [4]],), ([[2, -1], [-3, 6]],)],
     ),
     FunctionTemplate(
         name="crowded_cells",
@@ -144,7 +150,20 @@ TEMPLATES = (
         """,
         oracle=_crowded_cells,
         draw=lambda rng: ([[cell > 0 for cell in row] for row in inputs.grid(rng, 0, 1, least=3)],),
-        edges=[([[False]],), ([[True, False, True]],), ([[True, True], [True, False]],)],
+        edges=[
+            ([[False]],),
+            ([[True, False, True]],),
+            ([[True, True], [True, False]],),
+            (
+                [
+                    [False, True, False, True],
+                    [False, False, True, True],
+                    [True, True, False, False],
+                    [False, True, True, False],
+                ],
+            ),
+            ([[True, True, True], [True, False, True], [False, True, True]],),
+        ],
         parameters={"k": (2, 3)},
     ),
     FunctionTemplate(
@@ -238,7 +257,11 @@ TEMPLATES = (
             key=lambda block: block[2],
         ),
         draw=lambda rng: (inputs.grid(rng, -3, 3, least=3),),
-        edges=[([[-1, -2], [-3, -4]],), ([[1, 1, 1], [1, 1, 1], [1, 1, 1]],)],
+        edges=[
+            ([[-1, -2], [-3, -4]],),
+            ([[1, 1, 1], [1, 1, 1], [1, 1, 1]],),
+            ([[0, 2, -3, 0], [1, -2, 3, 3], [1, 2, 0, 3]],),
+        ],
     ),
     FunctionTemplate(
         name="row_summaries",
@@ -265,7 +288,7 @@ TEMPLATES = (
             [min(row), max(row), sum(row) // len(row)] for row in rows if len(row) >= k
         ],
         draw=lambda rng: (inputs.ragged(rng, shortest=1),),
-        edges=[([],), ([[], [5]],), ([[-1, -2], [-1, 0, 0]],)],
+        edges=[([],), ([[], [5]],), ([[-1, -2], [-1, 0, 0]],), ([[0, 6, 9], [7]],)],
         parameters={"k": (2, 3)},
     ),
 )

@@ -95,7 +95,7 @@ TEMPLATES = (
         """,
         oracle=bisect_left,
         draw=lambda rng: (sorted(inputs.integers(rng, -4, 4)), rng.randint(-4, 5)),
-        edges=[([], 3), ([2, 2, 2], 2), ([1, 3], 9)],
+        edges=[([], 3), ([2, 2, 2], 2), ([1, 3], 9), ([-3, -2, -1, 0, 4], 1)],
     ),
     FunctionTemplate(
         name="count_inversions",
@@ -116,7 +116,7 @@ TEMPLATES = (
         """,
         oracle=lambda xs, gap: sum(early > late + gap for early, late in combinations(xs, 2)),
         draw=lambda rng: (inputs.integers(rng, -3, 5),),
-        edges=[([],), ([2, 2],), ([5, 4, 3, 2, 1],)],
+        edges=[([],), ([2, 2],), ([5, 4, 3, 2, 1],), ([0, 5, 1],)],
         parameters={"gap": (0, 1, 2, 3)},
     ),
     FunctionTemplate(
@@ -161,7 +161,7 @@ TEMPLATES = (
         """,
         oracle=lambda xs: float(statistics.median(xs)),
         draw=lambda rng: (inputs.integers(rng),),
-        edges=[([3],), ([2, 1],), ([5, -5, 5, -5],)],
+        edges=[([3],), ([2, 1],), ([5, -5, 5, -5],), ([8, 8, 4],)],
     ),
     FunctionTemplate(
         name="swap_neighbours",
@@ -250,6 +250,6 @@ TEMPLATES = (
         """,
         oracle=lambda xs: [x for i, x in enumerate(xs) if all(x > later for later in xs[i + 1 :])],
         draw=lambda rng: (inputs.integers(rng, -4, 5, shortest=4),),
-        edges=[([],), ([2, 2],), ([3, 2, 1],), ([1, 2, 3],)],
+        edges=[([],), ([2, 2],), ([3, 2, 1],), ([1, 2, 3],), ([3, 2, 0, 0],)],
     ),
 )

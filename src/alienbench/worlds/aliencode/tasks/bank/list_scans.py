@@ -100,7 +100,7 @@ TEMPLATES = (
         """,
         oracle=lambda xs: sum(xs[i - 1] < xs[i] > xs[i + 1] for i in range(1, len(xs) - 1)),
         draw=lambda rng: (inputs.integers(rng, -2, 3, shortest=5),),
-        edges=[([],), ([5, 1],), ([1, 3, 3, 1],), ([0, 2, 0, 2, 0],)],
+        edges=[([],), ([5, 1],), ([1, 3, 3, 1],), ([0, 2, 0, 2, 0],), ([-2, 0, 1, 0, -2, 3],)],
     ),
     FunctionTemplate(
         name="longest_climb",
@@ -123,7 +123,7 @@ TEMPLATES = (
         """,
         oracle=_longest_climb,
         draw=lambda rng: (inputs.integers(rng, -3, 4, shortest=5),),
-        edges=[([],), ([2, 2, 2],), ([1, 2, 3, 4],), ([3, 1],)],
+        edges=[([],), ([2, 2, 2],), ([1, 2, 3, 4],), ([3, 1],), ([4, 4, -1, 0, 1],)],
     ),
     FunctionTemplate(
         name="rises_gently",
@@ -143,7 +143,7 @@ TEMPLATES = (
         """,
         oracle=lambda xs, k: all(0 <= late - early <= k for early, late in pairwise(xs)),
         draw=_gentle_rise,
-        edges=[([],), ([1, 1, 3],), ([0, 3],), ([0, 4],)],
+        edges=[([],), ([1, 1, 3],), ([0, 3],), ([0, 4],), ([5, 4, 5, 7],)],
         parameters={"k": (2, 3)},
     ),
     FunctionTemplate(
@@ -165,7 +165,7 @@ TEMPLATES = (
         """,
         oracle=lambda xs, first, stride: sum(xs[first::stride]),
         draw=lambda rng: (inputs.integers(rng, shortest=4),),
-        edges=[([],), ([5],), ([1, 2, 4, 8, 16, 32, 64],)],
+        edges=[([],), ([5],), ([1, 2, 4, 8, 16, 32, 64],), ([5, 3, 3, 5, 2, 9, -7, 8],)],
         parameters={"first": (0, 1, 2), "stride": (2, 3)},
     ),
     FunctionTemplate(
@@ -205,7 +205,7 @@ TEMPLATES = (
         """,
         oracle=lambda prices: max([0, *(late - early for early, late in combinations(prices, 2))]),
         draw=lambda rng: (inputs.integers(rng, -5, 20),),
-        edges=[([5],), ([9, 6, 2],), ([1, 9, 4],), ([7, 8, 1],)],
+        edges=[([5],), ([9, 6, 2],), ([1, 9, 4],), ([7, 8, 1],), ([2, 0, 1],)],
     ),
     FunctionTemplate(
         name="last_position_of_least",
@@ -269,7 +269,13 @@ TEMPLATES = (
         """,
         oracle=lambda free, k: "".join("y" if seat else "n" for seat in free).find("y" * k),
         draw=lambda rng: ([rng.random() < 0.6 for _ in range(rng.randint(5, 9))],),
-        edges=[([],), ([False, True],), ([True, False, True, True, True],), ([False, True, True],)],
+        edges=[
+            ([],),
+            ([False, True],),
+            ([True, False, True, True, True],),
+            ([False, True, True],),
+            ([True, True, True, True, True],),
+        ],
         parameters={"k": (2, 3)},
     ),
 )

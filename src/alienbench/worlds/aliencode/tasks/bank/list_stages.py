@@ -46,7 +46,7 @@ TEMPLATES = (
         """,
         oracle=_trimmed_mean,
         draw=lambda rng: (inputs.integers(rng, shortest=4),),
-        edges=[([],), ([1, 5],), ([9, 1, 4],), ([3, 3, 8, 1],)],
+        edges=[([],), ([1, 5],), ([9, 1, 4],), ([3, 3, 8, 1],), ([5, 7, 4, 2, 4, 1],)],
         parameters={"k": (1, 2), "fallback": ("-1.0", "0.5")},
     ),
     FunctionTemplate(
@@ -92,7 +92,7 @@ TEMPLATES = (
         """,
         oracle=_window_ranges,
         draw=lambda rng: (inputs.integers(rng, shortest=4),),
-        edges=[([],), ([5],), ([1, 4],), ([1, 4, 9],)],
+        edges=[([],), ([5],), ([1, 4],), ([1, 4, 9],), ([-2, 2, 5, 6, 8],), ([4, 9, 1, 4],)],
         parameters={"k": (2, 3, 4)},
     ),
     FunctionTemplate(
@@ -118,7 +118,7 @@ TEMPLATES = (
         """,
         oracle=lambda xs: Counter(sorted(xs)).most_common(1)[0],
         draw=lambda rng: (inputs.integers(rng, -2, 3),),
-        edges=[([7],), ([3, 1, 2],), ([5, 5, -1, -1, 0],)],
+        edges=[([7],), ([3, 1, 2],), ([5, 5, -1, -1, 0],), ([2, 2, 3, 1],)],
     ),
     FunctionTemplate(
         name="three_way_split",

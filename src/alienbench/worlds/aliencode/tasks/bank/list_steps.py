@@ -140,6 +140,8 @@ TEMPLATES = (
             ([False, True, True, True],),
             ([True, True, True, True, False],),
             ([True, False],),
+            ([True, True, False],),
+            ([True, True, True, False],),
         ],
         parameters={"k": (2, 3, 4)},
     ),
@@ -249,7 +251,7 @@ TEMPLATES = (
         """,
         oracle=lambda xs, unwanted: [x for x in xs if x != unwanted],
         draw=lambda rng: (inputs.integers(rng, -2, 3), rng.randint(-2, 3)),
-        edges=[([], 1), ([2, 2], 2), ([3, 1, 2], 0)],
+        edges=[([], 1), ([2, 2], 2), ([3, 1, 2], 0), ([1, 0, 3], 2)],
     ),
     FunctionTemplate(
         name="has_cheaper",

@@ -116,7 +116,12 @@ TEMPLATES = (
         """,
         oracle=lambda grid, r, c, height, width: [row[c:][:width] for row in grid[r:][:height]],
         draw=lambda rng: (inputs.grid(rng, least=4, most=5), rng.randint(0, 2), rng.randint(0, 2)),
-        edges=[([[1]], 0, 0), ([[1, 2], [3, 4]], 1, 0), ([[1, 2], [3, 4]], 0, 1)],
+        edges=[
+            ([[1]], 0, 0),
+            ([[1, 2], [3, 4]], 1, 0),
+            ([[1, 2], [3, 4]], 0, 1),
+            ([[3, -6, 8, 6, -9], [-9, 5, -9, 6, 2], [-1, 8, -3, -8, -4], [5, 2, 1, 0, 0]], 0, 1),
+        ],
         parameters={"height": (2, 3), "width": (2, 3)},
     ),
     FunctionTemplate(
@@ -190,7 +195,7 @@ TEMPLATES = (
             default=(),
         ),
         draw=lambda rng: (inputs.ragged(rng, -3, 7),),
-        edges=[([],), ([[], [2, 3, 4], [5, 6, 7]],), ([[-9, 0]],)],
+        edges=[([],), ([[], [2, 3, 4], [5, 6, 7]],), ([[-9, 0]],), ([[], [7]],)],
         parameters={"k": (3, 4, 5, 6)},
     ),
     FunctionTemplate(
@@ -242,7 +247,7 @@ TEMPLATES = (
         """,
         oracle=lambda points: [tuple(map(pick, zip(*points, strict=True))) for pick in (min, max)],
         draw=lambda rng: (inputs.points(rng, -9, 9),),
-        edges=[([(2, 3)],), ([(-1, 5), (-4, 7)],)],
+        edges=[([(2, 3)],), ([(-1, 5), (-4, 7)],), ([(9, 6), (0, 1), (7, 4)],)],
     ),
     FunctionTemplate(
         name="each_row_has_negative",
@@ -283,7 +288,12 @@ TEMPLATES = (
         """,
         oracle=lambda points, limit: [(x, y) for x, y in points if x * x + y * y <= limit],
         draw=lambda rng: (inputs.points(rng, -4, 4),),
-        edges=[([],), ([(0, 3), (-3, 1), (2, -2)],), ([(4, 0), (1, -4), (-3, -3)],)],
+        edges=[
+            ([],),
+            ([(0, 3), (-3, 1), (2, -2)],),
+            ([(4, 0), (1, -4), (-3, -3)],),
+            ([(3, 2), (3, 3), (4, 0)],),
+        ],
         parameters={"limit": (8, 9, 16, 17)},
     ),
     FunctionTemplate(
@@ -326,7 +336,11 @@ TEMPLATES = (
             span for span in spans if span[0] < query[1] and span[1] > query[0]
         ],
         draw=lambda rng: (inputs.spans(rng), inputs.spans(rng)[0]),
-        edges=[([], (0, 1)), ([(0, 2), (4, 6), (1, 5), (2, 4)], (2, 4))],
+        edges=[
+            ([], (0, 1)),
+            ([(0, 2), (4, 6), (1, 5), (2, 4)], (2, 4)),
+            ([(7, 8), (4, 5), (6, 8)], (1, 2)),
+        ],
     ),
     FunctionTemplate(
         name="compose_moves",

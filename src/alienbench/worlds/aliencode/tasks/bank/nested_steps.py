@@ -188,7 +188,12 @@ TEMPLATES = (
             [(rng.choice(inputs.NAMES[:5]), word) for word in inputs.words(rng)],
             rng.choice(inputs.NAMES[:5]),
         ),
-        edges=[([], "ada"), ([("bo", "sun"), ("bo", "moon")], "bo"), ([("bo", "cy")], "cy")],
+        edges=[
+            ([], "ada"),
+            ([("bo", "sun"), ("bo", "moon")], "bo"),
+            ([("bo", "cy")], "cy"),
+            ([("eli", "sun"), ("bo", "be"), ("cy", "ox")], "ada"),
+        ],
         parameters={"fallback": ("missing", "unknown", "absent")},
     ),
     FunctionTemplate(

@@ -102,7 +102,7 @@ TEMPLATES = (
         """,
         oracle=_hailstone_walk,
         draw=lambda rng: (rng.randint(2, 99),),
-        edges=[(1,), (64,), (127,), (254,)],
+        edges=[(1,), (64,), (127,), (254,), (60,)],
         parameters={"moves": (4, 5, 6, 7, 9)},
     ),
     FunctionTemplate(
@@ -224,7 +224,7 @@ TEMPLATES = (
         """,
         oracle=math.comb,
         draw=lambda rng: (rng.randint(6, 16), rng.randint(1, 6)),
-        edges=[(0, 0), (5, 0), (4, 4)],
+        edges=[(0, 0), (5, 0), (4, 4), (9, 1)],
     ),
     FunctionTemplate(
         name="is_leap",
@@ -267,7 +267,7 @@ TEMPLATES = (
         """,
         oracle=_cool_down,
         draw=lambda rng: (inputs.quarters(rng, 1, rng.choice((4, 40))),),
-        edges=[(0.0,), (1.5,), (6.0,), (1.25,)],
+        edges=[(0.0,), (1.5,), (6.0,), (1.25,), (37.0,)],
         parameters={"factor": ("0.25", "0.5", "0.75")},
     ),
     FunctionTemplate(

@@ -48,7 +48,7 @@ TEMPLATES = (
         """,
         oracle=lambda a, b, k: k * a * b,
         draw=lambda rng: tuple(inputs.row(rng, 2, -12, 12)),
-        edges=[(0, 7), (1, 1), (-3, -3)],
+        edges=[(0, 7), (1, 1), (-3, -3), (7, 4)],
         parameters={"k": (2, 3, 5, 7, 12)},
     ),
     FunctionTemplate(
@@ -147,7 +147,7 @@ TEMPLATES = (
         """,
         oracle=lambda a, b, c: len({a, b, c}) < 3,
         draw=lambda rng: tuple(inputs.row(rng, 3, -3, 4)),
-        edges=[(1, 1, 2), (2, -1, -1), (0, 5, 0), (1, 2, 3)],
+        edges=[(1, 1, 2), (2, -1, -1), (0, 5, 0), (1, 2, 3), (4, 3, 2)],
     ),
     FunctionTemplate(
         name="clamp",
@@ -239,7 +239,7 @@ TEMPLATES = (
         """,
         oracle=divmod,
         draw=lambda rng: (rng.randint(1, 80), rng.randint(2, 9)),
-        edges=[(0, 3), (12, 4), (2, 5)],
+        edges=[(0, 3), (12, 4), (2, 5), (6, 7)],
     ),
     FunctionTemplate(
         name="scale_reading",
@@ -254,7 +254,7 @@ TEMPLATES = (
         """,
         oracle=lambda x, divisor: x / float(divisor),
         draw=lambda rng: (inputs.quarters(rng, -20, 20),),
-        edges=[(0.0,), (1.0,), (-2.5,)],
+        edges=[(0.0,), (1.0,), (-2.5,), (4.25,)],
         parameters={"divisor": ("0.5", "0.75", "2.5", "8.0")},
     ),
     FunctionTemplate(
@@ -288,7 +288,16 @@ TEMPLATES = (
         """,
         oracle=lambda a, b, c: (b - a) * (b - c) > 0,
         draw=lambda rng: tuple(inputs.row(rng, 3, -2, 2)),
-        edges=[(2, 2, 1), (1, 2, 2), (2, 1, 1), (1, 1, 2)],
+        edges=[
+            (2, 2, 1),
+            (1, 2, 2),
+            (2, 1, 1),
+            (1, 1, 2),
+            (1, 0, 1),
+            (0, 1, 0),
+            (2, 1, 0),
+            (0, 1, 2),
+        ],
     ),
     FunctionTemplate(
         name="leaves_remainder",
@@ -304,7 +313,7 @@ TEMPLATES = (
         """,
         oracle=lambda n, k: n % k != 0,
         draw=lambda rng: (rng.randint(-15, 15) * rng.choice((1, 1, 1, 6, 20)),),
-        edges=[(0,), (1,), (-60,), (-7,)],
+        edges=[(0,), (1,), (-60,), (-7,), (15,)],
         parameters={"k": (2, 3, 4, 5)},
     ),
 )

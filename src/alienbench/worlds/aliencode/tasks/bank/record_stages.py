@@ -77,7 +77,13 @@ TEMPLATES = (
         """,
         oracle=_merge_spans,
         draw=lambda rng: (inputs.spans(rng),),
-        edges=[([],), ([(2, 3), (1, 2)],), ([(1, 9), (2, 3)],), ([(1, 2), (3, 4)],)],
+        edges=[
+            ([],),
+            ([(2, 3), (1, 2)],),
+            ([(1, 9), (2, 3)],),
+            ([(1, 2), (3, 4)],),
+            ([(8, 9), (7, 8), (1, 4)],),
+        ],
     ),
     FunctionTemplate(
         name="totals_by_name",
@@ -101,7 +107,12 @@ TEMPLATES = (
         """,
         oracle=_totals_by_name,
         draw=lambda rng: (inputs.entries(rng),),
-        edges=[([],), ([("cy", 2), ("bo", 2), ("ada", 1), ("cy", 1)],), ([("bo", 4), ("ada", 0)],)],
+        edges=[
+            ([],),
+            ([("cy", 2), ("bo", 2), ("ada", 1), ("cy", 1)],),
+            ([("bo", 4), ("ada", 0)],),
+            ([("cy", -1), ("bo", 1), ("bo", 5), ("cy", 8)],),
+        ],
         parameters={"k": (1, 2, 3, 4)},
     ),
     FunctionTemplate(
@@ -164,7 +175,12 @@ TEMPLATES = (
         draw=lambda rng: (
             [(weight, rng.randint(1, 9)) for weight in inputs.integers(rng, 1, 6, longest=5)],
         ),
-        edges=[([],), ([(11, 5)],), ([(5, 6), (3, 4), (3, 4), (1, 1)],)],
+        edges=[
+            ([],),
+            ([(11, 5)],),
+            ([(5, 6), (3, 4), (3, 4), (1, 1)],),
+            ([(5, 1), (6, 6), (4, 1)],),
+        ],
         parameters={"capacity": (6, 7, 8, 9)},
     ),
     FunctionTemplate(
@@ -196,7 +212,13 @@ TEMPLATES = (
         """,
         oracle=_hops_from_zero,
         draw=_graph,
-        edges=[([[]],), ([[], [0]],), ([[1], [2], [3], [0]],), ([[2, 1], [4], [3], [4], []],)],
+        edges=[
+            ([[]],),
+            ([[], [0]],),
+            ([[1], [2], [3], [0]],),
+            ([[2, 1], [4], [3], [4], []],),
+            ([[1], [3], [0], [2]],),
+        ],
     ),
     FunctionTemplate(
         name="polygon_area",
@@ -290,6 +312,7 @@ TEMPLATES = (
             ([],),
             ([("undo", 1), ("pay", 2), ("undo", 9)],),
             ([("take", 3), ("take", 2), ("take", 3)],),
+            ([("take", 5), ("take", 5), ("pay", 4), ("take", 4), ("pay", 2), ("take", 4)],),
         ],
         parameters={"opening": (3, 5, 8)},
     ),
@@ -336,6 +359,7 @@ TEMPLATES = (
             ([],),
             ([("ada", [7, 9]), ("bo", [6]), ("cy", [9, 5])],),
             ([("eli", [4]), ("fay", [3, 8]), ("gus", [2])],),
+            ([("cy", [2]), ("eli", [3]), ("bo", [2, 4])],),
         ],
         parameters={"high": (6, 7), "low": (3, 4)},
     ),

@@ -52,7 +52,13 @@ TEMPLATES = (
             if all(late - early >= gap for early, late in pairwise(chosen))
         ),
         draw=lambda rng: (inputs.integers(rng, -3, 6, shortest=4, longest=7),),
-        edges=[([],), ([2, 2, 2],), ([0, 1, 2, 3, 4, 5, 6],)],
+        edges=[
+            ([],),
+            ([2, 2, 2],),
+            ([0, 1, 2, 3, 4, 5, 6],),
+            ([-2, 1, -2, 6, 6, -1],),
+            ([3, 1, 2, 5],),
+        ],
         parameters={"gap": (1, 2, 3)},
     ),
     FunctionTemplate(
@@ -86,7 +92,7 @@ TEMPLATES = (
             default=-1,
         ),
         draw=lambda rng: (rng.randint(2, rng.choice((15, 42))),),
-        edges=[(0,), (1,), (21,), (20,)],
+        edges=[(0,), (1,), (21,), (20,), (8,), (42,)],
         parameters={"small": (2, 3, 4), "large": (5, 7)},
     ),
     FunctionTemplate(
@@ -173,6 +179,6 @@ TEMPLATES = (
             key=lambda parts: abs(sum(parts[0]) - sum(parts[1])),
         ),
         draw=lambda rng: (inputs.integers(rng, -3, 6, shortest=4, longest=7),),
-        edges=[([5, -5],), ([1, 0, 0, 1],), ([1, 1, 1, 9],), ([0, 4, -4],)],
+        edges=[([5, -5],), ([1, 0, 0, 1],), ([1, 1, 1, 9],), ([0, 4, -4],), ([6, 0, 6, 3],)],
     ),
 )

@@ -69,7 +69,7 @@ TEMPLATES = (
         """,
         oracle=lambda text: text == text[::-1],
         draw=_nearly_palindrome,
-        edges=[("",), ("x",), ("ab",), ("abca",)],
+        edges=[("",), ("x",), ("ab",), ("abca",), ("bccb",)],
     ),
     FunctionTemplate(
         name="count_occurrences",
@@ -89,7 +89,7 @@ TEMPLATES = (
         """,
         oracle=lambda text, pattern: len(re.findall(f"(?={pattern})", text)),
         draw=lambda rng: (inputs.text(rng, "aab", shortest=6, longest=10),),
-        edges=[("",), ("aaaa",), ("ababaab",)],
+        edges=[("",), ("aaaa",), ("ababaab",), ("bbaaba",)],
         parameters={"pattern": ("aa", "ab", "ba", "aba", "aab")},
     ),
     FunctionTemplate(
@@ -117,7 +117,7 @@ TEMPLATES = (
         """,
         oracle=_brackets_balance,
         draw=_nearly_balanced,
-        edges=[("",), ("([)]",), ("()(",), ("())(",)],
+        edges=[("",), ("([)]",), ("()(",), ("())(",), ("()[]",), ("[][)",), ("((])",)],
     ),
     FunctionTemplate(
         name="common_prefix",
@@ -140,7 +140,7 @@ TEMPLATES = (
             (a[:size] for size in range(len(a) + 1) if b.startswith(a[:size])), key=len
         ),
         draw=_shared_stem,
-        edges=[("", "abc"), ("same", "same"), ("abcd", "ab"), ("xbc", "ybc")],
+        edges=[("", "abc"), ("same", "same"), ("abcd", "ab"), ("xbc", "ybc"), ("rc", "ra")],
     ),
     FunctionTemplate(
         name="nearly_equal",
@@ -158,7 +158,7 @@ TEMPLATES = (
         """,
         oracle=lambda a, b, k: sum(x != y for x, y in zip(a, b, strict=True)) <= k,
         draw=_a_few_typos,
-        edges=[("", ""), ("abc", "xbc"), ("abc", "xby"), ("abc", "bca")],
+        edges=[("", ""), ("abc", "xbc"), ("abc", "xby"), ("abc", "bca"), ("ebfe", "ezfa")],
         parameters={"k": (1, 2)},
     ),
     FunctionTemplate(
@@ -182,7 +182,7 @@ TEMPLATES = (
             inputs.text(rng, "abc", shortest=2, longest=4),
             inputs.text(rng, "abc", shortest=5),
         ),
-        edges=[("", ""), ("aa", "a"), ("ba", "ab"), ("ac", "abcd")],
+        edges=[("", ""), ("aa", "a"), ("ba", "ab"), ("ac", "abcd"), ("bc", "caacb")],
     ),
     FunctionTemplate(
         name="are_anagrams",
@@ -202,7 +202,7 @@ TEMPLATES = (
         """,
         oracle=lambda a, b: Counter(a.replace(" ", "")) == Counter(b.replace(" ", "")),
         draw=_nearly_anagrams,
-        edges=[("", " "), ("aab", "abb"), ("a b", "ba"), ("ab", "abb")],
+        edges=[("", " "), ("aab", "abb"), ("a b", "ba"), ("ab", "abb"), ("ccc", "ccb")],
     ),
     FunctionTemplate(
         name="parse_in_base",

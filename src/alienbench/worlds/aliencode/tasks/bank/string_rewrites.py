@@ -89,7 +89,7 @@ TEMPLATES = (
         """,
         oracle=lambda text, separator: text.split(separator),
         draw=lambda rng: (inputs.text(rng, "abc ,,;;//", shortest=6, longest=10),),
-        edges=[("",), (",;/",), ("a,,b;;c//d",)],
+        edges=[("",), (",;/",), ("a,,b;;c//d",), ("bca,b ",)],
         parameters={"separator": (",", ";", "/")},
     ),
     FunctionTemplate(
@@ -157,7 +157,7 @@ TEMPLATES = (
         """,
         oracle=lambda text, mark: text.strip(mark),
         draw=_padded,
-        edges=[("",), ("***",), ("___",), ("* a *",)],
+        edges=[("",), ("***",), ("___",), ("* a *",), ("_bc_",)],
         parameters={"mark": ("*", "_")},
     ),
     FunctionTemplate(

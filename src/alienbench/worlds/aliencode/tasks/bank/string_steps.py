@@ -179,7 +179,7 @@ TEMPLATES = (
         """,
         oracle=lambda n, cycle: (cycle * (n + 1))[n],
         draw=lambda rng: (rng.randint(2, 60),),
-        edges=[(0,), (1,), (84,)],
+        edges=[(0,), (1,), (84,), (8,)],
         parameters={"cycle": ("NESW", "RGB", "CDEFGAB", "aeiou")},
     ),
     FunctionTemplate(

@@ -86,7 +86,14 @@ TEMPLATES = (
         """,
         oracle=_edit_distance,
         draw=lambda rng: tuple(inputs.text(rng, "abc", shortest=2, longest=4) for _ in range(2)),
-        edges=[("", ""), ("", "ab"), ("abc", ""), ("xyabzc", "abcw")],
+        edges=[
+            ("", ""),
+            ("", "ab"),
+            ("abc", ""),
+            ("xyabzc", "abcw"),
+            ("ca", "aaab"),
+            ("acc", "aa"),
+        ],
         parameters={"gap": (2, 3), "swap": (1, 2, 3)},
     ),
     FunctionTemplate(
@@ -175,7 +182,7 @@ TEMPLATES = (
             (text + filler * (-len(text) % width))[column::width] for column in range(width)
         ),
         draw=lambda rng: (inputs.text(rng, shortest=5, longest=10),),
-        edges=[("",), ("a",), ("abcdefghijkl",)],
+        edges=[("",), ("a",), ("abcdefghijkl",), ("kexqlwiyr",)],
         parameters={"filler": ("_", "*"), "width": (2, 3, 4)},
     ),
     FunctionTemplate(
@@ -203,7 +210,7 @@ TEMPLATES = (
             rf"(?<=\d)(?=(\d{{{size}}})+$)", separator, str(n)
         ),
         draw=lambda rng: (rng.choice((-1, 1)) * rng.randint(10, 10 ** rng.randint(3, 9)),),
-        edges=[(0,), (-1,), (-123456,), (10000000,)],
+        edges=[(0,), (-1,), (-123456,), (10000000,), (938769387,), (8235,)],
         parameters={"size": (2, 3, 4), "separator": (",", "_")},
     ),
     FunctionTemplate(
@@ -232,7 +239,7 @@ TEMPLATES = (
         """,
         oracle=_roman_value,
         draw=lambda rng: (inputs.text(rng, "IVXLC", shortest=2, longest=6),),
-        edges=[("I",), ("XX",), ("XCIV",), ("IIV",)],
+        edges=[("I",), ("XX",), ("XCIV",), ("IIV",), ("LC",)],
     ),
     FunctionTemplate(
         name="steer_robot",
@@ -261,7 +268,7 @@ TEMPLATES = (
         """,
         oracle=_steer_robot,
         draw=lambda rng: (inputs.text(rng, "FFLR", shortest=4, longest=9),),
-        edges=[("",), ("LF",), ("RFRFFRFRF",)],
+        edges=[("",), ("LF",), ("RFRFFRFRF",), ("RRRL",)],
         parameters={"stride": (2, 3, 5)},
     ),
     FunctionTemplate(
@@ -286,7 +293,7 @@ TEMPLATES = (
         """,
         oracle=lambda text, old, new: (text.replace(old, new), text.count(old)),
         draw=lambda rng: (inputs.text(rng, "aaabbc", shortest=6, longest=10),),
-        edges=[("",), ("aaaaa",), ("ababab",)],
+        edges=[("",), ("aaaaa",), ("ababab",), ("aabacc",)],
         parameters={"old": ("aa", "ab", "aba"), "new": ("xy", "ba", "Z")},
     ),
     FunctionTemplate(
@@ -324,7 +331,7 @@ TEMPLATES = (
             )
         ),
         draw=lambda rng: (inputs.text(rng, rng.choice(("abcde", "abcd09", "abcd5")), shortest=4),),
-        edges=[("",), ("aab9c",), ("ab0cda",), ("abcd",)],
+        edges=[("",), ("aab9c",), ("ab0cda",), ("abcd",), ("d9dad0a",)],
         parameters={"k": (5, 6)},
     ),
 )

@@ -89,7 +89,7 @@ TEMPLATES = (
             for word in sentence.split()
         ],
         draw=lambda rng: (inputs.sentence(rng),),
-        edges=[("a",), ("sun moon comet planet",), ("constellation",)],
+        edges=[("a",), ("sun moon comet planet",), ("constellation",), ("banana at",)],
         parameters={"k": (3, 4, 5)},
     ),
     FunctionTemplate(
@@ -114,7 +114,7 @@ TEMPLATES = (
         """,
         oracle=_sentence_report,
         draw=lambda rng: (inputs.sentence(rng),),
-        edges=[("a",), ("elm sun oak",)],
+        edges=[("a",), ("elm sun oak",), ("ant bark oak",)],
     ),
     FunctionTemplate(
         name="wrap_lines",
@@ -203,7 +203,12 @@ TEMPLATES = (
         draw=lambda rng: (
             [inputs.text(rng, "no", shortest=2, longest=4) for _ in range(rng.randint(4, 7))],
         ),
-        edges=[([],), (["n", "on", "n"],), (["moon", "soon", "upon", "sun", "noon"],)],
+        edges=[
+            ([],),
+            (["n", "on", "n"],),
+            (["moon", "soon", "upon", "sun", "noon"],),
+            (["no", "ono", "oo", "on"],),
+        ],
         parameters={"k": (2, 3)},
     ),
     FunctionTemplate(
@@ -230,6 +235,13 @@ TEMPLATES = (
             and all(word[-1] == following[0] for word, following in pairwise(words))
         ),
         draw=_nearly_a_chain,
-        edges=[([],), (["ab", "ba", "ab"],), (["ad", "cb", "be"],), (["ab", "bcd", "d"],)],
+        edges=[
+            ([],),
+            (["ab", "ba", "ab"],),
+            (["ad", "cb", "be"],),
+            (["ab", "bcd", "d"],),
+            (["dyc", "cyc", "dya"],),
+            (["bxa", "ayc", "cyb"],),
+        ],
     ),
 )
