@@ -98,6 +98,8 @@ def analyse(trajectories: Sequence[Trajectory], *, scores_only: bool = False) ->
 
 
 def _warnings(rows: Sequence[Row], groups: Sequence[Group]) -> Iterator[str]:
+    worlds = ((g.key.kind, member.trajectory.world) for g in groups for member in g.members)
+    yield from dict.fromkeys(f"{kind}: {world.caveat}" for kind, world in worlds if world.caveat)
     if unfinished := sum(not row.complete for row in rows):
         tally = total([row.tally for row in rows])
         reports = f" and {tally.reports_missing:,} of {tally.reports_due:,} rule reports"

@@ -16,7 +16,11 @@ class Format:
         return {"format": f"alienbench-{self.name}", "version": self.version}
 
     def parse(self, text: str, source: object) -> dict[str, Any]:
-        """The JSON object in `text`, without its stamp, if this release can read it."""
+        """Return the JSON object in `text`, without its stamp, if this release can read it."""
+        return self.parse_with_version(text, source)[0]
+
+    def parse_with_version(self, text: str, source: object) -> tuple[dict[str, Any], int]:
+        """Return what `parse` does, and the version that the file states."""
         try:
             data = json.loads(text)
         except (ValueError, RecursionError) as error:
@@ -31,7 +35,7 @@ class Format:
                 f"{source} is from a newer version of alienbench ({self.name} format {version}; "
                 f"this one reads up to {self.version}): upgrade alienbench"
             )
-        return data
+        return data, version
 
     def damaged(self, source: object, cause: str) -> InputError:
         return InputError(f"{source} is a damaged {self.name} file: {cause}")

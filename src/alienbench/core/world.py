@@ -100,6 +100,13 @@ class Tool:
     description: str
 
 
+class Alias(Frozen):
+    """The fingerprint that a migrated world keeps, so long as its content has this `checksum`."""
+
+    fingerprint: str
+    checksum: str
+
+
 class World(Frozen):
     """An immutable world. Its fields are the content of its world file.
 
@@ -118,6 +125,8 @@ class World(Frozen):
     examples: tuple[Example, ...]
     rules: tuple[Rule, ...]
     tasks: tuple[Task, ...]
+    caveat: str | None = None  # a sentence that must go with every score in this world
+    alias: Alias | None = None
 
     @abstractmethod
     def run(self, text: str) -> Result:
@@ -183,7 +192,24 @@ class World(Frozen):
 
     @classmethod
     def fingerprint_of(cls, content: Mapping[str, Any]) -> str:
-        return fingerprint_of({k: v for k, v in content.items() if k not in cls.not_fingerprinted})
+        """Return the content's checksum, or the fingerprint that its alias gives that checksum."""
+        left_out = cls.not_fingerprinted | {"alias"}
+        checksum = fingerprint_of({k: v for k, v in content.items() if k not in left_out})
+        match content.get("alias"):
+            case {"fingerprint": str(kept), "checksum": expected} if expected == checksum:
+                return kept
+        return checksum
+
+    def known_as(self, fingerprint: str) -> Self:
+        """Return this world under the fingerprint that it had before a migration.
+
+        A copy that is changed in any way gets a fingerprint of its own.
+        """
+        if fingerprint == self.fingerprint:
+            return self
+        checksum = self.fingerprint_of(self.content() | {"alias": None})
+        alias = Alias(fingerprint=fingerprint, checksum=checksum)
+        return self.model_copy(update={"alias": alias})
 
     # Copies and pickles take the fields alone: what is cached beside them would be stale in a
     # changed copy, and may hold compiled code.

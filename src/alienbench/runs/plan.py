@@ -93,6 +93,7 @@ def make_plan(study: Study, folder: RunFolder, executor: Executor | None = None)
     trajectories: list[Planned] = []
     notes: list[str] = []
     for lineup in lineups:
+        notes += [f"{world.kind}: {world.caveat}" for world in lineup if world.caveat]
         notes += [f"{world.name}: {remark}" for world in lineup for remark in world.remarks()]
         agents = _fit([*contestants.values()], partial(why_unfit, world=lineup[0]), 1, notes)
         arms = _fit(wanted, partial(_why_no_arm, world=lineup[0]), least_arms, notes)

@@ -13,6 +13,7 @@ def heading(world: World) -> str:
         counted(len(world.examples), "worked example"),
     ]
     lines = [f"{world.name}: {', '.join(sizes)}", f"Fingerprint {world.fingerprint}"]
+    lines += [world.caveat] if world.caveat else []
     return "\n".join([*lines, *(f"{remark}." for remark in world.remarks())])
 
 

@@ -13,10 +13,11 @@ from alienbench.core.files import read_text, write_text
 from alienbench.core.formats import Format
 from alienbench.core.recipes import Recipe
 from alienbench.core.world import Kind, World
+from alienbench.worlds import migration
 from alienbench.worlds.kinds import KINDS, kind_named
 from alienbench.worlds.naming import names_a_file, parse_name, with_a_seed
 
-WORLD_FILE = Format("world", 1)
+WORLD_FILE = Format("world", 2)
 
 
 def load_world(source: str | os.PathLike[str]) -> World:
@@ -81,7 +82,7 @@ def world_file_text(world: World) -> str:
 
 
 def read_world(path: Path) -> World:
-    document = WORLD_FILE.parse(read_text(path), path)
+    document, version = WORLD_FILE.parse_with_version(read_text(path), path)
     kind, content = document.get("kind"), document.get("world")
     if not isinstance(kind, str) or not isinstance(content, dict):
         raise WORLD_FILE.damaged(path, "its kind or its content is missing")
@@ -91,11 +92,12 @@ def read_world(path: Path) -> World:
     if world_type.fingerprint_of(content) != document.get("fingerprint"):
         raise WORLD_FILE.damaged(path, "its content does not match its fingerprint")
     try:
+        if version < WORLD_FILE.version:
+            return migration.migrated_world(world_type, content)
         return world_type.model_validate(content)
-    except ValidationError as error:
-        raise InputError(
-            f"{path} is damaged or from a newer version: {first_problem(error)}"
-        ) from None
+    except ValueError as error:
+        cause = first_problem(error) if isinstance(error, ValidationError) else error
+        raise InputError(f"{path} is damaged or from a newer version: {cause}") from None
 
 
 def save_new_world(world: World, path: Path) -> None:
