@@ -5,6 +5,7 @@ from support import alienbench, summary_of
 
 from alienbench import InputError, load_world
 from alienbench.runs.folder import slug
+from alienbench.worlds.naming import parse_name, seed_range
 
 
 @pytest.mark.parametrize(
@@ -28,6 +29,9 @@ def test_a_world_has_one_name_however_it_is_typed(typed, name):
         ("aliencode-:1", "unknown level or split ''"),
         ("aliencode-tiny-easy:1", "at most one level"),
         ("aliencode-train-test:1", "one split"),
+        ("aliencode-hard-hard2:1", "at most one level"),
+        ("alienlogic-hard2:1", "alienlogic has no level hard2: choose from tiny, easy, full, hard"),
+        ("alienlogic-test-hard4", "alienlogic has no level hard4"),
         ("aliencode-tiny:demo", "no level and no split"),
         ("aliencode-tiny:-1", "a whole number"),
         ("aliencode-tiny:1.5", "a whole number"),
@@ -46,6 +50,7 @@ def test_a_wrong_name_is_told_its_fault(typed, cause):
         (["world", "new", "aliencode:9-1"], "ends before it begins"),
         (["world", "new", f"aliencode:0-{10**30}"], "at most"),
         (["run", "--world", "aliencode:0-999999"], "at most"),
+        (["world", "new", "alienlogic-hard3:0-9"], "no level hard3"),
     ],
 )
 def test_a_wrong_range_is_refused_before_anything_is_written(command, cause, tmp_path):
@@ -63,6 +68,20 @@ def test_a_resumed_run_keeps_the_fresh_seed_of_each_series(tmp_path):
         names.append(sorted(row["world"] for row in summary_of(tmp_path)))
     assert names[0] == names[1]
     assert sorted(name.partition(":")[0] for name in set(names[0])) == sorted(series)
+
+
+@pytest.mark.parametrize("level", ["hard2", "hard3", "hard4"])
+def test_the_top_levels_have_names_ranges_and_plain_file_names(level):
+    name = parse_name(f"aliencode-test-{level}:7")
+    assert (name.level, name.split, str(name)) == (level, "test", f"aliencode-{level}-test:7")
+    assert list(seed_range(f"aliencode-test-{level}:7-7")) == [str(name)]
+    assert slug(str(name)) == f"aliencode-{level}-test-7"
+    assert slug(f"aliencode-{level}:7") == f"aliencode-{level}-7"
+
+
+def test_other_names_with_a_digit_keep_the_files_that_stored_runs_have():
+    for name in ("blackbox-hard2:0", "blackbox-tool2:0", "qwen-v2:7"):
+        assert slug(name).startswith(f"{name.replace(':', '-')}_")
 
 
 def test_different_names_have_different_files():

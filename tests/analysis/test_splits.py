@@ -76,6 +76,29 @@ def test_every_output_keeps_levels_and_splits_apart(tmp_path, monkeypatch):
         assert places["aliencode-hard:0"] == ("hard", None)
 
 
+def test_a_top_level_has_a_gap_of_its_own(tmp_path):
+    solved = known("aliencode-hard2-train", 50) | known("aliencode-hard2-test", 20)
+    solved |= known("aliencode-hard-test", 0) | known("aliencode-hard3-test", 0)
+    summary = results_of(played(tmp_path, [*solved], knowing("m", solved))).summary
+    assert [group.level for group in summary.groups] == ["hard", "hard2", "hard2", "hard3"]
+    (gap,) = summary.split_gaps
+    assert (gap.kind, gap.level, gap.difference.mean) == ("aliencode-hard2", "hard2", 30)
+
+
+def test_two_generators_are_never_pooled(tmp_path):
+    solved = known("aliencode", 90, 10)
+    folders = [
+        played(tmp_path / str(n), [name], knowing("m", solved), generator=n)
+        for n, name in enumerate(solved, 1)
+    ]
+    summary = results_of(*folders).summary
+    assert [(g.kind, g.mean.mean) for g in summary.groups] == [
+        ("aliencode [generator=1]", 90),
+        ("aliencode [generator=2]", 10),
+    ]
+    assert not summary.comparisons
+
+
 @pytest.mark.parametrize(
     ("series", "other"),
     [

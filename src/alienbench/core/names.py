@@ -12,6 +12,9 @@ class Level(StrEnum):
     EASY = "easy"
     FULL = "full"
     HARD = "hard"
+    HARD2 = "hard2"
+    HARD3 = "hard3"
+    HARD4 = "hard4"
 
 
 class Split(StrEnum):

@@ -22,7 +22,8 @@ from alienbench.worlds.loading import read_world
 
 RUN_FILE = Format("run", 1)
 # A word with at most one colon; or a series and a number, so the colon was the last hyphen.
-_PLAIN_NAME = r"[a-z]+(:[a-z0-9]+)?|[a-z]+(-[a-z]+){1,2}:[0-9]+"
+# A digit is taken only in a level: stored runs file other such names under a hash.
+_PLAIN_NAME = r"[a-z]+(:[a-z0-9]+)?|([a-z]+-[a-z]+|alien[a-z]+-hard[0-9])(-[a-z]+)?:[0-9]+"
 
 
 class Manifest(Frozen):

@@ -2,7 +2,7 @@
 
 from alienbench.core.world import Kind
 from alienbench.worlds.alienlogic.builder import GENERATOR, build
-from alienbench.worlds.alienlogic.levels import NAMED_WORLDS
+from alienbench.worlds.alienlogic.levels import LEVELS, NAMED_WORLDS
 from alienbench.worlds.alienlogic.picking import from_recipe, listing
 from alienbench.worlds.alienlogic.scientist import LogicScientist
 from alienbench.worlds.alienlogic.world import LogicWorld
@@ -15,4 +15,5 @@ KIND = Kind(
     from_recipe=from_recipe,
     catalog=listing,
     generator=GENERATOR,
+    levels=LEVELS,
 )

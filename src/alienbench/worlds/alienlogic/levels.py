@@ -129,6 +129,7 @@ _PLANS = {
     Level.FULL: (Plan(FULL_SIZE),),
     Level.HARD: (Plan(_HARD_SIZE, attempts=500),),
 }
+LEVELS = tuple(_PLANS)
 
 NAMED_WORLDS = {
     "manual": NamedWorld(_sizes({}, theorems=0, unprovable=0, refused_examples=0), ()),
