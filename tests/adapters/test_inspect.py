@@ -24,6 +24,7 @@ from support import alienbench, refuse_other_hosts, summary_of, world_named
 
 from alienbench import InputError, save_world
 from alienbench.adapters.inspect import aliencode, alienlogic
+from alienbench.adapters.inspect.samples import world_of
 from alienbench.protocol.prompts import EXAM
 from alienbench.protocol.settings import Settings
 from alienbench.worlds.kinds import kind_named
@@ -295,6 +296,20 @@ def test_the_cache_folds_no_answers_and_pays_for_nothing_twice():
         assert (log.status, metrics(log)["trajectories"]) == ("success", 2)
         evaluate(server, settings, **options)
         assert server.calls == due + 1
+
+
+def test_a_sample_of_another_generator_is_not_built_again():
+    (sample,) = alienlogic(worlds="alienlogic-tiny:1").dataset
+    assert world_of(sample.metadata).name == "alienlogic-tiny:1"
+    with pytest.raises(InputError, match="has changed since the eval began"):
+        world_of(sample.metadata | {"generator": 99})
+
+
+def test_a_tasks_version_follows_its_generator_and_a_sample_has_its_caveat():
+    tasks = [alienlogic(worlds=world_file("alienlogic:demo", generator=n)) for n in (1, 2)]
+    assert [task.version for task in tasks] == [0, 1]
+    (sample,) = alienlogic(worlds=world_file("alienlogic:demo", caveat="Easy.")).dataset
+    assert sample.metadata["caveat"] == "Easy."
 
 
 def test_an_answer_that_ends_early_has_its_own_outcome():

@@ -1,5 +1,6 @@
 import asyncio
 import json
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -230,6 +231,19 @@ def test_a_stored_trace_scores_the_same_again():
     data = taskset.AlienBenchData.model_validate(stored.task.data.model_dump())
     asyncio.run(taskset.AlienBenchTask(data).score(stored))
     assert stored.reward == 0.75
+
+
+def test_a_name_is_another_task_under_another_generator(monkeypatch):
+    def first_task():
+        return next(iter(environment(worlds="alienlogic-tiny:1-2").taskset))
+
+    before, later = first_task(), replace(kind_named("alienlogic"), generator=99)
+    monkeypatch.setattr("alienbench.worlds.alienlogic.kind.KIND", later)
+    assert first_task().hash != before.hash
+    # The builder is still the earlier one, as on a worker that was not upgraded.
+    trace, requests = roll_out(knows_all, worlds="alienlogic-tiny:1")
+    assert (trace.ok, requests) == (False, [])
+    assert "was another world" in trace.last_error.message
 
 
 def test_a_system_prompt_comes_before_the_briefing(tmp_path):

@@ -6,7 +6,9 @@ from itertools import repeat
 from pathlib import Path
 
 from alienbench.core.errors import InputError
+from alienbench.core.names import WorldName
 from alienbench.core.world import World
+from alienbench.worlds.kinds import kind_named
 from alienbench.worlds.loading import load_for_trajectories
 from alienbench.worlds.naming import names_a_file, parse_name, seed_range, with_a_seed
 
@@ -15,6 +17,8 @@ DEFAULT_SOURCE = "aliencode-tiny-train"
 
 class WorldSource:
     """It checks what was typed and gives names. It builds nothing."""
+
+    generator: int | None = None  # that its names are built by. None for a file
 
     def __init__(self, source: str | os.PathLike[str]) -> None:
         self._text = str(Path(source).absolute()) if not isinstance(source, str) else source
@@ -26,6 +30,8 @@ class WorldSource:
         elif self._range is None:
             name = parse_name(self._text)
             self._text, self.is_endless = str(name), name.seed is None
+        if not names_a_file(self._text):
+            self.generator = kind_named(WorldName.of(self._text).kind).generator
 
     def name_at(self, seed: int) -> str:
         """A seed that lies outside a range wraps round into it."""

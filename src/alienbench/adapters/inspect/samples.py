@@ -32,7 +32,8 @@ def samples_of(kind: str, sources: Sequence[str]) -> list[Sample]:
 
 def world_of(metadata: Mapping[str, Any]) -> World:
     world = load_world(metadata["source"])
-    if metadata.get("fingerprint", world.fingerprint) != world.fingerprint:
+    now = {"generator": world.generator, "fingerprint": world.fingerprint}
+    if any(metadata.get(key, value) != value for key, value in now.items()):
         raise InputError(f"{metadata['source']} has changed since the eval began")
     return world
 
@@ -61,7 +62,7 @@ def _opened(kind: str, source: str) -> dict[str, Any]:
         "source": source,
         "generator": world.generator,
         "fingerprint": world.fingerprint,
-    }
+    } | ({"caveat": world.caveat} if world.caveat else {})
 
 
 def _check_kind(wanted: str, given: str, source: str) -> None:

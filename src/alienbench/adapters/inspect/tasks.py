@@ -66,8 +66,12 @@ def _task(
         raise InputError(f"tools is {' or '.join(modes)}, not {tools!r}")
     numbers = None if milestones is None else ",".join(_listed(milestones))
     settings = settings_from(False, numbers, rule_reports=False, **budget)
+    samples = samples_of(kind, _listed(worlds))
     return Task(
-        dataset=samples_of(kind, _listed(worlds)),
+        dataset=samples,
+        # So that an eval set does not take another generator's log for this task's. Inspect
+        # counts versions from 0.
+        version=max((sample.metadata or {})["generator"] for sample in samples) - 1,
         solver=trajectory(settings.model_dump(mode="json"), arm, keeps_tool=tools == "native"),
         scorer=[milestone_scores(), outcomes()],
         config=GenerateConfig(max_tokens=DEFAULT_MAX_TOKENS),

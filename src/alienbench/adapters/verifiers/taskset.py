@@ -17,11 +17,13 @@ from alienbench.adapters.world_source import DEFAULT_SOURCE, WorldSource, world_
 from alienbench.core.errors import InputError
 from alienbench.protocol.settings import Settings
 from alienbench.runs.defaults import one_exam
+from alienbench.worlds.naming import names_a_file
 
 # Off the event loop, and one at a time, so that a group of rollouts builds its world once.
 _BUILDER = ThreadPoolExecutor(1, "alienbench-worlds")
 _recent_world = lru_cache(maxsize=32)(world_of)
 _DEFAULTS = Settings()
+_FIRST = 1  # of a kind's generators
 
 
 class AlienBenchConfig(vf.TasksetConfig):
@@ -45,6 +47,9 @@ class AlienBenchData(vf.TaskData):
     rounds: int
     probes: int
     tasks: int | None = None
+    # verifiers resumes by a hash of this data, and a name means another world under another
+    # generator. None for a file and for a kind's first generator, whose hashes stay as they are.
+    generator: int | None = None
 
 
 class AlienBenchState(vf.State):
@@ -59,6 +64,8 @@ class AlienBenchTask(vf.Task[AlienBenchData, AlienBenchState]):
             raise InputError(f"the harness {harness!r} cannot probe a world: leave it unset")
         data = self.data
         world = await asyncio.wrap_future(_BUILDER.submit(_recent_world, data.world))
+        if not names_a_file(data.world) and world.generator != (data.generator or _FIRST):
+            raise InputError(f"{data.world} was another world when this task was made")
         trace.state.attempt = Attempt(world, one_exam(data.rounds, data.probes, data.tasks))
 
     @vf.reward
@@ -83,13 +90,14 @@ class AlienBenchTaskset(vf.Taskset[AlienBenchTask, AlienBenchConfig]):
     def load(self) -> Iterator[AlienBenchTask]:
         """The sources take turns, so that an endless one does not shut the others out."""
         budget = self.config.model_dump(include={"rounds", "probes", "tasks"})
-        waiting = deque(map(iter, self._sources))
+        waiting = deque((iter(source), source.generator) for source in self._sources)
         while waiting:
-            names = waiting.popleft()
+            names, generator = waiting.popleft()
             if name := next(names, None):
-                waiting.append(names)
+                waiting.append((names, generator))
+                given = budget | {"generator": None if generator == _FIRST else generator}
                 # verifiers runs no task without a prompt. The harness sends the briefing instead.
-                data = AlienBenchData(name=name, world=name, prompt="Explore a world.", **budget)
+                data = AlienBenchData(name=name, world=name, prompt="Explore a world.", **given)
                 yield AlienBenchTask(data, self.config.task)
 
 
