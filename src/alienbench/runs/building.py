@@ -1,7 +1,6 @@
 """Building many worlds on an executor."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -53,8 +52,12 @@ def _as_file(name: str) -> tuple[str, str, str]:
 
 
 def _kept(name: str, path: Path) -> Saved:
-    with suppress(InputError):
+    try:
         world = read_world(path)
-        if (world.name, world.generator) == (name, kind_named(world.kind).generator):
-            return Saved(path, world.fingerprint, is_new=False)
-    raise occupied(path)
+    except InputError:
+        raise occupied(path) from None
+    if world.name != name:
+        raise occupied(path)
+    if world.generator != (installed := kind_named(world.kind).generator):
+        raise occupied(path, f" ({name} of generator {world.generator}, not {installed})")
+    return Saved(path, world.fingerprint, is_new=False)

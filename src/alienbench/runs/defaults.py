@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from alienbench.core.errors import InputError, first_problem, unknown
 from alienbench.protocol.settings import Arm, Settings
 from alienbench.runs.plan import Study
+from alienbench.runs.plan_worlds import generators_of
 
 WORLDS = ("aliencode:1", "alienlogic:1")
 AGENTS = ("scientist", "trusting")
@@ -59,9 +60,13 @@ def arms_from(names: list[str] | None) -> list[Arm]:
 
 
 def folder_for(study: Study) -> Path:
-    """The same for the same command, so that it resumes; and for one with more worlds or arms."""
+    """Return the same folder for the same command, also with more worlds or arms, so it resumes.
+
+    Another generator gives another folder: in the old one, a name would mean the old world.
+    """
+    generators = generators_of(study.worlds, study.earlier_folder)
     agents = sorted((c.name, sorted(c.settings.items())) for c in study.contestants)
-    identity = ascii((agents, study.settings.model_dump(exclude_defaults=True)))
+    identity = ascii((agents, study.settings.model_dump(exclude_defaults=True), generators))
     label = re.sub(r"[^\w.]+", "-", "-".join(name for name, _ in agents), flags=re.ASCII)[:60]
     return Path(
         "runs", f"{label.strip('.-')}-{hashlib.sha256(identity.encode('utf-8')).hexdigest()[:6]}"

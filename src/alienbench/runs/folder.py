@@ -82,6 +82,11 @@ class RunFolder:
     def world_path(self, name: str) -> Path:
         return self.path / "worlds" / f"{slug(name)}.json"
 
+    def any_world_of(self, kind: str) -> World | None:
+        """Return one stored world of a kind, or None. They are all of one generator."""
+        worlds = map(read_world, sorted((self.path / "worlds").glob(f"{kind}*.json")))
+        return next((world for world in worlds if world.kind == kind), None)
+
     def world_of(self, header: Header) -> World:
         path = self.world_path(header.world)
         world = read_world(path)

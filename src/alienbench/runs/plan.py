@@ -35,6 +35,10 @@ class Study:
     earlier_run: Path | None = None  # where autonomous trajectories are, if not in this run
     replay: Literal["each", "best"] = "each"
 
+    @property
+    def earlier_folder(self) -> RunFolder | None:
+        return RunFolder(self.earlier_run) if self.earlier_run else None
+
 
 @dataclass(frozen=True)
 class Planned:
@@ -87,7 +91,9 @@ def make_plan(study: Study, folder: RunFolder, executor: Executor | None = None)
         if header.agent in contestants:
             _refuse_changes(folder, header.agent_settings, contestants[header.agent].settings)
     sources, fresh = with_seeds(study.worlds, manifest.fresh_worlds)
-    lineups = lineups_of(sources, study.trajectories, folder, executor or Processes(1))
+    lineups = lineups_of(
+        sources, study.trajectories, folder, study.earlier_folder, executor or Processes(1)
+    )
     wanted = [arm for arm in Arm if arm in study.arms]
     least_arms = 1 if wanted == list(Arm) else len(wanted)  # "all" is all that a world has
     trajectories: list[Planned] = []

@@ -2,13 +2,20 @@
 
 from collections.abc import Sequence
 from itertools import islice
+from pathlib import Path
 
 from alienbench.core.errors import InputError
 from alienbench.core.world import World
 from alienbench.runs.building import build_worlds
 from alienbench.runs.executors import Executor
 from alienbench.runs.folder import RunFolder
-from alienbench.worlds.loading import load_for_trajectories, read_world
+from alienbench.worlds.kinds import KINDS, kind_named
+from alienbench.worlds.loading import (
+    is_world_file,
+    load_for_trajectories,
+    name_to_build,
+    read_world,
+)
 from alienbench.worlds.naming import each_source, names_a_file, parse_name, with_a_seed
 
 Lineup = Sequence[World]  # the world of each trajectory, by its index
@@ -37,25 +44,58 @@ def with_seeds(sources: Sequence[str], drawn: Sequence[str]) -> tuple[list[str],
 
 
 def lineups_of(
-    sources: Sequence[str], trajectories: int, folder: RunFolder, executor: Executor
+    sources: Sequence[str],
+    trajectories: int,
+    folder: RunFolder,
+    earlier: RunFolder | None,
+    executor: Executor,
 ) -> list[Lineup]:
-    """A named world that is in the folder is not built again."""
-    names = dict.fromkeys(source for source in sources if not names_a_file(source))
-    unbuilt = (name for name in names if not folder.world_path(name).exists())
-    built = {world.name: world for world in build_worlds(unbuilt, executor)}
+    """Return the worlds of each source. One that `folder` or `earlier` has is not built again."""
+    stored = {source: _stored_path(source, folder, earlier) for source in sources}
+    unbuilt = (source for source, path in stored.items() if not (path or names_a_file(source)))
+    built = build_worlds(unbuilt, executor)  # on demand, so that a refusal does not wait for all
     lineups: dict[str, Lineup] = {}
     worlds: dict[str, World] = {}
-    for source in sources:
-        if source in names:
-            world = built.get(source) or read_world(folder.world_path(source))
-            lineup: Lineup = [world] * trajectories
+    first_of_kind: dict[str, World] = {}
+    for source, path in stored.items():
+        if path or not names_a_file(source):
+            lineup: Lineup = [read_world(path) if path else next(built)] * trajectories
         else:
             lineup = load_for_trajectories(source, trajectories)
         for world in lineup:
             _check(world, worlds.get(world.name), folder)
+            if world.kind not in first_of_kind:
+                first_of_kind[world.kind] = folder.any_world_of(world.kind) or world
+            _check_generator(world, first_of_kind[world.kind], folder)
             worlds[world.name] = world
         lineups[lineup[0].name] = lineup
     return list(lineups.values())
+
+
+def generators_of(sources: Sequence[str], earlier: RunFolder | None) -> dict[str, int]:
+    """Return each kind's generator: that of its stored worlds, or else the installed one."""
+    generators = {kind: number for kind in KINDS if (number := kind_named(kind).generator)}
+    for source in with_seeds(sources, ())[0]:
+        path = Path(source) if is_world_file(source) else _stored_path(source, earlier)
+        if path and (world := read_world(path)).kind in generators:
+            generators[world.kind] = world.generator
+    return generators
+
+
+def _stored_path(source: str, *folders: RunFolder | None) -> Path | None:
+    """Return the first stored file of a name or a recipe, which may now build another world."""
+    if (name := name_to_build(source)) is None:
+        return None
+    paths = (folder.world_path(name) for folder in folders if folder)
+    return next(filter(Path.exists, paths), None)
+
+
+def _check_generator(world: World, other: World, folder: RunFolder) -> None:
+    if world.generator != other.generator:
+        raise InputError(
+            f"{folder.path} cannot hold both {other.name}, of generator {other.generator}, and "
+            f"{world.name}, of generator {world.generator}: give each generator its own --out"
+        )
 
 
 def _check(world: World, namesake: World | None, folder: RunFolder) -> None:

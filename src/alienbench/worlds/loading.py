@@ -11,7 +11,8 @@ from pydantic import ValidationError
 from alienbench.core.errors import InputError, first_problem, unknown
 from alienbench.core.files import read_text, write_text
 from alienbench.core.formats import Format
-from alienbench.core.recipes import Recipe
+from alienbench.core.names import WorldName
+from alienbench.core.recipes import Picks, Recipe
 from alienbench.core.world import Kind, World
 from alienbench.worlds import migration
 from alienbench.worlds.kinds import KINDS, kind_named
@@ -54,6 +55,21 @@ def load_for_probing(source: str) -> World:
         if kind.for_probing:
             return kind.for_probing(recipe)
     return load_world(source)
+
+
+def name_to_build(source: str) -> str | None:
+    """Return the name of the world that a whole name or a recipe of picks builds, unbuilt.
+
+    Return None for a world file, and for a program, which may have changed under its name.
+    """
+    if not _is_recipe(source):
+        return None if names_a_file(source) else source
+    recipe, kind = _read_recipe(source)
+    return str(WorldName(recipe.kind, recipe.checked(Picks).full_seed)) if kind.catalog else None
+
+
+def is_world_file(source: str) -> bool:
+    return names_a_file(source) and not _is_recipe(source)
 
 
 def _is_recipe(source: str | os.PathLike[str]) -> bool:
@@ -110,5 +126,6 @@ def save_new_world(world: World, path: Path) -> None:
     save_world(world, path)
 
 
-def occupied(path: Path) -> InputError:
-    return InputError(f"{path} exists and holds something else: remove it, or choose another --out")
+def occupied(path: Path, detail: str = "") -> InputError:
+    remedy = "remove it, or choose another --out"
+    return InputError(f"{path} exists and holds something else{detail}: {remedy}")
