@@ -171,6 +171,29 @@ def test_what_is_missing_has_no_reward_and_what_came_too_late_has_0(tmp_path):
     assert rewarded == [row for row in rows if row["reward"] is not None]
 
 
+def test_rows_are_graded_from_the_exports_own_world_files(tmp_path):
+    """The two worlds have one name, which builds neither."""
+    files = [saved(name, tmp_path, "alienlogic:9") for name in (LOGIC, "alienlogic-tiny:1")]
+    rows = exported(tmp_path / "data", *files)
+    for file in files:
+        file.unlink()
+    assert len(rows) == len([*tmp_path.glob("data/worlds/*")]) == 2
+    for row in rows:
+        world = load_world(tmp_path / "data" / "worlds" / f"{row['fingerprint']}.json")
+        tasks = {task.id: task for task in world.tasks}
+        for hidden in row["hidden"]["tasks"]:
+            assert world.grade(tasks[hidden["id"]], prompts.fenced(hidden["reference"])).correct
+
+
+def test_an_export_of_runs_carries_the_worlds_of_its_rows_and_no_other(tmp_path):
+    for name, agent in [(CODE, "m"), (LOGIC, "other")]:
+        silent = answering(agent, lambda *_: Turn())
+        run(tmp_path / "run", [name], silent, trajectories=1, settings=ONE_EXAM)
+    rows = exported(tmp_path / "data", tmp_path / "run", "--agent", "m")
+    (file,) = tmp_path.glob("data/worlds/*")
+    assert {row["fingerprint"] for row in rows} == {file.stem} == {load_world(file).fingerprint}
+
+
 def test_one_schema_holds_for_mixed_runs_whatever_comes_first(tmp_path, load):
     """Over 10 MB with no reward, level or tool come first, and the second file differs again."""
 

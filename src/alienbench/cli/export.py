@@ -57,7 +57,7 @@ def export(
         settings = defaults.settings_from(False, None, rounds=rounds, probes=probes)
         with open_executor(jobs, scheduler, note) as executor:
             worlds = distinct(build_worlds(each_source(*sources), executor))
-            _tell(write_dataset((world_row(w, settings) for w in worlds), WORLDS, out), out)
+            _tell(write_dataset(((w, world_row(w, settings)) for w in worlds), WORLDS, out), out)
         return
     if other := [source for source in sources if Path(source) not in folders]:
         raise InputError(f"{other[0]} is not a run's folder: export worlds and runs separately")

@@ -1,4 +1,4 @@
-"""A data set on disk: a JSON Lines file for each split, and a card that declares the columns.
+"""A data set on disk: JSON Lines for each split, its worlds, and a card that declares the columns.
 
 Without the card, `datasets` would guess the columns from the first megabytes of the first file.
 """
@@ -22,6 +22,7 @@ from alienbench.core.formats import Format
 from alienbench.core.names import Split
 from alienbench.core.wording import counted
 from alienbench.core.world import World
+from alienbench.worlds.loading import save_world
 
 TOO_LONG = ".too-long.jsonl"  # the end of a file's name; the card leaves such a file out
 _LONGEST_LINE = 1_000_000  # bytes. At a longer one, pyarrow 27 gives up the whole file
@@ -51,8 +52,8 @@ def identity_of(world: World) -> Json:
     return named | {"kind": world.kind, "level": level, "split": split}
 
 
-def write_dataset(rows: Iterable[Json], schema: Schema, out: Path) -> dict[str, int]:
-    """Gives the number of rows in each file. `out` appears whole, or not at all."""
+def write_dataset(rows: Iterable[tuple[World, Json]], schema: Schema, out: Path) -> dict[str, int]:
+    """Write the rows and their worlds, whole or not at all. Return each file's number of rows."""
     _require_free(out)
     out.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".export-", dir=out.parent) as scratch:
@@ -76,13 +77,18 @@ def _require_free(out: Path) -> None:
         raise InputError(f"{nearest} is a file, so it cannot hold {out}")
 
 
-def _write_rows(rows: Iterable[Json], schema: Schema, folder: Path) -> tuple[dict[str, int], str]:
+def _write_rows(
+    rows: Iterable[tuple[World, Json]], schema: Schema, folder: Path
+) -> tuple[dict[str, int], str]:
     blank = dict.fromkeys([*_EVERY_ROW, *schema.columns]) | schema.format.stamp()
     counts: Counter[str] = Counter()
     digest = hashlib.sha256()
     files: dict[str, BinaryIO] = {}
     with ExitStack() as stack:
-        for row in rows:
+        for world, row in rows:
+            # By fingerprint, since one name may stand for the worlds of several generators.
+            if not (world_file := folder / "worlds" / f"{world.fingerprint}.json").exists():
+                save_world(world, world_file)
             line = _line(blank | row)
             name = (row["split"] or _UNSPLIT) + (TOO_LONG if _is_too_long(line) else ".jsonl")
             if name not in files:
@@ -137,5 +143,7 @@ def _card(schema: Schema, files: Mapping[str, int], digest: str) -> str:
     return (
         f"---\n{front}\n---\n\n# {stamp['format']}, version {stamp['version']}\n\n"
         f"{schema.description}\n\n{listed}\nLoad this folder with `datasets.load_dataset(FOLDER)`. "
+        "A row's world, with its rules and answers, is `worlds/FINGERPRINT.json`: open it with "
+        "`alienbench.load_world`. "
         "The columns are described in `docs/export.md` of alienbench.\n"
     )

@@ -11,6 +11,7 @@ from alienbench.analysis.export.sequences import Sequence, SequenceType, sequenc
 from alienbench.analysis.trajectory import Trajectory, filled, named_runs
 from alienbench.core.errors import InputError, unknown
 from alienbench.core.formats import Format
+from alienbench.core.world import World
 from alienbench.protocol.settings import Arm
 from alienbench.runs.folder import RunFolder
 from alienbench.runs.journal import JOURNAL, Header
@@ -84,7 +85,7 @@ class TrajectoryRows:
             if agent not in agents:
                 raise unknown("agent", agent, sorted(agents))
 
-    def __iter__(self) -> Iterator[Json]:
+    def __iter__(self) -> Iterator[tuple[World, Json]]:
         for run, folder in self._runs.items():
             world = None
             for journal in folder.journals():
@@ -97,7 +98,8 @@ class TrajectoryRows:
                 self.trajectories += 1
                 self.incomplete += not trajectory.is_complete
                 try:
-                    yield from _rows(trajectory, self._wanted)
+                    for row in _rows(trajectory, self._wanted):
+                        yield world, row
                 except InputError:
                     raise
                 except (LookupError, ValueError):
