@@ -4,8 +4,11 @@ import asyncio
 from collections.abc import Sequence
 from statistics import fmean
 
+from pydantic import TypeAdapter
+
 from alienbench.agents.agent import Agent
 from alienbench.agents.builtin import BUILT_IN
+from alienbench.analysis.cache import Cache
 from alienbench.analysis.rows import Row
 from alienbench.core.errors import InputError
 from alienbench.core.world import Frozen, Outcome, World
@@ -22,32 +25,46 @@ class Baselines(Frozen):
     stated_by_guessing: float | None = None
     stated_as_the_manual: float | None = None
 
+    @property
+    def best_floor(self) -> str | None:
+        """Return the name of the highest floor, and of equals the first."""
+        return max(self.floors, key=self.floors.__getitem__, default=None)
+
+
+_BASELINES = TypeAdapter(Baselines)
+_SCORE: TypeAdapter[float | None] = TypeAdapter(float | None)
+
 
 def is_built_in(row: Row) -> bool:
     return row.agent in BUILT_IN and not row.agent_settings
 
 
-def declared(world: World, settings: Settings) -> Baselines:
-    """Only what the world knows without running an agent."""
-    return Baselines(floors=world.floors(settings.tasks_of(world)))
+def measured(world: World, settings: Settings, rows: Sequence[Row], cache: Cache) -> Baselines:
+    """Return one world's baselines. `rows`, of this world and these settings, may hold some."""
+    key = {"world": world.fingerprint, "settings": settings.model_dump(mode="json")}
 
+    def end_point(agent: str) -> float | None:
+        # The built-in agents are deterministic, so one trajectory and one pass tell all.
+        for row in filter(is_built_in, rows):
+            if row.agent == agent and row.arm is Arm.AUTONOMOUS and row.curve:
+                return row.curve[-1]
+        return cache.fetch(_SCORE, lambda: _run(agent, world, settings), agent=agent, **key)
 
-def measured(world: World, settings: Settings, rows: Sequence[Row]) -> Baselines:
-    """`rows`, of this world and these settings, save running a built-in agent again."""
-    floors = declared(world, settings).floors
-    can_trust = any(task.naive for task in world.tasks)
-    if can_trust and (trusting := _end_point("trusting", world, settings, rows)) is not None:
+    found = cache.fetch(_BASELINES, lambda: _without_agents(world, settings), **key)
+    floors = found.floors
+    can_trust = "trusting" not in floors and any(task.naive for task in world.tasks)
+    if can_trust and (trusting := end_point("trusting")) is not None:
         floors = {"trusting": trusting} | floors
+    return found.model_copy(update={"floors": floors, "ceiling": end_point("scientist")})
+
+
+def _without_agents(world: World, settings: Settings) -> Baselines:
     guessing = manual = None
     if settings.rule_reports and world.rules and (report := world.rule_report()):
         guessing = 100 * report.guessing / len(world.rules)
         manual = 100 * sum(report.grade(report.naive).values()) / len(world.rules)
-    return Baselines(
-        floors=floors,
-        ceiling=_end_point("scientist", world, settings, rows),
-        stated_by_guessing=guessing,
-        stated_as_the_manual=manual,
-    )
+    floors = world.floors(settings.tasks_of(world))
+    return Baselines(floors=floors, stated_by_guessing=guessing, stated_as_the_manual=manual)
 
 
 def averaged(each: Sequence[Baselines]) -> Baselines:
@@ -65,16 +82,13 @@ def averaged(each: Sequence[Baselines]) -> Baselines:
     )
 
 
-def _end_point(name: str, world: World, settings: Settings, rows: Sequence[Row]) -> float | None:
-    """The built-in agents are deterministic, so one trajectory and one pass tell all."""
-    for row in rows:
-        if is_built_in(row) and row.agent == name and row.arm is Arm.AUTONOMOUS and row.curve:
-            return row.curve[-1]
+def _run(name: str, world: World, settings: Settings) -> float | None:
+    """Return a built-in agent's autonomous end point, or None if the world has no such agent."""
     once = {"answers": 1, "milestones": (settings.rounds,), "rule_reports": False}
     try:
         episode = Episode(world, settings.model_copy(update=once))
         return asyncio.run(_play(episode, BUILT_IN[name](world)))
-    except InputError:  # this kind of world has no such agent
+    except InputError:
         return None
 
 

@@ -160,9 +160,10 @@ def _yardsticks(baselines: Baselines, line: Callable[..., object]) -> None:
     if baselines.ceiling is not None:
         label = f"ceiling: scientist {number(baselines.ceiling)}"
         line(baselines.ceiling, color=_GREY, linewidth=1, linestyle="--", label=label)
-    for gap, (name, score) in enumerate(baselines.floors.items()):
-        label = f"floor: {name} {number(score)}"
-        line(score, color=_GREY, linewidth=1, dashes=(1, 2, 1 + 5 * gap, 2), label=label)
+    # Only the best: several floors near 0 would be one smudge, and crowd the legend.
+    if (name := baselines.best_floor) is not None:
+        label = f"best floor: {name} {number(baselines.floors[name])}"
+        line(baselines.floors[name], color=_GREY, linewidth=1, linestyle=":", label=label)
 
 
 def _legend_name(name: str) -> str:

@@ -72,7 +72,11 @@ def scope(entries: Sequence[Entry]) -> str:
 
 
 def yardsticks(baselines: Baselines) -> str:
-    floors = ", ".join(f"{name} {number(score)}" for name, score in baselines.floors.items())
+    best = baselines.best_floor if len(baselines.floors) > 1 else None
+    floors = ", ".join(
+        f"{name} {number(score)}{' (best)' if name == best else ''}"
+        for name, score in baselines.floors.items()
+    )
     ceiling = "not available" if baselines.ceiling is None else number(baselines.ceiling)
     label = "Floors" if len(baselines.floors) > 1 else "Floor"
     return f"{label}: {floors or 'not computed'}. The scientist's ceiling: {ceiling}."

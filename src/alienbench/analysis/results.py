@@ -1,12 +1,16 @@
 """The whole analysis of some runs, which every table, figure and file is made from."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
+
+from pydantic import TypeAdapter
 
 from alienbench.analysis import baselines
 from alienbench.analysis.baselines import Baselines
+from alienbench.analysis.cache import open_caches
 from alienbench.analysis.comparisons import (
     Comparison,
     Correlation,
@@ -19,6 +23,7 @@ from alienbench.analysis.gaps import Gap, gaps
 from alienbench.analysis.groups import Group, Member, grouped, groups_of
 from alienbench.analysis.metrics import Metrics, metrics_of
 from alienbench.analysis.rows import Row, row_of, total
+from alienbench.analysis.stages import Findings
 from alienbench.analysis.trajectory import Trajectory
 from alienbench.core.formats import Format
 from alienbench.core.wording import counted
@@ -27,6 +32,8 @@ from alienbench.protocol.settings import Settings
 from alienbench.runs.sitting import STANDARD
 
 SUMMARY = Format("summary", 1)
+_FINDINGS: TypeAdapter[Findings | None] = TypeAdapter(Findings | None)
+_Yardsticks = dict[tuple[str, Settings], Baselines]  # by fingerprint and settings
 
 
 class Summary(Frozen):
@@ -60,22 +67,12 @@ class Results:
 
 
 def analyse(trajectories: Sequence[Trajectory], *, scores_only: bool = False) -> Results:
-    """With `scores_only`, no probe is examined and no built-in agent is run."""
-    rows: dict[Trajectory, Row] = {}
-    yardsticks: dict[tuple[str, Settings], Baselines] = {}
-    for fingerprint, alike in grouped(trajectories, lambda t: t.header.fingerprint).items():
-        # A copy, so that what the world caches for this work is freed with it.
-        world = alike[0].world.model_copy()
-        findings = cache(world.findings)
-        for trajectory in alike:
-            probes = tuple(probe.text for probe in trajectory.evidence)
-            rows[trajectory] = row_of(trajectory, None if scores_only else findings(probes))
-        for settings, own in grouped((rows[t] for t in alike), lambda row: row.settings).items():
-            yardsticks[fingerprint, settings] = (
-                baselines.declared(world, settings)
-                if scores_only
-                else baselines.measured(world, settings, own)
-            )
+    """Analyse trajectories. With `scores_only`, leave out all that takes an experiment."""
+    if scores_only:
+        rows = {trajectory: row_of(trajectory, None) for trajectory in trajectories}
+        yardsticks: _Yardsticks = defaultdict(lambda: Baselines(floors={}))
+    else:
+        rows, yardsticks = _examine(trajectories)
     groups = groups_of([Member(trajectory, rows[trajectory]) for trajectory in trajectories])
     entries = []
     for group in groups:
@@ -95,6 +92,26 @@ def analyse(trajectories: Sequence[Trajectory], *, scores_only: bool = False) ->
         rank_correlations=tuple(correlate(rankings)),
     )
     return Results(summary, entries)
+
+
+def _examine(trajectories: Sequence[Trajectory]) -> tuple[dict[Trajectory, Row], _Yardsticks]:
+    """Return the rows with their findings, and the baselines. Both go through the runs' caches."""
+    rows: dict[Trajectory, Row] = {}
+    yardsticks: _Yardsticks = {}
+    with open_caches() as cache_of:
+        for fingerprint, alike in grouped(trajectories, lambda t: t.header.fingerprint).items():
+            # A copy, so that what the world caches for this work is freed with it.
+            world = alike[0].world.model_copy()
+            for probes, own in grouped(alike, lambda t: tuple(p.text for p in t.evidence)).items():
+                findings = cache_of(t.folder for t in own).fetch(
+                    _FINDINGS, partial(world.findings, probes), world=fingerprint, probes=probes
+                )
+                rows |= {trajectory: row_of(trajectory, findings) for trajectory in own}
+            for settings, own in grouped(alike, lambda t: t.header.settings).items():
+                yardsticks[fingerprint, settings] = baselines.measured(
+                    world, settings, [rows[t] for t in own], cache_of(t.folder for t in own)
+                )
+    return rows, yardsticks
 
 
 def _warnings(rows: Sequence[Row], groups: Sequence[Group]) -> Iterator[str]:

@@ -60,6 +60,10 @@ class Trajectory:
         return self.journal.header
 
     @property
+    def folder(self) -> RunFolder:
+        return RunFolder(self.journal.path.parents[1])
+
+    @property
     def tasks(self) -> list[Task]:
         """Those of any exam."""
         asked = {task for exam in self.outcomes.values() for task in exam}

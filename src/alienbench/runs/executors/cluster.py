@@ -1,6 +1,5 @@
 """An existing Dask cluster. Dask places the tasks, and begins again those of a lost worker."""
 
-import hashlib
 import logging
 import pickle
 import re
@@ -9,12 +8,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import closing, contextmanager, suppress
 from functools import cache, partial
-from pathlib import Path
 from typing import Any, TypeVar
 
 from distributed import Client, Event, KilledWorker, Queue, get_client
 
 from alienbench.core.errors import InputError
+from alienbench.core.release import source_digest
 from alienbench.runs.executors.executor import Dial, Exchange, WorkerError, explained
 
 _R = TypeVar("_R")
@@ -48,7 +47,7 @@ class Cluster:
         # As bytes: Dask would look for tasks in the arguments, and the scheduler would import them.
         work = pickle.dumps(partial(function, *arguments))
         try:
-            task = self._tasks.submit(_portable_start(), _source_digest(), work)
+            task = self._tasks.submit(_portable_start(), source_digest(), work)
         except Exception:
             if self._client.status == "running":
                 raise
@@ -119,23 +118,16 @@ def _portable_start() -> Callable[[str, bytes], Any]:
 
     def start(digest: str, work: bytes) -> Any:
         try:
-            from alienbench.runs.executors.cluster import _source_digest
+            from alienbench.core import release
         except ImportError:
-            raise OSError("a Dask worker lacks alienbench: install this version there") from None
-        if _source_digest() != digest:
+            raise OSError(
+                "a Dask worker lacks alienbench in this version: install it there"
+            ) from None
+        if release.source_digest() != digest:
             raise OSError("a Dask worker has another version of alienbench: install this one there")
         return pickle.loads(work)()
 
     return start
-
-
-@cache
-def _source_digest() -> str:
-    """Other code could build other worlds and give other verdicts, under one version number."""
-    package = Path(__file__).parents[2]
-    sources = (path for path in package.rglob("*") if path.suffix in (".py", ".md", ".j2"))
-    texts = sorted(path.read_text(encoding="utf-8") for path in sources)
-    return hashlib.sha256("\0".join(texts).encode("utf-8")).hexdigest()
 
 
 @contextmanager

@@ -1,0 +1,18 @@
+"""Which alienbench this is."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+VERSION = "0.1.0"
+
+
+@cache
+def source_digest() -> str:
+    """Return a hash of the package's files. Under one version, other code may judge otherwise."""
+    package = Path(__file__).parents[1]
+    sources = (
+        p for p in package.rglob("*") if p.suffix in (".py", ".md", ".j2", ".toml", ".alien")
+    )
+    texts = sorted(path.read_text(encoding="utf-8") for path in sources)
+    return hashlib.sha256("\0".join(texts).encode("utf-8")).hexdigest()
