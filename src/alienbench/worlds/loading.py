@@ -11,12 +11,14 @@ from pydantic import ValidationError
 from alienbench.core.errors import InputError, first_problem, unknown
 from alienbench.core.files import read_text, write_text
 from alienbench.core.formats import Format
-from alienbench.core.recipes import Recipe
+from alienbench.core.names import WorldName
+from alienbench.core.recipes import Picks, Recipe
 from alienbench.core.world import Kind, World
+from alienbench.worlds import migration
 from alienbench.worlds.kinds import KINDS, kind_named
 from alienbench.worlds.naming import names_a_file, parse_name, with_a_seed
 
-WORLD_FILE = Format("world", 1)
+WORLD_FILE = Format("world", 2)
 
 
 def load_world(source: str | os.PathLike[str]) -> World:
@@ -55,6 +57,21 @@ def load_for_probing(source: str) -> World:
     return load_world(source)
 
 
+def name_to_build(source: str) -> str | None:
+    """Return the name of the world that a whole name or a recipe of picks builds, unbuilt.
+
+    Return None for a world file, and for a program, which may have changed under its name.
+    """
+    if not _is_recipe(source):
+        return None if names_a_file(source) else source
+    recipe, kind = _read_recipe(source)
+    return str(WorldName(recipe.kind, recipe.checked(Picks).full_seed)) if kind.catalog else None
+
+
+def is_world_file(source: str) -> bool:
+    return names_a_file(source) and not _is_recipe(source)
+
+
 def _is_recipe(source: str | os.PathLike[str]) -> bool:
     return Path(source).suffix.lower() == ".toml"
 
@@ -81,7 +98,7 @@ def world_file_text(world: World) -> str:
 
 
 def read_world(path: Path) -> World:
-    document = WORLD_FILE.parse(read_text(path), path)
+    document, version = WORLD_FILE.parse_with_version(read_text(path), path)
     kind, content = document.get("kind"), document.get("world")
     if not isinstance(kind, str) or not isinstance(content, dict):
         raise WORLD_FILE.damaged(path, "its kind or its content is missing")
@@ -91,11 +108,12 @@ def read_world(path: Path) -> World:
     if world_type.fingerprint_of(content) != document.get("fingerprint"):
         raise WORLD_FILE.damaged(path, "its content does not match its fingerprint")
     try:
+        if version < WORLD_FILE.version:
+            return migration.migrated_world(world_type, content)
         return world_type.model_validate(content)
-    except ValidationError as error:
-        raise InputError(
-            f"{path} is damaged or from a newer version: {first_problem(error)}"
-        ) from None
+    except ValueError as error:
+        cause = first_problem(error) if isinstance(error, ValidationError) else error
+        raise InputError(f"{path} is damaged or from a newer version: {cause}") from None
 
 
 def save_new_world(world: World, path: Path) -> None:
@@ -108,5 +126,6 @@ def save_new_world(world: World, path: Path) -> None:
     save_world(world, path)
 
 
-def occupied(path: Path) -> InputError:
-    return InputError(f"{path} exists and holds something else: remove it, or choose another --out")
+def occupied(path: Path, detail: str = "") -> InputError:
+    remedy = "remove it, or choose another --out"
+    return InputError(f"{path} exists and holds something else{detail}: {remedy}")
