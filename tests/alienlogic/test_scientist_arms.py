@@ -38,7 +38,7 @@ def play(arm, probes=48):
         episode.record(Script(probes=(play(Arm.AUTONOMOUS, probes).probes,)))
     if arm is Arm.OPEN_BOOK_AFTER:
         episode.record(Script(messages=play(Arm.AUTONOMOUS, probes).messages))
-    events = asyncio.run(drive(episode, ScientistAgent(KIND.scientist)))
+    events = asyncio.run(drive(episode, ScientistAgent(KIND.scientist, episode.world.rules)))
     *answers, draft, report = events
     assert all(isinstance(answer, Answer) for answer in answers)
     assert isinstance(report, Report)

@@ -15,7 +15,7 @@ from alienbench.worlds.kinds import kind_named
 def _scientist(world: World) -> Agent:
     if (beginning := kind_named(world.kind).scientist) is None:
         raise InputError(f"the scientist needs a catalog of rules, and {world.name} has none")
-    return ScientistAgent(beginning)
+    return ScientistAgent(beginning, world.rules)
 
 
 BUILT_IN: dict[str, Callable[[World], Agent]] = {

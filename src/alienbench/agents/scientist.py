@@ -1,11 +1,14 @@
-"""Drives a world's scientist through a conversation. It is given text, and never the world."""
+"""Drives a world's scientist through a conversation. It is given text, and never the world.
 
-from collections.abc import Callable
+Only where the conversation states the rules is it handed them, as data.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from alienbench.agents.plain import briefing_of, evidence_of, forced_turn, probing_turn
-from alienbench.core.world import Scientist
-from alienbench.protocol.messages import Conversation, Turn
+from alienbench.agents.plain import evidence_of, forced_turn, probing_turn
+from alienbench.core.world import Rule, Scientist
+from alienbench.protocol.messages import Conversation, Prompt, Turn
 
 
 @dataclass
@@ -18,9 +21,12 @@ class _Belief:
 
 
 class ScientistAgent:
-    def __init__(self, beginning: Callable[[str], Scientist]) -> None:
+    def __init__(
+        self, beginning: Callable[[str, Sequence[Rule]], Scientist], rules: Sequence[Rule]
+    ) -> None:
         self._beginning = beginning
-        self._roots: dict[str, _Belief] = {}
+        self._rules = rules
+        self._roots: dict[tuple[str, bool], _Belief] = {}
 
     async def respond(self, conversation: Conversation) -> Turn:
         belief = self._belief(conversation)
@@ -31,10 +37,11 @@ class ScientistAgent:
         return forced_turn(conversation) or probing_turn(conversation, belief.scientist.propose())
 
     def _belief(self, conversation: Conversation) -> _Belief:
-        briefing = briefing_of(conversation)
-        if briefing not in self._roots:
-            self._roots[briefing] = _Belief(self._beginning(briefing))
-        belief = self._roots[briefing]
+        is_told = any(isinstance(m, Prompt) and m.role == "rules" for m in conversation.messages)
+        if (key := (conversation.briefing, is_told)) not in self._roots:
+            told = self._rules if is_told else ()
+            self._roots[key] = _Belief(self._beginning(conversation.briefing, told))
+        belief = self._roots[key]
         for evidence in evidence_of(conversation):
             if evidence not in belief.after:
                 belief.after[evidence] = _Belief(belief.scientist.after(*evidence))

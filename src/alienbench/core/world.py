@@ -256,8 +256,8 @@ class Kind:
     world_type: type[World]
     named_seeds: tuple[str, ...]
     build: Callable[[WorldName], World]  # the seed is decimal digits, or one of `named_seeds`
-    # From the briefing. In an open-book arm, the statement of every rule follows it.
-    scientist: Callable[[str], Scientist] | None
+    # From the briefing, and the rules that an open-book arm tells; in other arms there are none.
+    scientist: Callable[[str, Sequence[Rule]], Scientist] | None
     from_recipe: Callable[[Recipe], World] | None = None
     catalog: Callable[[], Mapping[str, str]] | None = None  # each rule as a recipe names it
     # Where a recipe may give each of so many trajectories a world of its own.

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import islice
 from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, field_validator
@@ -76,8 +75,8 @@ class CodeWorld(World):
         if type(count) is not int or not 0 <= count <= MAX_TWINS:
             raise InputError(f"the number of twins is a whole number from 0 to {MAX_TWINS:,}")
         shown = drawing.shown_slots(self.examples, self.dialect.lexicon)
-        dialects = drawing.twin_dialects(self.name, self._config, self.dialect, shown)
-        return [self._twin(n, dialect) for n, dialect in enumerate(islice(dialects, count), 1)]
+        dialects = drawing.twin_dialects(self.name, self._config, self.dialect, shown, count)
+        return [self._twin(n, dialect) for n, dialect in enumerate(dialects, 1)]
 
     def _twin(self, number: int, dialect: Dialect) -> Self:
         name = f"{self.name}+twin{number}"
@@ -88,8 +87,14 @@ class CodeWorld(World):
         )
 
     def verify(self) -> list[str]:
+        return list(self._problems)
+
+    @cached_property
+    def _problems(self) -> list[str]:
         config, dialect, examples, tasks = self._config, self.dialect, self.examples, self.tasks
-        problems = [*guarantees.briefing_problems(self.manual, examples, self.rules, tasks, dialect)]
+        problems = [
+            *guarantees.briefing_problems(self.manual, examples, self.rules, tasks, dialect)
+        ]
         # What another generator promised of its levels is not known here.
         if self.generator != GENERATOR or problems:
             return [*problems, *guarantees.task_problems(tasks, dialect, None)]

@@ -5,13 +5,14 @@ its code with a few suspects. So a probe is a row of drills, ordered to put one 
 time: the first refusal then names its condition, and all that came before it is learnt as well.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice, pairwise
 from typing import Self
 
 from alienbench.core.answers import split
+from alienbench.core.world import Rule
 from alienbench.worlds.alienlogic.catalog import CATALOG, exclude_each_other
 from alienbench.worlds.alienlogic.catalog.context import USE_LIMITS
 from alienbench.worlds.alienlogic.conditions import Rulebook
@@ -39,10 +40,9 @@ class LogicScientist:
     told: frozenset[str] = frozenset()
 
     @classmethod
-    def from_briefing(cls, briefing: str) -> Self:
+    def from_briefing(cls, briefing: str, rules: Sequence[Rule] = ()) -> Self:
         """A worked example is a block with a proof, then a block with its verdict."""
-        rows = {row.removeprefix("- ") for row in briefing.splitlines()}
-        told = frozenset(name for name, condition in CATALOG.items() if condition.statement in rows)
+        told = frozenset(rule.id for rule in rules)
         belief = cls(possible=told, told=told) if told else cls()
         for probe, result in pairwise(part.text for part in split(briefing) if part.fenced):
             belief = belief.after(probe, result)

@@ -64,7 +64,9 @@ def _agreements(
 
 
 @lru_cache(maxsize=512)
-def _true_effects(slot: str, true: Alteration | None, place: Place) -> list[tuple[Arguments, list[Any]]]:
+def _true_effects(
+    slot: str, true: Alteration | None, place: Place
+) -> list[tuple[Arguments, list[Any]]]:
     """List what the rule does on each sample, but for those on which it is an error."""
     apply = true.behaviour(place) if true else by_the_manual(slot)
     effects = []

@@ -51,7 +51,9 @@ def written(experiment: Experiment, tag: str, rule_of: RuleOf) -> Written:
 
 def _sweeping(sequence: ast.Expression, tag: str) -> Written:
     """Keep the first item and the last two, which takes no operation."""
-    s, item, first, before, last = (ast.Name(n + tag) for n in ("s", "x", "first", "before", "last"))
+    s, item, first, before, last = (
+        ast.Name(n + tag) for n in ("s", "x", "first", "before", "last")
+    )
     shifting = [ast.Assign([before], [last]), ast.Assign([last], [item])]
     starts = [ast.Assign([s], [sequence]), ast.Assign([last], [s])]
     loops = [ast.Sweep([item], s, shifting), ast.Sweep([first], s, [ast.Word("CEASE")])]

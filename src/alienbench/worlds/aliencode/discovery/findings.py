@@ -48,14 +48,18 @@ class _Evidence:
         self.manuals = [r for each in rivals.values() for r in each if r.hypothesis is None]
         self.left = dict(rivals)
 
-    def refuted_by(self, program: Program, allowance: int, limits: Limits | None) -> tuple[set[_Rival], int]:
+    def refuted_by(
+        self, program: Program, allowance: int, limits: Limits | None
+    ) -> tuple[set[_Rival], int]:
         """Return the rivals under which it shows something else, and the steps spent on them."""
         true = _run(program, self.dialect, TRUE_STEPS, limits)
         shown = Shown.by(true)
         refuted: set[_Rival] = set()
         spent = 0
         steps = RIVAL_STEPS + (RIVAL_TIMES * true.steps if true.finished else 0)
-        for rival in self._to_try([slot for slot in SLOTS if slot in program.slots]) if shown.text else ():
+        for rival in (
+            self._to_try([slot for slot in SLOTS if slot in program.slots]) if shown.text else ()
+        ):
             if spent >= allowance:
                 break
             run = _run(program, rival.dialect, steps, limits)
@@ -79,7 +83,12 @@ class Analyst:
     """Keeps what all the trajectories of a world share: its rivals, and its worked examples."""
 
     def __init__(
-        self, statements: Mapping[str, str], dialect: Dialect, examples: Sequence[str], grammar: Grammar, limits: Limits
+        self,
+        statements: Mapping[str, str],
+        dialect: Dialect,
+        examples: Sequence[str],
+        grammar: Grammar,
+        limits: Limits,
     ) -> None:
         self._statements = statements  # of the true rule, for each target
         self._dialect = dialect
@@ -126,7 +135,9 @@ class Analyst:
         lexicon = self._dialect.lexicon
         before = dict(evidence.left)
         evidence.drop(refuted)
-        bits = {slot: log2((len(before[slot]) + 1) / (len(evidence.left[slot]) + 1)) for slot in before}
+        bits = {
+            slot: log2((len(before[slot]) + 1) / (len(evidence.left[slot]) + 1)) for slot in before
+        }
         contrast = None
         if any(bits.values()):
             slot = max(bits, key=bits.__getitem__)
@@ -142,7 +153,11 @@ class Analyst:
 
 
 def _run(program: Program, dialect: Dialect, steps: int, limits: Limits | None) -> Run:
-    return metered_run(program, dialect, limits, steps)[0] if limits else attempt(program, dialect, steps)
+    return (
+        metered_run(program, dialect, limits, steps)[0]
+        if limits
+        else attempt(program, dialect, steps)
+    )
 
 
 def _in_words(rival: _Rival) -> str:

@@ -8,9 +8,9 @@ from enum import Enum, auto
 
 from alienbench.core.answers import split
 from alienbench.worlds.aliencode.discovery.claims import Claim
-from alienbench.worlds.aliencode.language.notation.reader import NotationError, read
 from alienbench.worlds.aliencode.discovery.vocabulary import FUNCTIONS
 from alienbench.worlds.aliencode.language.lexicon import USUAL, Lexicon
+from alienbench.worlds.aliencode.language.notation.reader import NotationError, read
 from alienbench.worlds.aliencode.language.slots import SLOTS, Place
 
 MAX_LINE_CHARACTERS = 1000

@@ -19,7 +19,9 @@ def rule_report(
     return RuleReport(
         prompts=(prompt,),
         grade=partial(grade, targets, dialect),
-        reference=wording.reply_of({slot: wording.said_of(dialect.get(slot)) for slot in targets}, lexicon),
+        reference=wording.reply_of(
+            {slot: wording.said_of(dialect.get(slot)) for slot in targets}, lexicon
+        ),
         naive=wording.reply_of(dict.fromkeys(targets, wording.AS_THE_MANUAL), lexicon),
         guessing=sum(_chance_of_a_guess(slot, dialect, grammar) for slot in targets),
     )

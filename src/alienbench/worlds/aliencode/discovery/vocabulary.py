@@ -159,5 +159,9 @@ FUNCTIONS: dict[str, Primitive] = primitives.FUNCTIONS | {
 # Python's `reversed` gives no sequence at all, so a writer may mean a list or the operand's kind.
 READINGS = (
     Vocabulary(OPERATORS, FUNCTIONS, untrusted=True),
-    Vocabulary(OPERATORS, FUNCTIONS | {"reversed": lambda m, s: _DO["Slice"](m, s, None, None, -1)}, untrusted=True),
+    Vocabulary(
+        OPERATORS,
+        FUNCTIONS | {"reversed": lambda m, s: _DO["Slice"](m, s, None, None, -1)},
+        untrusted=True,
+    ),
 )

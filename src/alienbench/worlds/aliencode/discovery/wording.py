@@ -61,10 +61,14 @@ def heading(slot: str) -> str:
 
 
 def report_prompt(targets: Sequence[str], lexicon: Lexicon = USUAL) -> str:
-    listed = lexicon.spell("\n".join(map(_listed, targets)))
+    listed = listed_targets(targets, lexicon)
     return _PROMPT.format(
         opening=_OPENING, targets=listed, as_the_manual=AS_THE_MANUAL, unknown=UNKNOWN
     )
+
+
+def listed_targets(targets: Sequence[str], lexicon: Lexicon) -> str:
+    return lexicon.spell("\n".join(map(_listed, targets)))
 
 
 def _listed(slot: str) -> str:

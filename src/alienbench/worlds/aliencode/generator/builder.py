@@ -39,7 +39,9 @@ def build(name: WorldName, picked: LevelConfig | None = None) -> CodeWorld:
 def _drawn(name: WorldName, config: LevelConfig, lexicon: Lexicon, seed: str) -> CodeWorld | None:
     rng = stream(seed, "rules")
     shown = _slots_to_show(config, rng)
-    lower = _workable(drawing.draw_dialect(config, lexicon, rng, shown[:1] if config.altered else []), config, rng)
+    lower = _workable(
+        drawing.draw_dialect(config, lexicon, rng, shown[:1] if config.altered else []), config, rng
+    )
     dialect = lower.dialect
     programs = Programs(dialect, config, stream(seed, "examples"))
     examples = tuple(islice(programs.examples(shown), config.examples))
@@ -81,7 +83,9 @@ def _workable(dialect: Dialect, config: LevelConfig, rng: Random) -> Lowering:
         lower = Lowering(dialect, config.manual.slots)
         routes = lower.routes(list)
         sizes = {slot: routes.nodes_for(meanings_of(slot)[:1]) for slot in free}
-        costly = [s for s, size in sizes.items() if size is None or size > _MOST_NODES_FOR_A_MEANING]
+        costly = [
+            s for s, size in sizes.items() if size is None or size > _MOST_NODES_FOR_A_MEANING
+        ]
         if not costly:
             break
         for slot in costly:

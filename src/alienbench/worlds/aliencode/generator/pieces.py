@@ -10,7 +10,14 @@ from typing import Any
 
 from alienbench.worlds.aliencode.language import syntax as ast
 from alienbench.worlds.aliencode.language.behaviours import by_the_manual
-from alienbench.worlds.aliencode.language.slots import LITERALS, MUTATING, OPERATIONS, PLACES, TOP, Place
+from alienbench.worlds.aliencode.language.slots import (
+    LITERALS,
+    MUTATING,
+    OPERATIONS,
+    PLACES,
+    TOP,
+    Place,
+)
 from alienbench.worlds.aliencode.rules import samples
 from alienbench.worlds.aliencode.rules.dialect import Dialect
 from alienbench.worlds.aliencode.rules.operands import Arguments, draw_arguments, integer, word
@@ -22,7 +29,11 @@ _GIVE_INTEGERS = (*ARITHMETIC, "COIL", "RESIDUE", "HALVE", "GAUGE", "NADIR", "AP
 _GIVE_LISTS = ("STRAND", "KNOT", "CARVE", "ORDER", "GATHER", "EXTENT")
 IN_GAPS = (*_GIVE_INTEGERS, *_GIVE_LISTS, "integer", "function_integer", "DELIVER")
 
-_DELIVERED_BY = {"int": (*ARITHMETIC, "APEX", "NADIR"), "list": ("STRAND", "ORDER"), "str": ("FUSE",)}
+_DELIVERED_BY = {
+    "int": (*ARITHMETIC, "APEX", "NADIR"),
+    "list": ("STRAND", "ORDER"),
+    "str": ("FUSE",),
+}
 _WEIGHTS_OF_PLACES = (10, 4, 3, 1)
 _SHARE_NESTED = 0.2
 _DRAWS = 200
@@ -45,7 +56,9 @@ class Pieces:
             shown = [self._combined(shown[0], self._spelt(integer(self.rng), place))]
         body = [*setup, *map(emit, shown)]
         if place.in_loop:
-            items: Any = [arguments[0], self._another(slot, arguments)] if takes_x else word(self.rng, 2)
+            items: Any = (
+                [arguments[0], self._another(slot, arguments)] if takes_x else word(self.rng, 2)
+            )
             body = [ast.Sweep([_X], self._spelt(items, outside), body)]
         if place.in_function:
             given = [self._spelt(arguments[0], TOP)] if takes_x and not place.in_loop else []
@@ -55,7 +68,9 @@ class Pieces:
                 body = [ast.Craft(name, [_X] * len(given), body), ast.Call(ast.Name(name), given)]
         return [*helpers_for(slot), *body]
 
-    def with_a_gap(self, slot: str, case: int, through: str | None, in_function: bool) -> tuple[ast.Block, int] | None:
+    def with_a_gap(
+        self, slot: str, case: int, through: str | None, in_function: bool
+    ) -> tuple[ast.Block, int] | None:
         """Write a piece that prints one integer, and the literal that belongs in its hole.
 
         The integer may be made to go `through` PLUCK.
@@ -77,7 +92,9 @@ class Pieces:
             value = ast.Operation("PLUCK", [value, self._spelt(self.rng.randint(0, 2), place)])
         value = value if is_inside else self._combined(value, hole)
         assert isinstance(filling, ast.Literal) and isinstance(filling.value, int)
-        return _delivering("f", [], value, []) if place.in_function else [emit(value)], filling.value
+        return _delivering("f", [], value, []) if place.in_function else [
+            emit(value)
+        ], filling.value
 
     def _aimed(
         self, slot: str, case: int, places: Sequence[Place]
@@ -122,7 +139,9 @@ class Pieces:
 
     def _spelt(self, value: Any, place: Place) -> ast.Expression:
         # Only numbers are written as the world needs them: other inverses would show their rule.
-        return spelt(value, place, lambda slot: self.dialect.in_force(slot) if "integer" in slot else None)
+        return spelt(
+            value, place, lambda slot: self.dialect.in_force(slot) if "integer" in slot else None
+        )
 
 
 def _delivering(

@@ -18,7 +18,7 @@ from alienbench.worlds.aliencode.rules.spelling import emit
 from alienbench.worlds.aliencode.tasks import prompts
 from alienbench.worlds.aliencode.tasks.programs import CaseId, template_of
 from alienbench.worlds.aliencode.tasks.records import GapTask, PredictionTask
-from alienbench.worlds.aliencode.tasks.solving import STEPS_OF_A_PROGRAM, fillings, from_zero
+from alienbench.worlds.aliencode.tasks.solving import STEPS_OF_A_PROGRAM, outputs_with
 
 # What an example can use with no literal but strings, and so without a keystone.
 QUIET = ("STRAND", "KNOT", "FUSE", "GAUGE", "ORDER", "GATHER", "INDEX", "PAIR", "OVER", "UNDER")
@@ -26,7 +26,7 @@ QUIET = ("STRAND", "KNOT", "FUSE", "GAUGE", "ORDER", "GATHER", "INDEX", "PAIR", 
 # A prediction tests the rules, not long arithmetic. This also keeps out the platform's pow().
 _LONG_NUMBER = re.compile(r"\d{5}")
 _MOST_LINES, _MOST_CHARACTERS = 10, 160
-_FURTHEST_NAIVE_FILLING = 70
+_FURTHEST_NAIVE_FILLING = 999
 _DRAWS_FOR_EXAMPLES = 80
 
 
@@ -39,7 +39,9 @@ class Programs:
         named = zip(self.rng.sample(aims, len(aims)), "fgh", strict=False)
         pieces = [self.pieces.printing(*aim, name) for aim, name in named]
         tree = [statement for piece in pieces for statement in piece or ()]
-        if not (all(pieces) and (program := self._source(tree)) and (output := self._output(program))):
+        if not (
+            all(pieces) and (program := self._source(tree)) and (output := self._output(program))
+        ):
             return None
         return PredictionTask(
             id="",
@@ -63,8 +65,7 @@ class Programs:
         if not (output and re.fullmatch("-?[0-9]+", output)):
             return None
         # A gap that the manual could not fill would tell that much of the rules.
-        manual, tried = self.dialect.by_the_manual, from_zero(_FURTHEST_NAIVE_FILLING)
-        if (naive := next(fillings(program, output, manual, tried), None)) is None:
+        if (naive := self._by_the_manual(program, int(output))) is None:
             return None
         return GapTask(
             id="",
@@ -78,6 +79,15 @@ class Programs:
             program=program,
             output=output,
         )
+
+    def _by_the_manual(self, program: str, wanted: int) -> int | None:
+        """Fill a gap under the manual, where its output is linear in the literal."""
+        outputs = list(outputs_with(program, self.dialect.by_the_manual, (0, 1)))
+        if not all(re.fullmatch("-?[0-9]+", output) for output in outputs):
+            return None
+        at_zero, at_one = map(int, outputs)
+        literal, rest = divmod(wanted - at_zero, at_one - at_zero) if at_one != at_zero else (0, 1)
+        return None if rest or abs(literal) > _FURTHEST_NAIVE_FILLING else literal
 
     def examples(self, slots: Sequence[str]) -> Iterator[Example]:
         """Yield examples of these slots in turn. In the first, a rule shows, if there is one."""

@@ -6,7 +6,8 @@ aims at the cases that the fewest tasks have met so far.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 
@@ -18,11 +19,12 @@ from alienbench.worlds.aliencode.language import syntax as ast
 from alienbench.worlds.aliencode.language.parser import parse
 from alienbench.worlds.aliencode.levels.config import LevelConfig
 from alienbench.worlds.aliencode.levels.pools import functions_of
+from alienbench.worlds.aliencode.rules.grammar import WIDE
 from alienbench.worlds.aliencode.rules.lowering import Lowering, delivery
 from alienbench.worlds.aliencode.rules.routes import meanings_in
 from alienbench.worlds.aliencode.tasks.bank.template import FunctionTemplate
 from alienbench.worlds.aliencode.tasks.programs import CaseId, altered_cases, cases_met
-from alienbench.worlds.aliencode.tasks.records import CodeTask, FunctionTask
+from alienbench.worlds.aliencode.tasks.records import CodeTask, GapTask, PredictionTask
 from alienbench.worlds.aliencode.validation.task_checks import (
     SHARE_OF_THE_CAP,
     Secrecy,
@@ -30,9 +32,12 @@ from alienbench.worlds.aliencode.validation.task_checks import (
     measure,
 )
 
+# From cases, the least met first: those that it aimed at, and a task that is yet to be checked.
+_Writer = Callable[[Sequence[CaseId]], tuple[Sequence[CaseId], CodeTask | None]]
+
 _TOKENS_OF_A_NODE = 2.0  # a little under the usual, so that the estimate drops no fit template
-_TRIES_FOR_A_PROGRAM = 60
-_TRIES_FOR_AN_AIM = 6
+_WEIGHT_OF_INTEGERS = 4
+_MISSES_TO_WAIT, _MISSES_TO_GIVE_UP = 4, 24
 
 
 class Selection:
@@ -41,33 +46,35 @@ class Selection:
         self.dialect = lower.dialect
         self.rng = stream(seed, "programs")
         self.programs = Programs(self.dialect, config, self.rng)
-        cases = altered_cases(self.dialect)
-        # For each case, the tasks that have met it. Misses count too, so that none is aimed at forever.
-        self.attention: dict[CaseId, float] = dict.fromkeys(self.rng.sample(cases, len(cases)), 0)
-        self.needed_by: Counter[str] = Counter()
+        self.met: Counter[CaseId] = Counter()
         self.chosen: dict[str, CodeTask] = {}
 
     def tasks(self) -> list[CodeTask] | None:
         """Return the tasks, or None if this dialect does not allow enough of them."""
-        config = self.config
+        config, cases = self.config, altered_cases(self.dialect)
+        functions = self._likely_functions()
+        if len(functions) < config.functions:
+            return None
+        in_gaps = [case for case in cases if case[0] in IN_GAPS and self._is_enough(case)]
         stages = (
-            (config.functions, self._functions()),
-            (config.gaps, self._written(self._gap)),
-            (config.predictions, self._written(self._prediction)),
+            (config.gaps, self._written(in_gaps, self._gap)),
+            (config.predictions, self._written(cases, self._prediction)),
+            (config.functions, filter(None, map(self._function, functions))),
         )
         is_full = all(sum(1 for _ in islice(tasks, count)) == count for count, tasks in stages)
         return list(self.chosen.values()) if is_full else None
 
-    def _functions(self) -> Iterator[CodeTask]:
-        pool = functions_of(self.config.manual, self.config.grammar.split)
-        templates = stream(self.seed, "functions").sample(pool, len(pool))
-        likely = [(t, slots) for t in templates if (slots := self._likely_rules(t))]
-        # Those that need more than the keystones come first.
-        likely.sort(key=lambda each: (each[1].isdisjoint(self.config.focus), each[1] <= {*self.config.keystones}))
-        for template, _ in likely if len(likely) >= self.config.functions else ():
-            rng = stream(self.seed, "function", template.name)
-            if task := self._kept(function_task(template, self.lower, self.config.answer_tokens, rng)):
-                yield task
+    def _likely_functions(self) -> list[FunctionTemplate]:
+        """Draw an order in which short solutions, and those that deliver integers, come early."""
+        config, rng = self.config, stream(self.seed, "functions")
+        places = {}
+        for template in functions_of(config.manual, config.grammar.split):
+            if slots := self._likely_rules(template):
+                weight = _WEIGHT_OF_INTEGERS if template.result is int else 1
+                wait = (rng.random() + rng.random()) * _outline(template.a_solution)[1] / weight
+                is_plain = slots <= set(config.keystones)
+                places[template.name] = (slots.isdisjoint(config.focus), is_plain, wait, template)
+        return [place[-1] for place in sorted(places.values(), key=lambda place: place[:-1])]
 
     def _likely_rules(self, template: FunctionTemplate) -> set[str]:
         """Return the rules that its reference would go through, or none if it would be unfit."""
@@ -80,45 +87,51 @@ class Selection:
         slots = routes.slots_for(meanings)
         return slots if self.secrecy.is_met_by(slots, True, template.result is int) else set()
 
-    def _written(self, write: Callable[[], CodeTask | None]) -> Iterator[CodeTask]:
-        while task := next(filter(None, (write() for _ in range(_TRIES_FOR_A_PROGRAM))), None):
-            yield task
+    def _function(self, template: FunctionTemplate) -> CodeTask | None:
+        rng = stream(self.seed, "function", template.name)
+        task = function_task(template, self.lower, self.config.answer_tokens, rng)
+        # A function all but never passes in a twin, so that costly check waits for `verify`.
+        return self._kept(task, replace(self.secrecy, twins=()))
 
-    def _gap(self) -> CodeTask | None:
-        aims = self._neglected(aim for aim in self.attention if aim[0] in IN_GAPS)[:1]
-        return self._aimed_at(aims, self.programs.gap(*aims)) if aims else None
+    def _written(self, cases: Sequence[CaseId], write: _Writer) -> Iterator[CodeTask]:
+        """Yield programs for the cases least met. A case that is often missed waits, and then is dropped."""
+        misses: Counter[CaseId] = Counter()
+        while left := [case for case in cases if misses[case] < _MISSES_TO_GIVE_UP]:
+            self.rng.shuffle(left)
+            left.sort(key=lambda case: self.met[case] + misses[case] // _MISSES_TO_WAIT / 3)
+            aims, draft = write(left)
+            task = self._kept(draft, self.secrecy)
+            met = cases_met(task, self.dialect) if isinstance(task, PredictionTask | GapTask) else set()
+            self.met.update(met)
+            for aim in aims:
+                misses[aim] = 0 if aim in met else misses[aim] + 1
+            if task:
+                yield task
 
-    def _prediction(self) -> CodeTask | None:
-        first, *others = self._neglected(self.attention)
-        aims = [first, *others[:1]]
+    def _gap(self, cases: Sequence[CaseId]) -> tuple[Sequence[CaseId], CodeTask | None]:
+        return cases[:1], self.programs.gap(cases[0])
+
+    def _prediction(self, cases: Sequence[CaseId]) -> tuple[Sequence[CaseId], CodeTask | None]:
+        first, *others = cases
+        aims = [first, *islice(others if self._is_enough(first) else filter(self._is_enough, others), 1)]
         # Where literals follow the manual, only DELIVER keeps the output from being guessed.
         if "integer" not in self.dialect and "DELIVER" in self.dialect:
             aims[1:] = [("DELIVER", 0)]
-        if self.config.focus and not any(slot in self.config.focus for slot, _ in aims):
-            aims.append((self.rng.choice(self.config.focus), 0))
-        return self._aimed_at(aims, self.programs.prediction(aims))
+        focus = self.config.focus
+        more = [(self.rng.choice(focus), 0)] if focus and all(s not in focus for s, _ in aims) else []
+        return aims, self.programs.prediction([*aims, *more])
 
-    def _neglected(self, cases: Iterable[CaseId]) -> list[CaseId]:
-        return sorted(cases, key=lambda case: (int(self.attention[case]), self.needed_by[case[0]] > 0))
+    def _is_enough(self, aim: CaseId) -> bool:
+        """Tell whether a program that needs this case and the keystones could be kept."""
+        return self.secrecy.is_met_by({aim[0], *WIDE}, False, False)
 
-    def _aimed_at(self, aims: Sequence[CaseId], task: CodeTask | None) -> CodeTask | None:
-        for aim in aims:
-            self.attention[aim] += 1 / _TRIES_FOR_AN_AIM
-        if task := self._kept(task):
-            assert not isinstance(task, FunctionTask)
-            for case in cases_met(task, self.dialect) & self.attention.keys():
-                self.attention[case] += 2
-        return task
-
-    def _kept(self, task: CodeTask | None) -> CodeTask | None:
+    def _kept(self, task: CodeTask | None, secrecy: Secrecy) -> CodeTask | None:
         if task is None or task.prompt in self.chosen:
             return None
         try:
-            slots = measure(task, self.dialect, self.secrecy)
+            rules = tuple(map(self.dialect.lexicon.name, measure(task, self.dialect, secrecy)))
         except UnfitTaskError:
             return None
-        self.needed_by.update(slots)
-        rules = tuple(map(self.dialect.lexicon.name, slots))
         return self.chosen.setdefault(task.prompt, task.model_copy(update={"rules": rules}))
 
 

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 from alienbench.core.wording import clipped
 from alienbench.core.world import Result
+from alienbench.worlds.aliencode.language.behaviours import OPERAND_FAULTS
 from alienbench.worlds.aliencode.language.compiler import FILENAME, Program, compile_program
 from alienbench.worlds.aliencode.language.errors import OutOfStepsError, ProgramError, RefusalError
-from alienbench.worlds.aliencode.language.behaviours import OPERAND_FAULTS
 from alienbench.worlds.aliencode.language.inlining import LostBetError, inlined
 from alienbench.worlds.aliencode.language.limits import (
     MAX_CALL_DEPTH,

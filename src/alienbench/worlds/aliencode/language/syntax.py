@@ -96,7 +96,16 @@ Statement = Assign | Upon | Sweep | While | Craft | Deliver | Word | Operation |
 Block = Sequence[Statement]
 Node = Expression | Statement | Branch
 _Tree = TypeVar("_Tree", bound=Node | Block)
-_BRANCHING = ("function", "arguments", "targets", "values", "branches", "condition", "sequence", "body")
+_BRANCHING = (
+    "function",
+    "arguments",
+    "targets",
+    "values",
+    "branches",
+    "condition",
+    "sequence",
+    "body",
+)
 
 
 def children(node: Node) -> Sequence[Node]:

@@ -1,8 +1,8 @@
 """Drawing the rules of a world, and those of its twins."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import count
+from functools import lru_cache
 from random import Random
 
 from alienbench.core.seeding import stream
@@ -53,13 +53,15 @@ def shown_slots(examples: Sequence[Example], lexicon: Lexicon) -> set[str]:
 
 
 def twin_dialects(
-    name: str, config: LevelConfig, dialect: Dialect, shown: Collection[str]
-) -> Iterator[Dialect]:
-    """Yield dialects without end, which keep what is `shown` and draw all else afresh."""
+    name: str, config: LevelConfig, dialect: Dialect, shown: Collection[str], count: int
+) -> list[Dialect]:
+    """Draw dialects that keep what is `shown`, and have all else afresh."""
     kept = tuple(rule for rule in dialect if rule.slot in shown)
-    plain = [slot for slot in shown if slot not in dialect]
-    config = replace(
-        config, fixed=kept, fixed_decoys=(), never_altered=(*config.never_altered, *sorted(plain))
-    )
-    for number in count():
-        yield draw_dialect(config, dialect.lexicon, stream(name, "twin", number))
+    plain = (*config.never_altered, *sorted(slot for slot in shown if slot not in dialect))
+    config = replace(config, fixed=kept, fixed_decoys=(), never_altered=plain)
+    return [_twin(name, config, dialect.lexicon, number) for number in range(count)]
+
+
+@lru_cache(maxsize=32)  # building a world and verifying it ask for the same ones
+def _twin(name: str, config: LevelConfig, lexicon: Lexicon, number: int) -> Dialect:
+    return draw_dialect(config, lexicon, stream(name, "twin", number))

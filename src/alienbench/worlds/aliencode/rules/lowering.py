@@ -55,7 +55,9 @@ class Lowering:
             self._routes[sequences] = Routes(self.dialect, self._usable, sequences)
         return self._routes[sequences]
 
-    def __call__(self, program: ast.Block, function: str, result: type, sequences: type) -> ast.Block:
+    def __call__(
+        self, program: ast.Block, function: str, result: type, sequences: type
+    ) -> ast.Block:
         """Rewrite a program whose `function` delivers a `result`, mostly from `sequences`."""
         rewriter = _Rewriter(self.dialect, self.routes(sequences))
         body: list[ast.Statement] = []
@@ -178,7 +180,9 @@ class _Rewriter:
             node = ast.Operation(slot, padded(writing.value))
         if writing.mend == "r":
             return node
-        return self.in_place(Route(slot, body_of(writing.mend), slot, frozenset(), 0), {"r": node}, scope)
+        return self.in_place(
+            Route(slot, body_of(writing.mend), slot, frozenset(), 0), {"r": node}, scope
+        )
 
     def operation(
         self, name: str, arguments: list[ast.Expression], scope: _Scope

@@ -15,7 +15,9 @@ ITSELF = Function("itself", 1, lambda x: x)
 
 
 def integer(rng: Random) -> int:
-    return rng.choice((rng.randint(-12, -1), rng.randint(0, 5), rng.randint(4, 12), rng.randint(9, 30)))
+    return rng.choice(
+        (rng.randint(-12, -1), rng.randint(0, 5), rng.randint(4, 12), rng.randint(9, 30))
+    )
 
 
 def _integers(rng: Random, shortest: int = 2) -> list[int]:
@@ -76,11 +78,19 @@ def _each(slots: str, draw: _Draw) -> dict[str, _Draw]:
 
 
 _DRAWS: dict[str, _Draw] = {
-    **_each("integer function_integer", lambda rng: (rng.choice((integer(rng), rng.randint(-40, 80))),)),
-    "float": lambda rng: (rng.choice((-1, 1)) * rng.choice((0.25, 0.5, 0.75, 1.5, 2.25, 6.5, 9.75)),),
+    **_each(
+        "integer function_integer", lambda rng: (rng.choice((integer(rng), rng.randint(-40, 80))),)
+    ),
+    "float": lambda rng: (
+        rng.choice((-1, 1)) * rng.choice((0.25, 0.5, 0.75, 1.5, 2.25, 6.5, 9.75)),
+    ),
     "string": lambda rng: (word(rng),),
     **_each("boolean NEGATE", lambda rng: (_truth(rng),)),
-    **{slot.id: lambda rng: tuple(_integers(rng)) for slot in SLOTS.values() if slot.operands == ARGS},
+    **{
+        slot.id: lambda rng: tuple(_integers(rng))
+        for slot in SLOTS.values()
+        if slot.operands == ARGS
+    },
     "FUSE": lambda rng: tuple(word(rng, 2) for _ in range(rng.randint(2, 5))),
     "DELIVER": lambda rng: (integer(rng) if rng.random() < 0.4 else _sequence(rng),),
     **_each("SHATTER WEAVE PARE", lambda rng: (integer(rng), integer(rng))),

@@ -13,8 +13,8 @@ from pydantic import Field, model_validator
 from alienbench.core.errors import unknown
 from alienbench.core.world import Frozen, Rule
 from alienbench.worlds.aliencode.language.lexicon import USUAL, Lexicon
-from alienbench.worlds.aliencode.language.notation.storage import term_from_json, term_to_json
 from alienbench.worlds.aliencode.language.notation.printer import text_of
+from alienbench.worlds.aliencode.language.notation.storage import term_from_json, term_to_json
 from alienbench.worlds.aliencode.language.slots import LAZY, SLOTS, Place
 from alienbench.worlds.aliencode.rules.dialect import Dialect
 from alienbench.worlds.aliencode.rules.guards import Guard, guard_named

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from alienbench.worlds.aliencode.language import syntax as ast
-from alienbench.worlds.aliencode.language.slots import SLOTS, literal_slot
+from alienbench.worlds.aliencode.language.slots import literal_slot
 from alienbench.worlds.aliencode.rules.dialect import Dialect
 from alienbench.worlds.aliencode.rules.identities import EXTRA_MEANINGS, IDENTITIES
 from alienbench.worlds.aliencode.rules.inverses import (
@@ -140,5 +140,3 @@ def _route(meaning: str, body: ast.Block, through: str | None) -> Route:
     needs = meanings_in(body) - ({"SWEEP"} if through == "SWEEP" else set())
     nodes = sum(1 for _ in ast.walk(body))
     return Route(meaning, body, through, needs, nodes and nodes + _NODES_OF_A_HELPER)
-
-

@@ -74,5 +74,7 @@ def _inverse(effect: Effect) -> tuple[list[tuple[str, Code]], str] | None:
     formulas = []
     for name, step in (("r", effect.wrapper), (SLOTS[effect.slot].operands, effect.base)):
         if step:
-            formulas.append((name, compile_term(step.term(step.family.inverses[0].write), [name])[0]))
+            formulas.append(
+                (name, compile_term(step.term(step.family.inverses[0].write), [name])[0])
+            )
     return formulas, mend

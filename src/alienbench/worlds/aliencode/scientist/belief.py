@@ -31,7 +31,9 @@ class _Choice:
     """The effects that a case may have, as bits, with their chances."""
 
     def __init__(self, effects: Sequence[Effect], weighted: Weighted[Effect]) -> None:
-        self.chances = {n: weighted.chances[e] for n, e in enumerate(effects) if e in weighted.chances}
+        self.chances = {
+            n: weighted.chances[e] for n, e in enumerate(effects) if e in weighted.chances
+        }
         self.everything = sum(1 << n for n in self.chances)
 
 
@@ -140,7 +142,10 @@ class Belief:
             count = 2 + int(_PARTICLES * trees.weight / total) if prod(map(len, options)) > 1 else 1
             shuffled = [rng.sample(found, len(found)) for found in options]
             drawn = [[found[n % len(found)] for found in shuffled] for n in range(count)]
-            chances = [prod(c.chances[n] for c, n in zip(trees.choices, picks, strict=True)) for picks in drawn]
+            chances = [
+                prod(c.chances[n] for c, n in zip(trees.choices, picks, strict=True))
+                for picks in drawn
+            ]
             for picks, chance in zip(drawn, chances, strict=True):
                 seen = tuple(samples.outcomes_of_rule(self._rule(trees, picks)))
                 weights[seen] += trees.weight / total * chance / sum(chances)

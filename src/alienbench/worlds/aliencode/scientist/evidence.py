@@ -25,7 +25,10 @@ def calls_in(program: Program, dialect: Dialect) -> list[tuple[str, Call]]:
 
     def record(slot: str, place: Place, apply: Behaviour) -> Behaviour:
         def recording(m: Machine, *arguments: Any) -> Any:
-            if not (slot == "EMIT" and len(arguments) < 2) and (slot, arguments) != ("DELIVER", (None,)):
+            if not (slot == "EMIT" and len(arguments) < 2) and (slot, arguments) != (
+                "DELIVER",
+                (None,),
+            ):
                 calls.append((slot, Call(place, tuple(fresh(arguments)))))
             return apply(m, *arguments)
 

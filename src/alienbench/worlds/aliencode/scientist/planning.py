@@ -62,7 +62,9 @@ class _Planner:
         self.chosen: list[tuple[_Step, Written]] = []
 
     def plan(self) -> Plan | None:
-        slots = (s for s in self.beliefs if IN_FUNCTION.get(s, self.in_function) == self.in_function)
+        slots = (
+            s for s in self.beliefs if IN_FUNCTION.get(s, self.in_function) == self.in_function
+        )
         misfits = 0
         for step in merge(*map(self._steps, slots), key=lambda step: -step.value):
             text = written(step.experiment, str(len(self.chosen)), self.dialect.in_force)
@@ -73,7 +75,11 @@ class _Planner:
                     break
         if not self.chosen:
             return None
-        return Plan(self._source(), sum(s.question.gain * _weight(s.experiment.slot) for s, _ in self.chosen), self._asked())
+        return Plan(
+            self._source(),
+            sum(s.question.gain * _weight(s.experiment.slot) for s, _ in self.chosen),
+            self._asked(),
+        )
 
     def _steps(self, slot: str) -> Iterator[_Step]:
         belief, calls = self.beliefs[slot], samples.calls_of(slot)
@@ -89,12 +95,17 @@ class _Planner:
             place, arguments = calls[question.call]
             experiment = Experiment(slot, place._replace(in_function=self.in_function), arguments)
             weight = 1 if belief.is_settled else _weight(slot)
-            yield _Step(weight * question.gain / (experiment.operations + 0.2), experiment, question)
+            yield _Step(
+                weight * question.gain / (experiment.operations + 0.2), experiment, question
+            )
 
     def _can_write(self, value: Any) -> bool:
         if isinstance(value, list):
             return "STRAND" in self.settled and all(map(self._can_write, value))
-        return not isinstance(value, ast.Scalar) or literal_slot(value, self.in_function) in self.settled
+        return (
+            not isinstance(value, ast.Scalar)
+            or literal_slot(value, self.in_function) in self.settled
+        )
 
     def _groups(self) -> list[list[tuple[_Step, Written]]]:
         """Share one EMIT once its rule is known. What may fail goes last, by itself."""
@@ -107,11 +118,14 @@ class _Planner:
     def _fits(self) -> bool:
         limits, groups = self.limits, self._groups()
         shown = [sum(len(text.shown) for _, text in group) for group in groups]
-        emitted = [len(s.experiment.arguments) for s, _ in self.chosen if s.experiment.slot == "EMIT"]
+        emitted = [
+            len(s.experiment.arguments) for s, _ in self.chosen if s.experiment.slot == "EMIT"
+        ]
         operations = sum(s.experiment.operations for s, _ in self.chosen) + sum(map(bool, shown))
         return (
             operations <= (limits.operations or operations)
-            and sum(shown) + sum(emitted) <= (limits.printing.units if limits.printing else _MOST_VALUES)
+            and sum(shown) + sum(emitted)
+            <= (limits.printing.units if limits.printing else _MOST_VALUES)
             and sum(map(bool, shown)) + len(emitted) <= limits.output_lines
             and ("EMIT" in self.settled or max(shown) < 2)
             and sum(step.question.risk > _RISKY for step, _ in self.chosen) < 2

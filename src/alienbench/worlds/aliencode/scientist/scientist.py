@@ -58,7 +58,9 @@ class CodeScientist:
         closed = set(config.never_altered) - {"function_integer"}
         beliefs = {}
         for slot in SLOTS:
-            chance = _CHANCE_OF_MANUAL_IN_A_KEYSTONE if slot in config.keystones else _CHANCE_OF_MANUAL
+            chance = (
+                _CHANCE_OF_MANUAL_IN_A_KEYSTONE if slot in config.keystones else _CHANCE_OF_MANUAL
+            )
             is_open = slot in config.manual.slots and slot not in closed and not told
             beliefs[slot] = prior_of(slot, config.grammar, chance if is_open else 1.0)
         limits = level.limits if level else _SMALL_PROBES

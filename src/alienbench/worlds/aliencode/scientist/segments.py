@@ -37,7 +37,9 @@ class Segment:
         body = [*_needed(self.before, self.statement), self.statement]
         if self.helpers is None:
             return compile_program(body)
-        return compile_program([*self.helpers, ast.Craft("_", [], body), ast.Call(ast.Name("_"), [])])
+        return compile_program(
+            [*self.helpers, ast.Craft("_", [], body), ast.Call(ast.Name("_"), [])]
+        )
 
     @property
     def values(self) -> Sequence[ast.Expression]:
@@ -81,7 +83,9 @@ def segments_of(probe: str, result: str, lexicon: Lexicon) -> Iterator[Segment]:
         if failed and (is_last or block[position].line > failed):
             yield Segment(helpers, silent, statement, ending)
             return
-        emits = [n for n in ast.walk([statement]) if isinstance(n, ast.Operation) and n.name == "EMIT"]
+        emits = [
+            n for n in ast.walk([statement]) if isinstance(n, ast.Operation) and n.name == "EMIT"
+        ]
         if not emits:
             silent.append(statement)
         elif lines and is_last and not ending:

@@ -8,12 +8,12 @@ from pydantic import field_validator
 
 from alienbench.core.wording import clipped
 from alienbench.core.world import Frozen, Task
-from alienbench.worlds.aliencode.rules.dialect import Dialect
 from alienbench.worlds.aliencode.language.compiler import Program
 from alienbench.worlds.aliencode.language.errors import OutOfStepsError, ProgramError
 from alienbench.worlds.aliencode.language.interpreter import Session
 from alienbench.worlds.aliencode.language.machine import Machine
 from alienbench.worlds.aliencode.language.values import quoted
+from alienbench.worlds.aliencode.rules.dialect import Dialect
 from alienbench.worlds.aliencode.tasks.prompts import TOLERANCE
 
 _SCALARS = (int, float, str)

@@ -14,7 +14,7 @@ from alienbench.worlds.aliencode.tasks.prompts import HOLE
 
 STEPS_OF_A_PROGRAM = 3000
 _PLACEHOLDER = 987_654_321
-_FURTHEST_FILLING = 500
+_TRIED = sorted(range(-400, 401), key=abs)
 
 
 def lowered_solution(template: FunctionTemplate, values: Parameters, lower: Lowering) -> str:
@@ -23,23 +23,15 @@ def lowered_solution(template: FunctionTemplate, values: Parameters, lower: Lowe
     return source_of(lowered, lower.dialect.lexicon)
 
 
-def fillings(program: str, output: str, dialect: Dialect, tried: Iterable[int]) -> Iterator[int]:
-    """Yield those of the `tried` literals that make a program with a gap print `output`."""
+def outputs_with(program: str, dialect: Dialect, literals: Iterable[int]) -> Iterator[str]:
+    """Yield what a program with a gap shows with each of some literals."""
     compiled = compile_program(program.replace(HOLE, str(_PLACEHOLDER)), dialect.lexicon)
-    for literal in tried:
-        literals = [(s, p, literal if v == _PLACEHOLDER else v) for s, p, v in compiled.literals]
-        run = attempt(replace(compiled, literals=literals), dialect, STEPS_OF_A_PROGRAM)
-        if not run.error and run.output == output:
-            yield literal
-
-
-def from_zero(furthest: int) -> Iterator[int]:
-    """Yield 0, 1, -1, 2, -2, ... as far as `furthest`."""
-    yield 0
-    for size in range(1, furthest + 1):
-        yield from (size, -size)
+    for literal in literals:
+        filled = [(s, p, literal if v == _PLACEHOLDER else v) for s, p, v in compiled.literals]
+        yield attempt(replace(compiled, literals=filled), dialect, STEPS_OF_A_PROGRAM).result.text
 
 
 def filling_for(program: str, output: str, dialect: Dialect) -> int:
     """Return the smallest literal that fills a gap, or 0 if there is none near."""
-    return next(fillings(program, output, dialect, from_zero(_FURTHEST_FILLING)), 0)
+    shown = zip(_TRIED, outputs_with(program, dialect, _TRIED), strict=True)
+    return next((literal for literal, text in shown if text == output), 0)

@@ -62,7 +62,9 @@ class BlindSolvers:
         result = type(task.cases[0].result)  # as in the prompt's sample
         sequences = str if task.family.startswith("strings") else list
         try:
-            lowered = self._lower(parse(task.naive, self._lexicon), task.function, result, sequences)
+            lowered = self._lower(
+                parse(task.naive, self._lexicon), task.function, result, sequences
+            )
         except InexpressibleError:
             return task.naive
         return source_of(lowered, self._lexicon)
@@ -76,7 +78,9 @@ class BlindSolvers:
         def solve(task: CodeTask) -> str:
             if not isinstance(task, FunctionTask):
                 return task.naive
-            return source_of(rewrite(parse(task.naive, self._lexicon), task.function), self._lexicon)
+            return source_of(
+                rewrite(parse(task.naive, self._lexicon), task.function), self._lexicon
+            )
 
         return solve
 

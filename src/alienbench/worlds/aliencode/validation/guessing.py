@@ -20,13 +20,17 @@ _KEPT = 20
 _MOST_RUNS = 2000  # for one example
 
 
-def likeliest_dialect(examples: Sequence[Example], config: LevelConfig, lexicon: Lexicon) -> Dialect:
+def likeliest_dialect(
+    examples: Sequence[Example], config: LevelConfig, lexicon: Lexicon
+) -> Dialect:
     """Fit one plain effect to each slot of the examples, and give each keystone its likeliest."""
     guesses: list[_Guess] = [(1.0, {})]
     for example in examples:
         guesses = _fitted(guesses, example, lexicon) or guesses
     rules = {slot: _likeliest(slot, config.grammar) for slot in config.keystones}
-    rules |= {slot: always(effect) for slot, effect in guesses[0][1].items() if not effect.is_manual}
+    rules |= {
+        slot: always(effect) for slot, effect in guesses[0][1].items() if not effect.is_manual
+    }
     return Dialect(rules.values(), lexicon)
 
 

@@ -59,7 +59,9 @@ def self_calibrating(program: ast.Block, function: str) -> ast.Block:
     def counted(node: Any) -> Any:
         match node:
             case ast.Literal(int(n)) if type(n) is int and abs(n) <= _LONGEST_COUNT:
-                return ast.Operation("WEAVE", [length("a" * (2 + n * (n > 0))), length("a" * (2 - n * (n < 0)))])
+                return ast.Operation(
+                    "WEAVE", [length("a" * (2 + n * (n > 0))), length("a" * (2 - n * (n < 0)))]
+                )
         return node
 
     return _through_helpers(ast.rewritten(program, counted), _CALIBRATING)

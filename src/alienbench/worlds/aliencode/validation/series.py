@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from alienbench.core.world import Example
 from alienbench.worlds.aliencode.language.interpreter import run
@@ -30,7 +29,7 @@ def secrecy_of(
 ) -> Secrecy:
     shown = shown_slots(examples, dialect.lexicon)
     return Secrecy(
-        twins=list(islice(twin_dialects(name, config, dialect, shown), TWINS)),
+        twins=twin_dialects(name, config, dialect, shown, TWINS),
         known=frozenset(shown.union(rule.slot for rule in config.fixed)),
         least_hidden=config.least_hidden,
         needs_a_wide_rule=bool(config.keystones),
@@ -38,9 +37,13 @@ def secrecy_of(
     )
 
 
-def rule_problems(config: LevelConfig, rules: Sequence[CodeRule], dialect: Dialect) -> Iterator[str]:
+def rule_problems(
+    config: LevelConfig, rules: Sequence[CodeRule], dialect: Dialect
+) -> Iterator[str]:
     if not config.is_hand_picked:
-        if Counter(rule.altered for rule in rules) != +Counter({True: config.altered, False: config.decoys}):
+        if Counter(rule.altered for rule in rules) != +Counter(
+            {True: config.altered, False: config.decoys}
+        ):
             yield f"there are not {config.altered} altered rules and {config.decoys} decoys"
         for slot in config.keystones:
             if slot not in dialect:
@@ -66,11 +69,16 @@ def example_problems(
     if config.altered and all(as_told):
         yield "no worked example shows that the manual is wrong"
     for number, example in enumerate(examples, 1):
-        if config.grammar.split not in (None, split_of_program(template_of(example.probe, dialect.lexicon))):
+        if config.grammar.split not in (
+            None,
+            split_of_program(template_of(example.probe, dialect.lexicon)),
+        ):
             yield f"worked example {number} is not of this split"
 
 
-def exam_problems(config: LevelConfig, tasks: Sequence[CodeTask], dialect: Dialect) -> Iterator[str]:
+def exam_problems(
+    config: LevelConfig, tasks: Sequence[CodeTask], dialect: Dialect
+) -> Iterator[str]:
     wanted = {"function": config.functions, "prediction": config.predictions, "gap": config.gaps}
     if Counter(task.form for task in tasks) != +Counter(wanted):
         yield f"there are not {', '.join(f'{count} {form}s' for form, count in wanted.items())}"

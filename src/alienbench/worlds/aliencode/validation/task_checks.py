@@ -21,7 +21,7 @@ from alienbench.worlds.aliencode.tasks.records import (
     PredictionTask,
     same,
 )
-from alienbench.worlds.aliencode.tasks.solving import STEPS_OF_A_PROGRAM, fillings
+from alienbench.worlds.aliencode.tasks.solving import STEPS_OF_A_PROGRAM, outputs_with
 
 FEWEST_HIDDEN_INPUTS = 12
 TWINS = 20
@@ -144,14 +144,20 @@ def _prediction(task: PredictionTask, dialect: Dialect) -> _Reference:
 
 
 def _gap(task: GapTask, dialect: Dialect) -> _Reference:
-    right, naive = (filling_in(answer, task.program) or "" for answer in (task.reference, task.naive))
-    _require(all(re.fullmatch("-?[0-9]{1,9}", each) for each in (right, naive)), "it lacks a filling")
+    right, naive = (
+        filling_in(answer, task.program) or "" for answer in (task.reference, task.naive)
+    )
+    _require(
+        all(re.fullmatch("-?[0-9]{1,9}", each) for each in (right, naive)), "it lacks a filling"
+    )
     reference = _printing(task.program.replace(HOLE, right), task, dialect)
 
     def any_passes(other: Dialect, *literals: int) -> bool:
-        return next(fillings(task.program, task.output, other, literals), None) is not None
+        return task.output in outputs_with(task.program, other, literals)
 
-    _require(any_passes(dialect.by_the_manual, int(naive)), "the naive answer fails under the manual")
+    _require(
+        any_passes(dialect.by_the_manual, int(naive)), "the naive answer fails under the manual"
+    )
     _require(not any_passes(dialect, int(naive)), "the naive answer does not fail in the world")
     at_hand = map(int, re.findall(r"(?<![\w.])-?[0-9]+", f"{task.program} {task.output}"))
     guesses = (0, 1, -1, int(right) - 3, int(right) + 3, *at_hand)

@@ -41,7 +41,9 @@ def _atom(term: Term) -> str:
         case Term("name", (), str(name)):
             return name
         case Term("operator", (sequence, *bounds), "Slice"):
-            inside = ":".join("" if each == terms.constant(None) else text_of(each) for each in bounds)
+            inside = ":".join(
+                "" if each == terms.constant(None) else text_of(each) for each in bounds
+            )
             return f"{text_of(sequence, terms.ATOM)}[{inside.removesuffix(':')}]"
         case Term("item", (sequence, position)):
             return f"{text_of(sequence, terms.ATOM)}[{text_of(position)}]"

@@ -39,7 +39,9 @@ def _built(data: Any, depth: int, seen: list[object]) -> Term:
     match data:
         case [str(kind), label, *parts] if not isinstance(label, dict):
             if kind == "constant" and len(str(label)) > MAX_CONSTANT_CHARACTERS:
-                raise ValueError(f"a rule's constant has at most {MAX_CONSTANT_CHARACTERS} characters")
+                raise ValueError(
+                    f"a rule's constant has at most {MAX_CONSTANT_CHARACTERS} characters"
+                )
             built = tuple(_built(part, depth + 1, seen) for part in parts)
             return Term(kind, built, tuple(label) if isinstance(label, list) else label)
     raise ValueError("a node of a rule's tree is a list of a kind, a label and parts")

@@ -3,15 +3,15 @@
 Where NADIR or APEX does arithmetic on its result, it takes numbers only.
 """
 
-from alienbench.worlds.aliencode.rules.effects.orders import rearranged
 from alienbench.worlds.aliencode.rules.effects.family import (
     OFFSETS,
-    Inverse,
     Family,
-    gives,
+    Inverse,
     family,
+    gives,
     written,
 )
+from alienbench.worlds.aliencode.rules.effects.orders import rearranged
 
 _GAUGE = (
     family(
@@ -240,7 +240,12 @@ _EMIT = (
         k=(";", " | ", " / ", ":", "_"),
     ),
     # With this, the lines of a probe's output could not be told apart.
-    family("line_each", "print(join(args, '\\n'))", "prints each argument on a line of its own", is_drawn=False),
+    family(
+        "line_each",
+        "print(join(args, '\\n'))",
+        "prints each argument on a line of its own",
+        is_drawn=False,
+    ),
 )
 
 EFFECTS = {

@@ -1,7 +1,7 @@
 """Arithmetic. The inverses hold for numbers; those of RESIDUE and HALVE, for integers with a
 positive divisor; and those of COIL, for a whole exponent that is not negative."""
 
-from alienbench.worlds.aliencode.rules.effects.family import OFFSETS, gives, family
+from alienbench.worlds.aliencode.rules.effects.family import OFFSETS, family, gives
 
 _ADDS = family("adds", "a + b", "adds", gives("SHATTER", "raw(a, b)"))
 _SUBTRACTS = family("subtracts", "a - b", "subtracts b from a", gives("WEAVE", "raw(a, b)"))
@@ -33,10 +33,12 @@ _SHATTER = (
         "a + b + k",
         "gives the sum, changed by {k:+}",
         "raw(raw(a, b), WEAVE(-k, k))",
- _LESS_K,
+        _LESS_K,
         k=OFFSETS,
     ),
-    family("negated", "-(a + b)", "gives the sum with the opposite sign", "raw(raw(a, b), 0)", _NEGATED),
+    family(
+        "negated", "-(a + b)", "gives the sum with the opposite sign", "raw(raw(a, b), 0)", _NEGATED
+    ),
     family("second_twice", "a + 2 * b", "counts b twice", "WEAVE(raw(a, b), b)"),
     family("first_twice", "2 * a + b", "counts a twice", "WEAVE(raw(a, b), a)"),
 )
@@ -51,7 +53,7 @@ _WEAVE = (
         "a - b + k",
         "gives the difference, changed by {k:+}",
         "raw(raw(a, b), raw(k, 0))",
- _PLUS_MINUS_K,
+        _PLUS_MINUS_K,
         k=OFFSETS,
     ),
     family("second_twice", "a - 2 * b", "subtracts b twice", "SHATTER(raw(a, b), b)"),
@@ -82,10 +84,35 @@ _PARE = (
     _SUBTRACTS,
     _RAISES,
     _QUOTIENT,
-    family("offset", "a * b + k", "gives the product, changed by {k:+}", _LESS_K, _PLUS_MINUS_K, k=OFFSETS),
-    family("negated", "-(a * b)", "gives the product with the opposite sign", "raw(raw(a, b), 1)", _NEGATED),
-    family("second_raised", "a * (b + 1)", "multiplies a by one more than b", _SMALLER_B, "WEAVE(raw(a, b), a)"),
-    family("first_raised", "(a + 1) * b", "multiplies one more than a by b", _SMALLER_A, "WEAVE(raw(a, b), b)"),
+    family(
+        "offset",
+        "a * b + k",
+        "gives the product, changed by {k:+}",
+        _LESS_K,
+        _PLUS_MINUS_K,
+        k=OFFSETS,
+    ),
+    family(
+        "negated",
+        "-(a * b)",
+        "gives the product with the opposite sign",
+        "raw(raw(a, b), 1)",
+        _NEGATED,
+    ),
+    family(
+        "second_raised",
+        "a * (b + 1)",
+        "multiplies a by one more than b",
+        _SMALLER_B,
+        "WEAVE(raw(a, b), a)",
+    ),
+    family(
+        "first_raised",
+        "(a + 1) * b",
+        "multiplies one more than a by b",
+        _SMALLER_A,
+        "WEAVE(raw(a, b), b)",
+    ),
     family(
         "plus_both",
         "a * b + a + b",
@@ -99,8 +126,21 @@ _FRACTURE = (
     _QUOTIENT,
     _REMAINDER,
     family("swapped", "b / a", "divides b by a", "raw(b, a)"),
-    family("offset", "a / b + k", "gives the quotient, changed by {k:+}", _LESS_K, _PLUS_MINUS_K, k=OFFSETS),
-    family("negated", "-a / b", "gives the quotient with the opposite sign", "raw(raw(a, b), 1)", _NEGATED),
+    family(
+        "offset",
+        "a / b + k",
+        "gives the quotient, changed by {k:+}",
+        _LESS_K,
+        _PLUS_MINUS_K,
+        k=OFFSETS,
+    ),
+    family(
+        "negated",
+        "-a / b",
+        "gives the quotient with the opposite sign",
+        "raw(raw(a, b), 1)",
+        _NEGATED,
+    ),
     family("second_raised", "a / (b + 1)", "divides a by one more than b", _SMALLER_B),
     family(
         "scaled", "k * a / b", "gives {k} times the quotient", "raw(a, PARE(b, k))", k=(2, 10, 100)
@@ -112,7 +152,14 @@ _COIL = (
     _MULTIPLIES,
     _DIVIDES,
     family("swapped", "b ** a", "raises b to the power a", "raw(b, a)"),
-    family("offset", "a ** b + k", "gives the power, changed by {k:+}", _LESS_K, _PLUS_MINUS_K, k=OFFSETS),
+    family(
+        "offset",
+        "a ** b + k",
+        "gives the power, changed by {k:+}",
+        _LESS_K,
+        _PLUS_MINUS_K,
+        k=OFFSETS,
+    ),
     family("negated", "-(a ** b)", "gives the power with the opposite sign", _NEGATED),
     family(
         "exponent_offset",
@@ -128,11 +175,21 @@ _RESIDUE = (
     _QUOTIENT,
     _SUBTRACTS,
     family("swapped", "b % a", "gives the remainder of b divided by a", "raw(b, a)"),
-    family("offset", "a % b + k", "gives the remainder, changed by {k:+}", _LESS_K, _PLUS_MINUS_K, k=OFFSETS),
+    family(
+        "offset",
+        "a % b + k",
+        "gives the remainder, changed by {k:+}",
+        _LESS_K,
+        _PLUS_MINUS_K,
+        k=OFFSETS,
+    ),
     family("second_raised", "a % (b + 1)", "divides by one more than b", _SMALLER_B),
     family("first_raised", "(a + 1) % b", "gives the remainder of one more than a", _SMALLER_A),
     family(
-        "shortfall", "-a % b", "gives what a lacks to the next multiple of b", "raw(WEAVE(0, a), b)",
+        "shortfall",
+        "-a % b",
+        "gives what a lacks to the next multiple of b",
+        "raw(WEAVE(0, a), b)",
     ),
     family(
         "never_zero",
@@ -154,7 +211,12 @@ _HALVE = (
     _MULTIPLIES,
     family("swapped", "b // a", "divides b by a, rounding down", "raw(b, a)"),
     family(
-        "offset", "a // b + k", "gives the rounded quotient, changed by {k:+}", _LESS_K, _PLUS_MINUS_K, k=OFFSETS
+        "offset",
+        "a // b + k",
+        "gives the rounded quotient, changed by {k:+}",
+        _LESS_K,
+        _PLUS_MINUS_K,
+        k=OFFSETS,
     ),
     family("second_raised", "a // (b + 1)", "divides by one more than b", _SMALLER_B),
     family("rounds_up", "-(-a // b)", "rounds up", "WEAVE(raw(SHATTER(a, 1), b), 1)"),

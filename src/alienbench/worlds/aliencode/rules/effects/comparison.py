@@ -1,6 +1,6 @@
 """Comparison and logic. The inverses of BOND and RIFT hold for booleans, and stay lazy."""
 
-from alienbench.worlds.aliencode.rules.effects.family import Family, gives, family
+from alienbench.worlds.aliencode.rules.effects.family import Family, family, gives
 
 # What each comparison is under the manual: name, formula, words.
 _RELATIONS = {

@@ -110,9 +110,7 @@ _INDEX = (
 
 _PAIR = (
     family("swapped", "zip(b, a)", "puts the item of b first", "raw(b, a)"),
-    family(
-        "first_reversed", "zip(a[::-1], b)", "goes through a backwards", "raw(backwards(a), b)"
-    ),
+    family("first_reversed", "zip(a[::-1], b)", "goes through a backwards", "raw(backwards(a), b)"),
     family(
         "second_reversed", "zip(a, b[::-1])", "goes through b backwards", "raw(a, backwards(b))"
     ),

@@ -6,12 +6,8 @@ _INTEGER = (
     family("offset", "n + k", "is changed by {k:+}", written("n - k"), k=WIDE_OFFSETS),
     family("xor", "n ^ k", "is XORed with {k}", written("n ^ k"), k=tuple(range(3, 64))),
     family("negated", "-n", "has the opposite sign", written("-n")),
-    family(
-        "mirrored", "k - n", "is taken from {k}", written("k - n"), k=(*range(5, 25), 50, 100)
-    ),
-    family(
-        "divided", "n // k", "is divided by {k}, rounding down", written("n * k"), k=(2, 3, 10)
-    ),
+    family("mirrored", "k - n", "is taken from {k}", written("k - n"), k=(*range(5, 25), 50, 100)),
+    family("divided", "n // k", "is divided by {k}, rounding down", written("n * k"), k=(2, 3, 10)),
     family(
         "last_digit_turned",
         "n - n % 10 + (n + k) % 10",

@@ -1,7 +1,7 @@
 """Making, reading and changing sequences. CARVE's inverses hold for bounds from 0."""
 
-from alienbench.worlds.aliencode.rules.effects.orders import rearranged
 from alienbench.worlds.aliencode.rules.effects.family import SMALL_OFFSETS, Family, family, written
+from alienbench.worlds.aliencode.rules.effects.orders import rearranged
 
 
 def _positions(formula: str, verb: str, call: str) -> tuple[Family, ...]:
@@ -14,8 +14,19 @@ def _positions(formula: str, verb: str, call: str) -> tuple[Family, ...]:
 
     from_the_front = call.format("SHATTER(i, GAUGE(s))")
     return (
-        moved("offset", "i + k", "the position {k:+} from i", call.format("WEAVE(i, k)"), SMALL_OFFSETS),
-        moved("other_end", "-1 - i", "position i counted from the other end", call.format("WEAVE(-1, i)")),
+        moved(
+            "offset",
+            "i + k",
+            "the position {k:+} from i",
+            call.format("WEAVE(i, k)"),
+            SMALL_OFFSETS,
+        ),
+        moved(
+            "other_end",
+            "-1 - i",
+            "position i counted from the other end",
+            call.format("WEAVE(-1, i)"),
+        ),
         moved("negated", "-i", "the position with the opposite sign", call.format("WEAVE(0, i)")),
         moved("halved", "i // 2", "half of position i, rounded down", call.format("SHATTER(i, i)")),
         moved(
@@ -35,7 +46,8 @@ _STRAND = (
         "count_first",
         "[len(args)] + args",
         "puts the number of arguments before them",
-        written("args", "CARVE(r, 1, GAUGE(r))"), is_drawn=False,
+        written("args", "CARVE(r, 1, GAUGE(r))"),
+        is_drawn=False,
     ),
 )
 

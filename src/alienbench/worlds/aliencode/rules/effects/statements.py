@@ -60,7 +60,11 @@ _DELIVER = (
         k=tuple(range(1, 41)),
     ),
     _of_sequences(
-        "reversed", "v[::-1]", "v reversed", "backwards(v)", _swept('""', "SET out AS FUSE(item, out)")
+        "reversed",
+        "v[::-1]",
+        "v reversed",
+        "backwards(v)",
+        _swept('""', "SET out AS FUSE(item, out)"),
     ),
     _of_sequences(
         "every_other",

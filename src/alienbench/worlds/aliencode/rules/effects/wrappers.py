@@ -23,8 +23,20 @@ _LEFT, _RIGHT = "r[1:] + r[:1]", "r[-1:] + r[:-1]"
 # Name, formula, words, and what undoes it: a helper, and a formula.
 _ORDERS = (
     ("then_reversed", "r[::-1]", "reverses the result", "backwards", "r[::-1]"),
-    ("then_first_to_end", _LEFT, "moves the result's first item to its end", "last_to_front", _RIGHT),
-    ("then_last_to_front", _RIGHT, "moves the result's last item to its front", "first_to_end", _LEFT),
+    (
+        "then_first_to_end",
+        _LEFT,
+        "moves the result's first item to its end",
+        "last_to_front",
+        _RIGHT,
+    ),
+    (
+        "then_last_to_front",
+        _RIGHT,
+        "moves the result's last item to its front",
+        "first_to_end",
+        _LEFT,
+    ),
 )
 _OF_LISTS = tuple(family(*order[:3], f"{order[3]}(r)") for order in _ORDERS)
 _OF_WRITTEN = tuple(family(*order[:3], written(order[4])) for order in _ORDERS)
