@@ -69,7 +69,7 @@ class CodeWorld(World):
         return grading.grade(_own(task), reply, self.dialect, self.limits)
 
     def twins(self, count: int) -> list[Self]:
-        """Draw worlds with this briefing and other rules. They have no tasks, and grade this one's."""
+        """Draw worlds with this briefing and other rules. They have no tasks, but grade these."""
         if self.generator != GENERATOR:
             raise InputError(f"{self.name} is from another generator, whose twins cannot be drawn")
         if type(count) is not int or not 0 <= count <= MAX_TWINS:

@@ -34,7 +34,9 @@ class Claim:
 def holds(claim: Claim, slot: str, true: Alteration | None) -> bool:
     """Compare a claim with a rule, or with the manual, at every place that either may depend on."""
     terms = [claim.term, *([true.term] if true else [])]
-    places = PLACES if any(t.uses(name) for t in terms for name in Place._fields) else (TOP,)
+    places: Sequence[Place] = (
+        PLACES if any(t.uses(name) for t in terms for name in Place._fields) else (TOP,)
+    )
     if slot in ("integer", "function_integer"):
         places = tuple(place._replace(in_function=slot != "integer") for place in places)
     return any(

@@ -50,14 +50,18 @@ def written(experiment: Experiment, tag: str, rule_of: RuleOf) -> Written:
 
 
 def _sweeping(sequence: ast.Expression, tag: str) -> Written:
-    """Keep the first item and the last two, which takes no operation."""
-    s, item, first, before, last = (
-        ast.Name(n + tag) for n in ("s", "x", "first", "before", "last")
-    )
-    shifting = [ast.Assign([before], [last]), ast.Assign([last], [item])]
-    starts = [ast.Assign([s], [sequence]), ast.Assign([last], [s])]
-    loops = [ast.Sweep([item], s, shifting), ast.Sweep([first], s, [ast.Word("CEASE")])]
-    return Written([*starts, *loops], [first, before, last])
+    """Keep the first two items and the last, which takes no operation."""
+    s, first, second, last, seen = (ast.Name(n + tag) for n in ("s", "a", "b", "z", "seen"))
+    cease = ast.Word("CEASE")
+    once_more: ast.Block = [ast.Upon([ast.Branch(seen, [cease])]), ast.Assign([seen], [s])]
+    statements: list[ast.Statement] = [
+        ast.Assign([s], [sequence]),
+        ast.Sweep([first], s, [cease]),
+        ast.Assign([seen], [ast.Literal("")]),  # it is false in every world
+        ast.Sweep([second], s, once_more),
+        ast.Sweep([last], s, [ast.Word("IDLE")]),
+    ]
+    return Written(statements, [first, second, last])
 
 
 def probe_of(groups: Sequence[Sequence[Written]], in_function: bool) -> ast.Block:

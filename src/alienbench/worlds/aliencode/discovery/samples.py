@@ -1,7 +1,7 @@
 """The arguments on which a stated rule is compared with the true one.
 
-They part the effects and the guards of a slot, and vary in sign, size, length and kind, so that a near
-miss shows too. Operands also come the other way round, for the effects that take them so.
+They part the effects and the guards of a slot, and vary in sign, size, length and kind, so that a
+near miss shows too. Operands also come the other way round, for the effects that take them so.
 """
 
 from itertools import permutations, product

@@ -1,7 +1,7 @@
 """Writing a few lines of program that put one case of one rule to use.
 
 A piece is a call on everyday operands, at the top level, in a function or in a loop, and prints
-the result. Pieces are the same at every level, so that a level's tasks are no longer than another's.
+the result. Pieces are the same at every level, so that no level's tasks are longer.
 """
 
 from collections.abc import Collection, Sequence

@@ -94,14 +94,18 @@ class Selection:
         return self._kept(task, replace(self.secrecy, twins=()))
 
     def _written(self, cases: Sequence[CaseId], write: _Writer) -> Iterator[CodeTask]:
-        """Yield programs for the cases least met. A case that is often missed waits, and then is dropped."""
+        """Yield programs for the cases least met. One that is often missed waits or is dropped."""
         misses: Counter[CaseId] = Counter()
         while left := [case for case in cases if misses[case] < _MISSES_TO_GIVE_UP]:
             self.rng.shuffle(left)
             left.sort(key=lambda case: self.met[case] + misses[case] // _MISSES_TO_WAIT / 3)
             aims, draft = write(left)
             task = self._kept(draft, self.secrecy)
-            met = cases_met(task, self.dialect) if isinstance(task, PredictionTask | GapTask) else set()
+            met = (
+                cases_met(task, self.dialect)
+                if isinstance(task, PredictionTask | GapTask)
+                else set()
+            )
             self.met.update(met)
             for aim in aims:
                 misses[aim] = 0 if aim in met else misses[aim] + 1
@@ -113,12 +117,17 @@ class Selection:
 
     def _prediction(self, cases: Sequence[CaseId]) -> tuple[Sequence[CaseId], CodeTask | None]:
         first, *others = cases
-        aims = [first, *islice(others if self._is_enough(first) else filter(self._is_enough, others), 1)]
+        aims = [
+            first,
+            *islice(others if self._is_enough(first) else filter(self._is_enough, others), 1),
+        ]
         # Where literals follow the manual, only DELIVER keeps the output from being guessed.
         if "integer" not in self.dialect and "DELIVER" in self.dialect:
             aims[1:] = [("DELIVER", 0)]
         focus = self.config.focus
-        more = [(self.rng.choice(focus), 0)] if focus and all(s not in focus for s, _ in aims) else []
+        more = (
+            [(self.rng.choice(focus), 0)] if focus and all(s not in focus for s, _ in aims) else []
+        )
         return aims, self.programs.prediction([*aims, *more])
 
     def _is_enough(self, aim: CaseId) -> bool:

@@ -41,7 +41,7 @@ class Program:
     @property
     def slots(self) -> set[str]:
         """Every slot on which its result may depend."""
-        slots = {use[0] for use in (*self.literals, *self.uses)}
+        slots = {slot for slot, _, _ in self.literals} | {slot for slot, _ in self.uses}
         return slots | {"integer"} if "function_integer" in slots else slots
 
     def line_of(self, python_line: int) -> int | None:

@@ -21,7 +21,8 @@ manual."""
 _GUARDS = """\
 Any other rule has at most {cases} cases. Which of them holds may depend on the operands (their \
 parity, sign, size against a small bound, length or number, type, or which is the larger) and on \
-the place where it is written (inside a function, or in the block of a loop), and on nothing else."""
+the place where it is written (inside a function, or in the block of a loop), and on \
+nothing else."""
 _NO_GUARDS = "Any other rule has one case, whatever the operands and the place."
 _COMPOSED = " A case may make two changes, one after the other."
 

@@ -93,8 +93,8 @@ LEVELS = {
     Level.FULL: LevelConfig(),
     Level.HARD: _hard((0.3, 0.7), composed=0.0, operations=12),
     Level.HARD2: _hard((0.0, 1.0), composed=0.4, operations=8),
-    Level.HARD3: _hard((0.0, 0.4, 0.6), composed=0.4, operations=6),
-    Level.HARD4: _hard((0.0, 0.0, 1.0), composed=0.5, operations=5),
+    Level.HARD3: _hard((0.0, 0.4, 0.6), composed=0.4, operations=5),
+    Level.HARD4: _hard((0.0, 0.0, 1.0), composed=0.5, operations=3),
 }
 
 NAMED = {

@@ -47,7 +47,7 @@ def draw_decoys(config: LevelConfig, dialect: Dialect, rng: Random) -> list[str]
 
 
 def shown_slots(examples: Sequence[Example], lexicon: Lexicon) -> set[str]:
-    """Return the slots that worked examples use. Each EMIT has one argument, which no rule alters."""
+    """Return the slots that worked examples use. Their EMITs have one argument, and so no rule."""
     programs = (compile_program(example.probe, lexicon) for example in examples)
     return {slot for program in programs for slot in program.slots} - {"EMIT"}
 

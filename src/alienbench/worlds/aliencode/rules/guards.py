@@ -55,6 +55,7 @@ def _of_number(n: str, *wanted: str | int, among_others: bool = False) -> list[G
         "positive": (f"{n} > 0", "positive", f"OVER({n}, 0)"),
     }
     guards = []
+    edges: tuple[int, ...]
     for each in wanted:
         if isinstance(each, int):
             name, edges = f"above_{each}", (each - 1, each, each + 1, each + 2)

@@ -58,7 +58,7 @@ def cases_for(rule: Alteration, meaning: str, sequences: type) -> list[Case]:
     if meaning.endswith("_OF_TWO") or rule.slot == "DELIVER":
         known = (0, 0) if rule.slot != "DELIVER" else (_VALUES.get(meaning.partition("_")[2]),)
         return [Case(None, rule.cases[rule.case_for(known, IN_A_HELPER)].effect)]
-    cases = []
+    cases: list[Case] = []
     for guard, effect in rule.cases_at(IN_A_HELPER):
         if guard is None or guard.name == sequences.__name__:
             return [*cases, Case(None, effect)]

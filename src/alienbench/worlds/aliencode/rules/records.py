@@ -57,7 +57,10 @@ class CodeRule(Rule):
     @cached_property
     def alteration(self) -> Alteration | None:
         cases = (
-            Case(case.guard and _guard(self.slot, case.guard), _effect(self.slot, case.effect))
+            Case(
+                _guard(self.slot, case.guard) if case.guard else None,
+                _effect(self.slot, case.effect),
+            )
             for case in self.cases
         )
         return Alteration(self.slot, tuple(cases)) if self.cases else None
@@ -87,7 +90,7 @@ def stored_cases(alteration: Alteration) -> tuple[StoredCase, ...]:
         return StoredPart(name=part.name, tree=term_to_json(part.term))
 
     return tuple(
-        StoredCase(guard=guard and stored(guard), effect=stored(effect))
+        StoredCase(guard=stored(guard) if guard else None, effect=stored(effect))
         for guard, effect in alteration.cases
     )
 

@@ -36,7 +36,7 @@ def _written(slot: str, wanted: Any, place: Place, rule_of: RuleOf) -> Any:
 def calling(
     slot: str, operands: Sequence[ast.Expression], tag: str = ""
 ) -> tuple[list[ast.Statement], list[ast.Expression]]:
-    """Return the statements that use a slot, and then what shows the result. `tag` ends each name."""
+    """Return the statements that use a slot, and what shows the result. `tag` ends each name."""
     if slot in LITERALS:
         return [], list(operands)
     if slot == "assignment":

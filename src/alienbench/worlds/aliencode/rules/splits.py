@@ -5,13 +5,14 @@ from alienbench.worlds.aliencode.rules.effects.family import Family
 
 # All others are for training. No name may change sides: a model may have been trained on it.
 _TEST = {
-    "changes of sign": "negated mirrored minus sign_of_first distance unsigned shortfall from_the_end",
+    "signs": "negated mirrored minus sign_of_first distance unsigned shortfall from_the_end",
     "swaps": "swapped subtracts_swapped first_two_swapped case_swapped",
     "rotations": "first_to_end last_to_front smallest_last largest_first before_last second_last",
     "dropped items": "drops_first drops_last ignores_first ignores_last second_ahead keeps_rest",
     "changes of type": "tuple lists wrapped opposite_number gives_list",
     "counting twice": "second_twice first_twice plus_both twice doubled",
-    "rounding": "rounds_up rounds_to_nearest rounds_to_zero rounded_to_even stops_at_zero never_zero",
+    "rounding": "rounds_up rounds_to_nearest rounds_to_zero rounded_to_even",
+    "zero": "stops_at_zero never_zero",
     "comparison": "unequal less at_least",
     "logic": "neither not_both second_only implies exactly_one none not_all majority",
     "others": "xor length rejects maps line_each",

@@ -15,12 +15,13 @@ from alienbench.worlds.aliencode.rules.trees import Alteration, Effect
 WRITTEN = (*LITERALS, "STRAND", "KNOT", "FUSE", "EMIT")
 
 _INTEGERS = range(-20, 61)
+_ARGUMENT_LISTS = tuple([*range(1, n)] for n in range(1, 9))
 _MUST_BE_WRITABLE: dict[str, Sequence[Any]] = {
     "integer": _INTEGERS,
     "function_integer": _INTEGERS,
     "float": (0.0, 0.25, -0.5, 1.0, 1.5, -2.25, 6.5),
     "string": ["abcdefg"[:length] for length in range(8)],
-    **dict.fromkeys(("STRAND", "KNOT", "FUSE", "EMIT"), [[*range(1, n)] for n in range(1, 9)]),
+    **dict.fromkeys(("STRAND", "KNOT", "FUSE", "EMIT"), _ARGUMENT_LISTS),
 }
 
 

@@ -1,4 +1,4 @@
-"""From a segment to evidence about one slot: a call, and the effects that explain what was shown."""
+"""From a segment to evidence about one slot: a call, and the effects that explain it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

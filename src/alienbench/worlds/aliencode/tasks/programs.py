@@ -1,4 +1,4 @@
-"""What can be told of the program of a prediction or a gap: its template, and the cases it meets."""
+"""The program of a prediction or a gap: its template, and the cases that it meets."""
 
 import hashlib
 import re
@@ -24,7 +24,7 @@ _LITERALS = re.compile(rf"{_LITERAL}(?:, {_LITERAL})*")
 
 
 def template_of(program: str, lexicon: Lexicon) -> str:
-    """Name a program's skeleton: its text with the usual names, and each run of literals blanked."""
+    """Name a program's skeleton: its text in the usual names, with runs of literals blanked."""
     blanked = _LITERALS.sub("_", program)
     skeleton = re.sub(r"\w+", lambda word: lexicon.operations.get(word[0], word[0]), blanked)
     return f"program-{hashlib.sha256(skeleton.encode('utf-8')).hexdigest()[:12]}"

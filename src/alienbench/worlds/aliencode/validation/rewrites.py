@@ -71,7 +71,8 @@ def negated(program: ast.Block, function: str) -> ast.Block:
     """Deliver the opposite truth value."""
     (main,) = (node for node in program if isinstance(node, ast.Craft) and node.name == function)
     names = ", ".join(parameter.name for parameter in main.parameters)
-    opposite = f"CRAFT {function}({names}):\n    UPON trusted({names}):\n        DELIVER NO\n    DELIVER YES"
+    body = f"    UPON trusted({names}):\n        DELIVER NO\n    DELIVER YES"
+    opposite = f"CRAFT {function}({names}):\n{body}"
     trusted = ast.Craft("trusted", main.parameters, main.body)
     return [*(trusted if node is main else node for node in program), *parse(opposite)]
 
