@@ -21,5 +21,6 @@ class Limits(Frozen):
     output_lines: PositiveInt
     output_characters: PositiveInt
     answer_tokens: PositiveInt | None
+    answer_operations: PositiveInt | None  # that a function may execute for one input
     # An answer's top level is run afresh for each input, and calls none of its functions.
     isolates_answers: bool

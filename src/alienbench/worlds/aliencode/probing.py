@@ -1,20 +1,15 @@
 """The tool `run_aliencode`, and the limits on one call of it."""
 
-from typing import Any
-
 from alienbench.core.world import Observation, Tool
 from alienbench.worlds.aliencode.language import syntax as ast
-from alienbench.worlds.aliencode.language.behaviours import Behaviour
 from alienbench.worlds.aliencode.language.compiler import Program, compile_program
 from alienbench.worlds.aliencode.language.errors import ProgramError
 from alienbench.worlds.aliencode.language.interpreter import Run, attempt
 from alienbench.worlds.aliencode.language.lexer import physical_lines
 from alienbench.worlds.aliencode.language.lexicon import Lexicon
 from alienbench.worlds.aliencode.language.limits import MAX_STEPS
-from alienbench.worlds.aliencode.language.machine import Machine
 from alienbench.worlds.aliencode.language.parser import parse
 from alienbench.worlds.aliencode.language.semantics import Semantics
-from alienbench.worlds.aliencode.language.slots import OPERATIONS, Place
 from alienbench.worlds.aliencode.limits import Limits, PrintPrice
 
 
@@ -54,8 +49,8 @@ def probe(source: str, semantics: Semantics, limits: Limits) -> Observation:
         program = admitted(source, semantics.lexicon, limits)
     except NotRunError as error:
         return Observation(str(error), ran=False, units=0)
-    run, executed = metered_run(program, semantics, limits, MAX_STEPS)
-    units = _printed(program.tree, limits.printing) if limits.printing else executed
+    run = metered_run(program, semantics, limits, MAX_STEPS)
+    units = _printed(program.tree, limits.printing) if limits.printing else run.operations
     return Observation(run.result.text, ran=True, units=units)
 
 
@@ -78,27 +73,13 @@ def admitted(source: str, lexicon: Lexicon, limits: Limits) -> Program:
     return compile_program(tree)
 
 
-def metered_run(
-    program: Program, semantics: Semantics, limits: Limits, steps: int
-) -> tuple[Run, int]:
-    """Return the run with its output cut as an agent sees it, and the operations executed."""
-    executed = 0
-
-    def meter(slot: str, place: Place, apply: Behaviour) -> Behaviour:
-        def paying(m: Machine, *arguments: Any) -> Any:
-            nonlocal executed
-            if executed == limits.operations:
-                raise ProgramError(f"the probe used up its {executed} operations")
-            executed += 1
-            return apply(m, *arguments)
-
-        return paying if slot in OPERATIONS else apply
-
-    run = attempt(program, semantics, steps, meter if limits.operations else None)
+def metered_run(program: Program, semantics: Semantics, limits: Limits, steps: int) -> Run:
+    """Run a probe, and cut its output as an agent sees it."""
+    run = attempt(program, semantics, steps, operations=limits.operations)
     shown = "\n".join(run.output[: limits.output_characters].split("\n")[: limits.output_lines])
     if shown != run.output:
         run = run._replace(output=f"{shown}\n[output cut at {_output_cap(limits, 'or')}]")
-    return run, executed
+    return run
 
 
 def _printed(tree: ast.Block, price: PrintPrice) -> int:

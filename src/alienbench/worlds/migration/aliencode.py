@@ -20,6 +20,7 @@ _LIMITS = {
     "output_lines": 15,
     "output_characters": 600,
     "answer_tokens": None,
+    "answer_operations": None,
     "isolates_answers": False,
 }
 

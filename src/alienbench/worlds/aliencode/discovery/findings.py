@@ -154,9 +154,7 @@ class Analyst:
 
 def _run(program: Program, dialect: Dialect, steps: int, limits: Limits | None) -> Run:
     return (
-        metered_run(program, dialect, limits, steps)[0]
-        if limits
-        else attempt(program, dialect, steps)
+        metered_run(program, dialect, limits, steps) if limits else attempt(program, dialect, steps)
     )
 
 

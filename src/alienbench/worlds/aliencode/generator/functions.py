@@ -5,6 +5,7 @@ from typing import Any
 
 from alienbench.worlds.aliencode.language import syntax as ast
 from alienbench.worlds.aliencode.language.parser import parse
+from alienbench.worlds.aliencode.limits import Limits
 from alienbench.worlds.aliencode.rules.lowering import InexpressibleError, Lowering
 from alienbench.worlds.aliencode.tasks import prompts
 from alienbench.worlds.aliencode.tasks.bank.template import Arguments, FunctionTemplate, Parameters
@@ -16,7 +17,7 @@ _DRAWS_FOR_INPUTS = 200
 
 
 def function_task(
-    template: FunctionTemplate, lower: Lowering, answer_tokens: int, rng: Random
+    template: FunctionTemplate, lower: Lowering, limits: Limits, rng: Random
 ) -> FunctionTask | None:
     """Make a task that is yet to be checked. None if its solution cannot be lowered."""
     values = rng.choice(list(template.choices()))
@@ -41,7 +42,7 @@ def function_task(
         family=template.family,
         template=template.name,
         function=template.name,
-        prompt=prompts.function_prompt(heading, shown, sample.result, answer_tokens),
+        prompt=prompts.function_prompt(heading, shown, sample.result, limits),
         rules=(),
         reference=reference,
         naive=lower.dialect.lexicon.spell(template.solution_for(values)),

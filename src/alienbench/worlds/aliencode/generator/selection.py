@@ -65,14 +65,20 @@ class Selection:
         return list(self.chosen.values()) if is_full else None
 
     def _likely_functions(self) -> list[FunctionTemplate]:
-        """Draw an order in which short solutions, and those that deliver integers, come early."""
+        """Draw an order in which short solutions, and those that deliver integers, come early.
+
+        Those that can go around every altered operation come last.
+        """
         config, rng = self.config, stream(self.seed, "functions")
+        # What can be written with the manual's own operations, and no rule but those of literals.
+        plain = [slot for slot in config.manual.slots if slot not in self.dialect or slot in WIDE]
+        around = Lowering(self.dialect, plain).routes(list)
         places = {}
         for template in functions_of(config.manual, config.grammar.split):
             if slots := self._likely_rules(template):
                 weight = _WEIGHT_OF_INTEGERS if template.result is int else 1
                 wait = (rng.random() + rng.random()) * _outline(template.a_solution)[1] / weight
-                is_plain = slots <= set(config.keystones)
+                is_plain = around.nodes_for(_outline(template.a_solution)[0]) is not None
                 places[template.name] = (slots.isdisjoint(config.focus), is_plain, wait, template)
         return [place[-1] for place in sorted(places.values(), key=lambda place: place[:-1])]
 
@@ -89,16 +95,19 @@ class Selection:
 
     def _function(self, template: FunctionTemplate) -> CodeTask | None:
         rng = stream(self.seed, "function", template.name)
-        task = function_task(template, self.lower, self.config.answer_tokens, rng)
+        task = function_task(template, self.lower, self.config.limits, rng)
         # A function all but never passes in a twin, so that costly check waits for `verify`.
-        return self._kept(task, replace(self.secrecy, twins=()))
+        return self._kept(task, replace(self.secrecy, twins=tuple))
 
     def _written(self, cases: Sequence[CaseId], write: _Writer) -> Iterator[CodeTask]:
         """Yield programs for the cases least met. One that is often missed waits or is dropped."""
         misses: Counter[CaseId] = Counter()
         while left := [case for case in cases if misses[case] < _MISSES_TO_GIVE_UP]:
             self.rng.shuffle(left)
-            left.sort(key=lambda case: self.met[case] + misses[case] // _MISSES_TO_WAIT / 3)
+            needed = {slot for slot, _ in self.met}
+            left.sort(
+                key=lambda c: (c[0] in needed, self.met[c] + misses[c] // _MISSES_TO_WAIT / 3)
+            )
             aims, draft = write(left)
             task = self._kept(draft, self.secrecy)
             met = (

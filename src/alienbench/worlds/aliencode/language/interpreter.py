@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from alienbench.core.wording import clipped
 from alienbench.core.world import Result
-from alienbench.worlds.aliencode.language.behaviours import OPERAND_FAULTS
+from alienbench.worlds.aliencode.language.behaviours import OPERAND_FAULTS, Behaviour
 from alienbench.worlds.aliencode.language.compiler import FILENAME, Program, compile_program
 from alienbench.worlds.aliencode.language.errors import OutOfStepsError, ProgramError, RefusalError
 from alienbench.worlds.aliencode.language.inlining import LostBetError, inlined
@@ -23,7 +23,7 @@ from alienbench.worlds.aliencode.language.limits import (
 )
 from alienbench.worlds.aliencode.language.machine import Function, Machine, callee
 from alienbench.worlds.aliencode.language.semantics import Semantics, Watch, settling_value
-from alienbench.worlds.aliencode.language.slots import LAZY, TOP
+from alienbench.worlds.aliencode.language.slots import LAZY, OPERATIONS, TOP
 
 NO_OUTPUT = "(no output)"
 _STEPS_BEFORE_INLINING = 10_000
@@ -72,6 +72,7 @@ class Run(NamedTuple):
     error: str
     finished: bool  # within the steps that it was given
     steps: int
+    operations: int
 
     @property
     def result(self) -> CodeResult:
@@ -79,20 +80,30 @@ class Run(NamedTuple):
 
 
 def attempt(
-    program: Program, semantics: Semantics, max_steps: int, watch: Watch | None = None
+    program: Program,
+    semantics: Semantics,
+    max_steps: int,
+    watch: Watch | None = None,
+    operations: int | None = None,
 ) -> Run:
     """Run the plain code once."""
-    machine = Machine(max_steps)
+    machine = Machine(max_steps, operations)
     error, finished = "", True
     try:
         Session(program, semantics, machine, watch).start()
     except ProgramError as fault:
         error, finished = str(fault), not isinstance(fault, OutOfStepsError)
-    return Run("\n".join(machine.lines), error, finished, max_steps - max(machine.left, 0))
+    return Run(
+        "\n".join(machine.lines),
+        error,
+        finished,
+        max_steps - max(machine.left, 0),
+        machine.executed,
+    )
 
 
 class Session:
-    """A program bound to a world. `start` and each `call` have the machine's budget afresh."""
+    """A program bound to a world. `start` and each `call` have the machine's budgets afresh."""
 
     def __init__(
         self,
@@ -118,9 +129,11 @@ class Session:
             self._given[f"c{position}"] = read(reader, written)
         for position, (slot, place) in enumerate(program.uses):
             apply = semantics.behaviour(slot, place)
-            self._given[f"o{position}"] = watch(slot, place, apply) if watch else apply
             if slot in LAZY:
                 self._given[f"o{position}_settled_by"] = settling_value(apply)
+            if machine.operations and slot in OPERATIONS:
+                apply = partial(_counted, apply)
+            self._given[f"o{position}"] = watch(slot, place, apply) if watch else apply
 
     def start(self) -> None:
         """Run the top level, with nothing left of an earlier run."""
@@ -144,7 +157,8 @@ class Session:
         return self.globals.get(f"v{names.index(name)}") if name in names else None
 
     def _enter(self, code: Callable[..., Any], *arguments: Any) -> Any:
-        self.machine.left, self.machine.depth = self.machine.budget, 0
+        machine = self.machine
+        machine.left, machine.depth, machine.executed = machine.budget, 0, 0
         try:
             return code(*arguments)
         except RefusalError as error:
@@ -164,6 +178,13 @@ class Session:
         places = walk_tb(error.__traceback__)
         lines = [line for frame, line in places if frame.f_code.co_filename == FILENAME]
         return self.program.line_of(lines[-1]) if lines and lines[-1] else None
+
+
+def _counted(apply: Behaviour, m: Machine, *arguments: Any) -> Any:
+    if m.executed == m.operations:
+        raise ProgramError(f"the program used up its {m.operations} operations")
+    m.executed += 1
+    return apply(m, *arguments)
 
 
 def _make_room_on_stack() -> None:

@@ -1,4 +1,4 @@
-"""The state of one run: steps left, call depth and output. Also the checks that statements need."""
+"""The state of one run: its budgets, call depth and output. Also the checks of statements."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
@@ -22,10 +22,12 @@ class Function:
 
 
 class Machine:
-    __slots__ = ("budget", "depth", "left", "lines")
+    __slots__ = ("budget", "depth", "executed", "left", "lines", "operations")
 
-    def __init__(self, budget: int = MAX_STEPS) -> None:
+    def __init__(self, budget: int = MAX_STEPS, operations: int | None = None) -> None:
         self.budget = budget
+        self.operations = operations  # how many it may execute; without a limit, none is counted
+        self.executed = 0
         self.left = budget
         self.depth = 0
         self.lines: list[str] = []

@@ -22,6 +22,7 @@ class LevelConfig:
     renames: bool = False
     operations: int = 16
     answer_tokens: int = 400
+    answer_operations: int | None = None
     altered: int = 23
     decoys: int = 8
     keystones: tuple[str, ...] = ("integer", "function_integer", "SWEEP", "DELIVER")
@@ -53,13 +54,22 @@ class LevelConfig:
             output_lines=15,
             output_characters=600,
             answer_tokens=self.answer_tokens,
+            answer_operations=self.answer_operations,
             isolates_answers=True,
         )
 
 
-def _hard(cases: tuple[float, ...], composed: float, operations: int) -> LevelConfig:
-    grammar = Grammar(cases, composed, delivered=3)
-    return LevelConfig(grammar=grammar, renames=True, operations=operations, altered=30, decoys=4)
+_HARD = LevelConfig(renames=True, altered=30, decoys=4)
+# Given one sound addition, loops would rebuild all arithmetic. So here none is sound, a function's
+# operations are capped, and more of the tasks are programs, which cannot go around a rule.
+_HARDEST = replace(
+    _HARD,
+    keystones=(*_HARD.keystones, "SHATTER", "WEAVE", "PARE"),
+    answer_operations=40,
+    functions=20,
+    predictions=30,
+    gaps=20,
+)
 
 
 LEVELS = {
@@ -91,10 +101,14 @@ LEVELS = {
         least_hidden=0,
     ),
     Level.FULL: LevelConfig(),
-    Level.HARD: _hard((0.3, 0.7), composed=0.0, operations=12),
-    Level.HARD2: _hard((0.0, 1.0), composed=0.4, operations=8),
-    Level.HARD3: _hard((0.0, 0.4, 0.6), composed=0.4, operations=5),
-    Level.HARD4: _hard((0.0, 0.0, 1.0), composed=0.5, operations=3),
+    Level.HARD: replace(_HARD, grammar=Grammar((0.3, 0.7), 0.0, delivered=3), operations=12),
+    Level.HARD2: replace(_HARD, grammar=Grammar((0, 1), 0.4, delivered=3), operations=8),
+    Level.HARD3: replace(
+        _HARDEST, grammar=Grammar((0, 0.4, 0.6), 0.4, delivered=3), operations=5, altered=33
+    ),
+    Level.HARD4: replace(
+        _HARDEST, grammar=Grammar((0, 0, 0.5, 0.5), 0.5, delivered=3), operations=3, altered=36
+    ),
 }
 
 NAMED = {

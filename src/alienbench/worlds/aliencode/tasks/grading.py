@@ -12,6 +12,7 @@ from alienbench.worlds.aliencode.language.interpreter import run
 from alienbench.worlds.aliencode.language.lexer import count_tokens
 from alienbench.worlds.aliencode.language.lexicon import Lexicon
 from alienbench.worlds.aliencode.language.limits import MAX_STEPS
+from alienbench.worlds.aliencode.language.machine import Machine
 from alienbench.worlds.aliencode.language.parser import STATEMENT_WORDS, parse
 from alienbench.worlds.aliencode.limits import Limits
 from alienbench.worlds.aliencode.rules.dialect import Dialect
@@ -68,7 +69,8 @@ def _function_fault(
     if limits.isolates_answers:
         # A call there would show the rule of DELIVER to the answer itself.
         tree = [s for s in tree if isinstance(s, ast.Craft) or not _calls_a_function(s)]
-    trials = task.trials(compile_program(tree), dialect, max_steps, limits.isolates_answers)
+    machine = Machine(max_steps, limits.answer_operations)
+    trials = task.trials(compile_program(tree), dialect, machine, limits.isolates_answers)
     return next((trial.fault for trial in trials if trial.fault), None)
 
 

@@ -4,24 +4,29 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from alienbench.worlds.aliencode.limits import Limits
+
 OUTPUT_MARK = "OUTPUT:"
 FILL_MARK = "FILL:"
 HOLE = "???"
 TOLERANCE = 1e-9
 
 
-def size_cap(tokens: int) -> str:
-    return (
-        f"A function, with its helpers, may have {tokens} tokens: each word, literal, bracket, "
-        "comma and colon is one, and comments are free."
+def caps_on_answers(limits: Limits) -> str:
+    text = (
+        f"A function, with its helpers, may have {limits.answer_tokens} tokens: each word, "
+        "literal, bracket, comma and colon is one, and comments are free."
     )
+    if limits.answer_operations:
+        text += f" It may execute {limits.answer_operations} operations for one input."
+    return text
 
 
 def function_heading(name: str, parameters: Sequence[str], statement: str) -> str:
     return f"Write the AlienCode function `{name}({', '.join(parameters)})`. {statement}"
 
 
-def function_prompt(heading: str, sample: dict[str, Any], expected: Any, tokens: int) -> str:
+def function_prompt(heading: str, sample: dict[str, Any], expected: Any, limits: Limits) -> str:
     given = ", ".join(f"{name} = {value!r}" for name, value in sample.items())
     return (
         f"{heading}\n\n"
@@ -32,7 +37,7 @@ def function_prompt(heading: str, sample: dict[str, Any], expected: Any, tokens:
         "a number, an integer is not a float, and a tuple is not a list. Floats may be off by "
         f"{TOLERANCE:g}. Your top level is run afresh for each input, without any statement there "
         "that calls a function of yours. Whatever is printed is ignored.\n\n"
-        f"{size_cap(tokens)} Give it all in one fenced code block. If several blocks define the "
+        f"{caps_on_answers(limits)} Give it all in one fenced code block. If several blocks define the "
         "function, the last one counts."
     )
 

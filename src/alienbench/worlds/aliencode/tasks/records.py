@@ -55,10 +55,9 @@ class FunctionTask(Task):
     cases: tuple[Case, ...]
 
     def trials(
-        self, program: Program, dialect: Dialect, max_steps: int, afresh: bool = False
+        self, program: Program, dialect: Dialect, machine: Machine, afresh: bool = False
     ) -> Iterator[Trial]:
         """Call the function on each hidden input. The top level runs once, or `afresh` for each."""
-        machine = Machine(max_steps)
         try:
             session = Session(program, dialect, machine)
             for position, case in enumerate(self.cases):

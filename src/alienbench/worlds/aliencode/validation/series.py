@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from alienbench.core.world import Example
 from alienbench.worlds.aliencode.language.interpreter import run
@@ -29,11 +30,11 @@ def secrecy_of(
 ) -> Secrecy:
     shown = shown_slots(examples, dialect.lexicon)
     return Secrecy(
-        twins=twin_dialects(name, config, dialect, shown, TWINS),
+        twins=cache(lambda: twin_dialects(name, config, dialect, shown, TWINS)),
         known=frozenset(shown.union(rule.slot for rule in config.fixed)),
         least_hidden=config.least_hidden,
         needs_a_wide_rule=bool(config.keystones),
-        answer_tokens=config.answer_tokens,
+        limits=config.limits,
     )
 
 

@@ -10,6 +10,8 @@ from alienbench.worlds.aliencode.language.errors import ProgramError
 from alienbench.worlds.aliencode.language.interpreter import attempt, run
 from alienbench.worlds.aliencode.language.lexer import count_tokens
 from alienbench.worlds.aliencode.language.limits import MAX_STEPS
+from alienbench.worlds.aliencode.language.machine import Machine
+from alienbench.worlds.aliencode.limits import Limits
 from alienbench.worlds.aliencode.rules.dialect import Dialect
 from alienbench.worlds.aliencode.rules.grammar import WIDE
 from alienbench.worlds.aliencode.tasks.grading import difference, filling_in
@@ -25,7 +27,7 @@ from alienbench.worlds.aliencode.tasks.solving import STEPS_OF_A_PROGRAM, output
 
 FEWEST_HIDDEN_INPUTS = 12
 TWINS = 20
-# A reference leaves room for an answer that is written less tightly.
+# A reference leaves room for an answer that is written less tightly, in tokens and in operations.
 SHARE_OF_THE_CAP = 0.7
 
 # Under a wrong rule many programs never end. One is given up after this many times the steps that
@@ -49,11 +51,11 @@ class UnfitTaskError(Exception):
 class Secrecy:
     """What it takes for a task not to be solved without a probe."""
 
-    twins: Sequence[Dialect]
+    twins: Callable[[], Sequence[Dialect]]  # they are costly, and many draws never need them
     known: frozenset[str]  # slots that the briefing or the paper gives away
     least_hidden: int
     needs_a_wide_rule: bool
-    answer_tokens: int
+    limits: Limits
 
     def is_met_by(self, rules: set[str], is_function: bool, delivers_integers: bool) -> bool:
         """Tell whether these rules are too many, or too widely drawn, to be guessed."""
@@ -69,7 +71,7 @@ def measure(task: CodeTask, dialect: Dialect, secrecy: Secrecy | None) -> tuple[
     """Check the task. Return the altered rules whose return to the manual breaks its reference."""
     try:
         if isinstance(task, FunctionTask):
-            program, passes = _function(task, dialect)
+            program, passes = _function(task, dialect, secrecy.limits if secrecy else None)
         elif isinstance(task, GapTask):
             program, passes = _gap(task, dialect)
         else:
@@ -92,36 +94,45 @@ def _check_secrecy(
     integers = False
     if isinstance(task, FunctionTask):
         integers = all(type(case.expected) is int for case in task.cases)
-        room = SHARE_OF_THE_CAP * secrecy.answer_tokens
-        _require(count_tokens(task.reference) <= room, "the reference is too near the size cap")
     is_met = secrecy.is_met_by(rules, task.form == "function", integers)
     _require(is_met, "the rules that it needs could be guessed")
-    passed = [passes(twin) for twin in secrecy.twins]
+    passed = [passes(twin) for twin in secrecy.twins()]
     is_rare = all(10 * sum(passed[:count]) <= count for count in (TWINS // 2, TWINS))
     _require(is_rare, "the reference passes in over a tenth of the twins")
 
 
-def _function(task: FunctionTask, dialect: Dialect) -> _Reference:
+def _function(task: FunctionTask, dialect: Dialect, limits: Limits | None) -> _Reference:
     _check_cases(task)
     lexicon = dialect.lexicon
     words = re.findall(r"\w+", task.prompt)
     _require(lexicon.operations.keys().isdisjoint(words), "the prompt names an operation")
 
+    tokens, operations = (
+        (limits.answer_tokens, limits.answer_operations) if limits else (None, None)
+    )
+    is_small = not tokens or count_tokens(task.reference) <= SHARE_OF_THE_CAP * tokens
+    _require(is_small, "the reference is too near the size cap")
+    machine = Machine(_MOST_STEPS_OF_A_REFERENCE, operations and int(SHARE_OF_THE_CAP * operations))
     reference, most_steps = compile_program(task.reference, lexicon), 0
-    for trial in task.trials(reference, dialect, _MOST_STEPS_OF_A_REFERENCE):
+    for trial in task.trials(reference, dialect, machine):
         _require(not trial.fault, f"the reference fails in the world: {trial.fault}")
         most_steps = max(most_steps, trial.steps)
 
     naive = _compiled_solution(task.naive, lexicon)
-    trials = list(task.trials(naive, dialect.by_the_manual, MAX_STEPS))
+    trials = list(task.trials(naive, dialect.by_the_manual, Machine()))
     _require(not any(t.fault for t in trials), "the naive answer fails under the manual")
     patience = _LEAST_STEPS + _PATIENCE * max(trial.steps for trial in trials)
     # Being given up proves nothing here: it must give a wrong result, or end in an error.
-    fails = any(t.fault and not t.out_of_steps for t in task.trials(naive, dialect, patience))
+    fails = any(
+        t.fault and not t.out_of_steps for t in task.trials(naive, dialect, Machine(patience))
+    )
     _require(fails, "the naive answer does not fail in the world")
 
     steps = _LEAST_STEPS + _PATIENCE * most_steps
-    return reference, lambda other: not any(t.fault for t in task.trials(reference, other, steps))
+    return (
+        reference,
+        lambda other: not any(t.fault for t in task.trials(reference, other, Machine(steps))),
+    )
 
 
 def _check_cases(task: FunctionTask) -> None:
