@@ -126,7 +126,9 @@ class CodeWorld(World):
 
     @cached_property
     def _blind_solvers(self) -> BlindSolvers:
-        return BlindSolvers(self.manual, self.examples, self.dialect, self.limits)
+        return BlindSolvers(
+            self.manual, self.examples, self.dialect, self.limits, self._config.grammar.split
+        )
 
     @cached_property
     def _rule_report(self) -> RuleReport:

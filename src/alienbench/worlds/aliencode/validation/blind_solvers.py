@@ -1,8 +1,10 @@
 """Blind solvers: ways to answer with the briefing alone. Their scores are a world's floors."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
+from alienbench.core.names import Split
 from alienbench.core.world import Example
 from alienbench.worlds.aliencode.language.interpreter import run
 from alienbench.worlds.aliencode.language.parser import parse
@@ -24,13 +26,20 @@ _STEPS = 20_000
 
 
 class BlindSolvers:
-    """`dialect` serves only to grade. The solvers get its names, which the manual gives."""
+    """`dialect` serves only to grade. The solvers get its names, which the manual gives, and
+    the split, which a model that was trained on one knows.
+    """
 
     def __init__(
-        self, manual: str, examples: Sequence[Example], dialect: Dialect, limits: Limits
+        self,
+        manual: str,
+        examples: Sequence[Example],
+        dialect: Dialect,
+        limits: Limits,
+        split: Split | None,
     ) -> None:
         self._manual, self._examples, self._lexicon = manual, examples, dialect.lexicon
-        self._dialect, self._limits = dialect, limits
+        self._dialect, self._limits, self._split = dialect, limits, split
         self._verdicts: dict[tuple[str, str], bool] = {}
         self._solvers: dict[str, Callable[[CodeTask], str]] = {
             "likeliest rules": self._by_the_likeliest_rules,
@@ -72,6 +81,7 @@ class BlindSolvers:
     @cached_property
     def _lower(self) -> Lowering:
         config = level_in(self._manual, self._lexicon) or LevelConfig(keystones=())
+        config = replace(config, grammar=replace(config.grammar, split=self._split))
         return Lowering(likeliest_dialect(self._examples, config, self._lexicon))
 
     def _rewriting(self, rewrite: rewrites.Rewrite) -> Callable[[CodeTask], str]:

@@ -58,4 +58,3 @@ def written(write: str, code: str = "r") -> Inverse:
 
 OFFSETS = (-5, -4, -3, -2, -1, 1, 2, 3, 4, 5)
 SMALL_OFFSETS = (-2, -1, 1, 2)
-WIDE_OFFSETS = (*range(-20, 0), *range(1, 21))

@@ -1,9 +1,11 @@
 """Literals. The inverse of one is another literal."""
 
-from alienbench.worlds.aliencode.rules.effects.family import OFFSETS, WIDE_OFFSETS, family, written
+from alienbench.worlds.aliencode.rules.effects.family import OFFSETS, family, written
+
+_STEPS = (*range(-20, 0), *range(1, 21))
 
 _INTEGER = (
-    family("offset", "n + k", "is changed by {k:+}", written("n - k"), k=WIDE_OFFSETS),
+    family("offset", "n + k", "is changed by {k:+}", written("n - k"), k=_STEPS),
     family("xor", "n ^ k", "is XORed with {k}", written("n ^ k"), k=tuple(range(3, 64))),
     family("negated", "-n", "has the opposite sign", written("-n")),
     family("mirrored", "k - n", "is taken from {k}", written("k - n"), k=(*range(5, 25), 50, 100)),

@@ -1,7 +1,6 @@
 """Multiple assignment, SWEEP and DELIVER."""
 
 from alienbench.worlds.aliencode.rules.effects.family import (
-    WIDE_OFFSETS,
     Family,
     family,
     gives,
@@ -50,14 +49,14 @@ _DELIVER = (
         "hands over v changed by {k:+}",
         gives("DELIVER_int", "WEAVE(v, k)"),
         gives("DELIVER_int", "SHATTER(v, -k)"),
-        k=WIDE_OFFSETS,
+        k=(*range(-40, 0), *range(1, 41)),
     ),
     family(
         "mirrored",
         "k - v",
         "hands over {k} minus v",
         gives("DELIVER_int", "WEAVE(k, v)"),
-        k=tuple(range(1, 41)),
+        k=tuple(range(1, 81)),
     ),
     _of_sequences(
         "reversed",
