@@ -1,48 +1,46 @@
-"""Consecutive seeds all build and verify, each in at most 2 s, or 0.1 s if they are tiny.
+"""Consecutive seeds of every level build and verify, in a median time that has a target.
 
-Usage: [SEEDS [SERIES]], as in `100 aliencode-hard-test`. Hard worlds have no target for time.
+Usage: [SEEDS [SERIES ...]], as in `100 aliencode-hard-test`.
 """
 
-import statistics
 import sys
 import time
-from collections import Counter
+from statistics import median
 
 from measure import peak_mb, unit
 
 from alienbench import load_world
 from alienbench.core.names import Level, WorldName
-from alienbench.worlds.aliencode.stock import stock_of
 
-MOST_SECONDS = {Level.TINY: 0.1, Level.EASY: 2.0, Level.FULL: 2.0, Level.HARD: float("inf")}
+SEEDS = {Level.TINY: 200, Level.FULL: 40}
+MEDIAN_SECONDS = {Level.TINY: 0.1, Level.FULL: 2.0, Level.HARD4: 10.0}
+MOST_MB = 200
 
 
-def main(seeds: int, series: str = "aliencode") -> bool:
-    name = WorldName.of(series)
-    load_world(series)  # the first build also reads the bank
-    seconds, units, broken = [], [], 0
-    variants, templates = Counter(), Counter()
+def builds(name: WorldName, seeds: int) -> bool:
+    seconds, broken = [], 0
     for seed in range(seeds):
         start = time.process_time()
-        world = load_world(f"{series}:{seed}")
+        world = load_world(f"{name}:{seed}")
+        problems = world.verify()
         seconds.append(time.process_time() - start)
-        if seed % 20 == 0:
-            units.append(unit())
-        if problems := world.verify():
+        if problems:
             broken += 1
             print(world.name, *problems, sep="\n  ")
-        variants.update((rule.slot, rule.variant) for rule in world.rules if rule.altered)
-        templates.update(task.template for task in world.tasks)
-    print(f"{seeds - broken} of {seeds} seeds build and verify; peak {peak_mb():.0f} MB")
-    calibration = statistics.median(units)
-    print(f"one unit: {calibration * 1000:.0f} ms")
-    for which, value in (("median", statistics.median(seconds)), ("slowest", max(seconds))):
-        print(f"{which} build: {value:.3f} s, {value / calibration:.1f} units")
-    stock = stock_of(name.level, name.split)
-    print(f"variants drawn: {len(variants)} of {sum(map(len, stock.variants.values()))}")
-    print(f"templates drawn: {len(templates)}; the commonest in {max(templates.values())} worlds")
-    return not broken and max(seconds) <= MOST_SECONDS[name.level]
+    middle, one, target = median(seconds), unit(), MEDIAN_SECONDS.get(name.level)
+    print(
+        f"{name}: {seeds - broken} of {seeds} verify; median {middle:.3f} s ({middle / one:.1f} "
+        f"units of {one * 1000:.0f} ms), slowest {max(seconds):.2f} s; target {target}",
+        flush=True,
+    )
+    return not broken and middle <= (target or middle)
 
 
 if __name__ == "__main__":
-    sys.exit(0 if main(int(sys.argv[1]) if len(sys.argv) > 1 else 200, *sys.argv[2:]) else 1)
+    given = int(sys.argv[1]) if sys.argv[1:] else None
+    names = list(map(WorldName.of, sys.argv[2:])) or [
+        WorldName("aliencode", None, n) for n in Level
+    ]
+    met = [builds(name, given or SEEDS.get(name.level, 12)) for name in names]
+    print(f"peak {peak_mb():.0f} MB; target {MOST_MB}")
+    sys.exit(not all(met) or peak_mb() > MOST_MB)

@@ -1,6 +1,7 @@
 """Runaway programs stop in under 1 s and 200 MB, under the manual and in altered worlds."""
 
 import sys
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from runpy import run_path
@@ -10,7 +11,7 @@ from measure import best_of, peak_mb, unit
 from alienbench import load_world
 from alienbench.worlds.aliencode.language.parser import parse
 from alienbench.worlds.aliencode.language.printer import source_of
-from alienbench.worlds.aliencode.lowering import Lowering
+from alienbench.worlds.aliencode.rules.lowering import InexpressibleError, Lowering
 
 BOMBS = run_path(str(Path(__file__).parent.parent / "tests" / "bombs.py"))["BOMBS"] | {
     f"{call} in a loop": 'SET x, s, t AS 2.5, STRAND(1, 2), "ab"\nWHILE YES:\n' + f"  {call}\n" * 20
@@ -29,7 +30,10 @@ def main() -> bool:
         lower = Lowering(world.dialect)
         for name, program in BOMBS.items():
             # As it is written, and as it must be written to do the same in this world.
-            for source in {program, source_of(lower(parse(program)))}:
+            sources = {program}
+            with suppress(InexpressibleError):
+                sources.add(source_of(lower(parse(program), "", type(None), list)))
+            for source in sources:
                 times.append((best_of(1, partial(world.run, source)), name, world.name))
     seconds, name, where = max(times)
     print(

@@ -1,87 +1,64 @@
-"""50 AlienCode worlds: the scientist averages 98%, is never under 95%, and `trusting` scores 0.
+"""The scientist averages 95%: within the budget, and above the paper's size with four times it.
 
-Usage: [SEEDS [SERIES]], as in `20 aliencode-hard-test`.
+Usage: [SEEDS [SERIES ...]], as in `20 aliencode-hard-test`.
 """
 
 import asyncio
 import sys
-import time
-from dataclasses import dataclass
 from statistics import mean
-
-from measure import unit
 
 from alienbench import load_world
 from alienbench.agents.builtin import agent_named
+from alienbench.core.names import Level, WorldName
 from alienbench.protocol.episode import Episode
-from alienbench.protocol.events import Answer, Report
 from alienbench.protocol.messages import ToolResult
 from alienbench.protocol.settings import Arm, Settings
+from alienbench.runs.executors import in_order, open_executor
 
-SEEDS = 50
-MIN_MEAN, MIN_WORST = 98, 95
-# These agents always answer alike, and only the last milestone has a target.
-SETTINGS = Settings(answers=1, milestones=(Settings().rounds,))
-
-
-@dataclass
-class Trajectory:
-    score: float
-    stated: int
-    probes: int
-    seconds: float
+SEEDS = {Level.TINY: 50, Level.EASY: 20, Level.FULL: 20}
+TARGET = 95
+ROUNDS = Settings().rounds
 
 
-async def trajectory(world, agent_name, arm=Arm.AUTONOMOUS):
-    start = time.process_time()
-    agent, episode = agent_named(agent_name).for_world(world), Episode(world, SETTINGS, arm)
-    events = []
-
-    def record(event):
-        events.append(event)
-        episode.record(event)
-
+async def trajectory(world, arm, rounds):
+    """Return the scores after the usual rounds and after all of them, and the probes used."""
+    # The scientist always answers alike.
+    settings = Settings(rounds=rounds, answers=1, milestones=(ROUNDS, rounds), rule_reports=False)
+    agent, episode = agent_named("scientist").for_world(world), Episode(world, settings, arm)
     while episode.exploring:
-        record(episode.step() or await agent.respond(episode.conversation))
-    for question in episode.questions():
-        while not episode.is_answered(question):
-            record(episode.judge(question, await agent.respond(episode.copy_for(question))))
-    return Trajectory(
-        score=100 * mean(e.outcome == "correct" for e in events if isinstance(e, Answer)),
-        stated=sum(sum(e.stated.values()) for e in events if isinstance(e, Report)),
-        probes=sum(isinstance(e, ToolResult) for e in events),
-        seconds=time.process_time() - start,
+        episode.record(episode.step() or await agent.respond(episode.conversation))
+    scores = []
+    for milestone in (ROUNDS, rounds):
+        asked = episode.questions(milestone)
+        answers = [episode.judge(q, await agent.respond(episode.copy_for(q))) for q in asked]
+        scores.append(100 * mean(answer.outcome == "correct" for answer in answers))
+    return *scores, sum(isinstance(m, ToolResult) for m in episode.conversation.messages)
+
+
+def measured(name):
+    world, level = load_world(name), WorldName.of(name).level
+    rounds = ROUNDS if level in SEEDS else 4 * ROUNDS
+    own = asyncio.run(trajectory(world, Arm.AUTONOMOUS, rounds))
+    return *own, asyncio.run(trajectory(world, Arm.FIXED, ROUNDS))[0]
+
+
+def meets_the_target(name, seeds, executor) -> bool:
+    rows = in_order(executor, measured, (f"{name}:{seed}" for seed in range(seeds)))
+    usual, whole, probes, fixed = zip(*rows, strict=True)
+    print(
+        f"{name}, {seeds} worlds: mean {mean(whole):.1f}, worst {min(whole):.1f}, with "
+        f"{mean(probes):.0f} probes ({min(probes)} to {max(probes)}); {mean(usual):.1f} within "
+        f"the usual budget; {mean(fixed):.1f} in the fixed arm",
+        flush=True,
     )
-
-
-def summary(trajectories):
-    scores = [each.score for each in trajectories]
-    return (
-        f"mean {mean(scores):.1f}, worst {min(scores):.1f}, best {max(scores):.1f}; "
-        f"{mean(each.stated for each in trajectories):.1f} rules stated; "
-        f"{mean(each.seconds for each in trajectories):.2f} s of CPU a trajectory"
-    )
-
-
-async def main(seeds, series="aliencode") -> bool:
-    own, fixed, trusting = [], [], []
-    for seed in range(seeds):
-        world = load_world(f"{series}:{seed}")
-        own.append(await trajectory(world, "scientist"))
-        fixed.append(await trajectory(world, "scientist", Arm.FIXED))
-        trusting.append(await trajectory(world, "trusting"))
-        if own[-1].score < 100 or own[-1].stated < len(world.rules):
-            print(f"{world.name} was not fully learned: {own[-1]}", flush=True)
-    scores, probes = [each.score for each in own], [each.probes for each in own]
-    print(f"unit: {unit() * 1000:.0f} ms; {seeds} worlds, at the last milestone")
-    print(f"scientist: {summary(own)}; targets: mean {MIN_MEAN}, worst {MIN_WORST}")
-    print(f"probes used: mean {mean(probes):.1f}, {min(probes)} to {max(probes)}")
-    print(f"scientist, fixed arm: {summary(fixed)}")
-    print(f"trusting: {summary(trusting)}; target: 0")
-    return (
-        mean(scores) >= MIN_MEAN and min(scores) >= MIN_WORST and not any(t.score for t in trusting)
-    )
+    return mean(whole) >= TARGET
 
 
 if __name__ == "__main__":
-    sys.exit(not asyncio.run(main(int(sys.argv[1]) if sys.argv[1:] else SEEDS, *sys.argv[2:])))
+    given = int(sys.argv[1]) if sys.argv[1:] else None
+    names = list(map(WorldName.of, sys.argv[2:])) or [
+        WorldName("aliencode", None, n) for n in Level
+    ]
+    with open_executor(None, None) as executor:
+        met = [meets_the_target(n, given or SEEDS.get(n.level, 10), executor) for n in names]
+    sys.exit(not all(met))

@@ -66,7 +66,7 @@ def best_accuracy(series):
 
 def main() -> bool:
     start = time.process_time()
-    levels = [WorldName("alienlogic", None, level).series for level in Level]
+    levels = [WorldName("alienlogic", None, level).series for level in WORLDS]
     best = max(map(best_accuracy, sys.argv[1:] or levels))
     print(f"best: {best:.1f}%; target {MAX_ACCURACY}%")
     print(f"CPU: {time.process_time() - start:.0f} s; unit: {unit() * 1000:.0f} ms")

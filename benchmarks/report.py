@@ -85,6 +85,8 @@ class Measured:
 
 def measure(runs: list[Path], out: Path) -> Measured:
     command = [sys.executable, "-m", "alienbench", "report", *map(str, runs), "--out", str(out)]
+    for run in runs:
+        (run / "cache.json").unlink(missing_ok=True)  # so that this is a first report
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     _, status, usage = os.wait4(process.pid, 0)

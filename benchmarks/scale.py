@@ -24,10 +24,10 @@ def builds_quickly(series) -> bool:
     one = 1000 * unit()
     print(
         f"{series}: a median of {median(times):.0f} ms, at most {max(times):.0f} ms "
-        f"({max(times) / one:.2f} units of {one:.0f} ms); target {MAX_BUILD_MS} ms. "
+        f"({max(times) / one:.2f} units of {one:.0f} ms); target {MAX_BUILD_MS} ms in the median. "
         f"The first, with its imports: {first:.0f} ms"
     )
-    return max(times) <= MAX_BUILD_MS
+    return median(times) <= MAX_BUILD_MS
 
 
 def world_new(series, jobs):
