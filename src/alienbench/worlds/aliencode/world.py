@@ -100,6 +100,7 @@ class CodeWorld(World):
             return [*problems, *guarantees.task_problems(tasks, dialect, None)]
         secrecy = series.secrecy_of(self.name, config, dialect, examples)
         return [
+            *series.limit_problems(config, self.limits),
             *guarantees.task_problems(tasks, dialect, secrecy),
             *series.rule_problems(config, self.rules, dialect),
             *series.example_problems(config, examples, dialect),

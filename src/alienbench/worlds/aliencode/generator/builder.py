@@ -22,8 +22,8 @@ from alienbench.worlds.aliencode.validation.series import secrecy_of
 from alienbench.worlds.aliencode.world import CodeWorld
 
 _ATTEMPTS = 200
-_REDRAWS = 8
-_MOST_NODES_FOR_A_MEANING = 55
+_PASSES, _REDRAWS = 3, 12
+_MOST_NODES_FOR_A_MEANING = 70
 
 
 def build(name: WorldName, picked: LevelConfig | None = None) -> CodeWorld:
@@ -79,18 +79,21 @@ def _workable(dialect: Dialect, config: LevelConfig, rng: Random) -> Lowering:
     One that stays so is still examined, by predictions and gaps.
     """
     free = [slot for slot in drawing.free_slots(config) if slot in dialect]
-    for _ in range(_REDRAWS):
-        lower = Lowering(dialect, config.manual.slots)
-        routes = lower.routes(list)
-        sizes = {slot: routes.nodes_for(meanings_of(slot)[:1]) for slot in free}
-        costly = [
-            s for s, size in sizes.items() if size is None or size > _MOST_NODES_FOR_A_MEANING
-        ]
-        if not costly:
+    lower = Lowering(dialect, config.manual.slots)
+    for _ in range(_PASSES):
+        routes, before = lower.routes(list), dialect
+        for slot in (s for s in free if not _is_cheap(routes.nodes_for(meanings_of(s)[:1]))):
+            rules = (drawing.draw_rule(slot, config, rng) for _ in range(_REDRAWS))
+            if rule := next((r for r in rules if _is_cheap(routes.nodes_to_undo(r))), None):
+                dialect = dialect.changed(slot, rule)
+        if dialect is before:
             break
-        for slot in costly:
-            dialect = dialect.changed(slot, drawing.draw_rule(slot, config, rng))
+        lower = Lowering(dialect, config.manual.slots)
     return lower
+
+
+def _is_cheap(nodes: int | None) -> bool:
+    return nodes is not None and nodes <= _MOST_NODES_FOR_A_MEANING
 
 
 def _repeats_the_integer_rule(dialect: Dialect) -> bool:

@@ -57,9 +57,9 @@ class Selection:
             return None
         in_gaps = [case for case in cases if case[0] in IN_GAPS and self._is_enough(case)]
         stages = (
+            (config.functions, filter(None, map(self._function, functions))),
             (config.gaps, self._written(in_gaps, self._gap)),
             (config.predictions, self._written(cases, self._prediction)),
-            (config.functions, filter(None, map(self._function, functions))),
         )
         is_full = all(sum(1 for _ in islice(tasks, count)) == count for count, tasks in stages)
         return list(self.chosen.values()) if is_full else None

@@ -56,7 +56,7 @@ def run(source: str | Program, semantics: Semantics, max_steps: int = MAX_STEPS)
         first = attempt(program, semantics, _STEPS_BEFORE_INLINING)
         if first.finished:
             return first.result
-        with suppress(LostBetError, RefusalError, *OPERAND_FAULTS):
+        with suppress(LostBetError, ProgramError, *OPERAND_FAULTS):
             second = attempt(inlined(program, semantics), semantics, max_steps)
             if not (second.error and second.finished):
                 return second.result

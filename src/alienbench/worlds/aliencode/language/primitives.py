@@ -156,7 +156,7 @@ def _zip(m: Machine, a: Any, b: Any) -> list[Any]:
 
 
 def _join(m: Machine, values: Sequence[Any], separator: str) -> str:
-    m.spend(len(values) + 1)
+    m.spend(len(values) * (1 + len(separator) // 8) + 1)
     return separator.join([text(m, value) for value in values])
 
 

@@ -60,11 +60,10 @@ class LevelConfig:
 
 
 _HARD = LevelConfig(renames=True, altered=30, decoys=4)
-# Given one sound addition, loops would rebuild all arithmetic. So here none is sound, a function's
-# operations are capped, and more of the tasks are programs, which cannot go around a rule.
+# Given one sound addition, loops would rebuild all arithmetic. So here a function's operations are
+# capped, and more of the tasks are programs, which cannot go around a rule.
 _HARDEST = replace(
     _HARD,
-    keystones=(*_HARD.keystones, "SHATTER", "WEAVE", "PARE"),
     answer_operations=40,
     functions=20,
     predictions=30,

@@ -141,6 +141,9 @@ def _layouts(slot: str, cases: tuple[float, ...], delivered: int) -> Weighted[La
 
 
 def _is_fair(slot: str, layout: Layout) -> bool:
+    # A deep rule that asks for the place first would be a plain one wherever that holds.
+    if len(layout) > 1 and layout[0].is_of_place and not all(g.is_of_place for g in GUARDS[slot]):
+        return False
     return not layout or min(map(len, samples.regions(slot, layout))) >= _SMALLEST_REGION
 
 

@@ -19,6 +19,7 @@ from alienbench.worlds.aliencode.rules.inverses import (
     body_of,
     cases_for,
     inverses_of,
+    meanings_of,
     slot_of,
 )
 from alienbench.worlds.aliencode.rules.trees import Alteration
@@ -47,6 +48,7 @@ class Routes:
             for meaning in MEANINGS
             if slot_of(meaning) in usable and _is_unaltered(dialect, meaning)
         }
+        self._sequences = sequences
         self._helpers = {meaning: frozenset[Route]() for meaning in self._routes}
         rules = ((slot, dialect.in_force(slot)) for slot in usable)
         offers = [each for slot, rule in rules if rule for each in _offers(slot, rule, sequences)]
@@ -72,6 +74,13 @@ class Routes:
         if not all(meaning in self._routes for meaning in meanings):
             return None
         return sum(route.nodes for route in self._helpers_for(meanings))
+
+    def nodes_to_undo(self, rule: Alteration) -> int | None:
+        """Count the nodes that another rule's own inverse would take, with the meanings here."""
+        own = meanings_of(rule.slot)[0]
+        offers = (o for o in _offers(rule.slot, rule, self._sequences) if o.meaning == own)
+        able = (o for o in offers if own not in o.needs and self._routes.keys() >= o.needs)
+        return min(map(self._price, able), default=None)
 
     def slots_for(self, meanings: Collection[str]) -> set[str]:
         """Return the altered slots that the helpers behind some meanings go through."""

@@ -20,7 +20,7 @@ from alienbench.worlds.aliencode.language.parser import parse
 from alienbench.worlds.aliencode.language.semantics import Semantics
 from alienbench.worlds.aliencode.language.slots import MUTATING, Place
 
-_ERROR = re.compile(r"Error on line (\d+): (?!the program used up)")
+_ERROR = re.compile(r"Error on line (\d{1,9}): (?!the program used up)")
 _STOP = re.compile(r"Error\b|Not run: ")
 _CUT = "[output cut at "
 

@@ -35,8 +35,8 @@ def function_prompt(heading: str, sample: dict[str, Any], expected: Any, limits:
         "on hidden inputs. They are real values, not literals; the sample shows real values too, "
         "as they print. What the grader gets back is compared by type and value: a boolean is not "
         "a number, an integer is not a float, and a tuple is not a list. Floats may be off by "
-        f"{TOLERANCE:g}. Your top level is run afresh for each input, without any statement there "
-        "that calls a function of yours. Whatever is printed is ignored.\n\n"
+        f"{TOLERANCE:g}. Your top level is run afresh for each input; a statement there that calls "
+        "one of your functions is skipped. Whatever is printed is ignored.\n\n"
         f"{caps_on_answers(limits)} Give it all in one fenced code block. If several blocks define the "
         "function, the last one counts."
     )

@@ -12,6 +12,7 @@ from alienbench.worlds.aliencode.language.parser import KEYWORDS
 from alienbench.worlds.aliencode.levels.config import LevelConfig
 from alienbench.worlds.aliencode.levels.drawing import shown_slots, twin_dialects
 from alienbench.worlds.aliencode.levels.pools import functions_of, split_of_program
+from alienbench.worlds.aliencode.limits import Limits
 from alienbench.worlds.aliencode.rules.dialect import Dialect
 from alienbench.worlds.aliencode.rules.grammar import WIDE
 from alienbench.worlds.aliencode.rules.records import CodeRule
@@ -36,6 +37,11 @@ def secrecy_of(
         needs_a_wide_rule=bool(config.keystones),
         limits=config.limits,
     )
+
+
+def limit_problems(config: LevelConfig, limits: Limits) -> Iterator[str]:
+    if limits != config.limits:
+        yield "the limits on probes and answers are not those of this level"
 
 
 def rule_problems(

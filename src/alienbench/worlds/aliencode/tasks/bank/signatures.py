@@ -1,7 +1,7 @@
 """The arguments that short templates share, so that each of those takes a few lines.
 
 The edges of each tell its templates' solutions from all that differ by one slip, such as a loose
-comparison or a value that is off by one. `tests/aliencode/test_mutants.py` checks this.
+comparison or a value that is off by one. `test_mutants.py` checks this.
 """
 
 from collections.abc import Callable, Sequence
