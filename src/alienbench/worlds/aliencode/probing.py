@@ -46,7 +46,7 @@ def in_words(limits: Limits, lexicon: Lexicon) -> str:
 
 def probe(source: str, semantics: Semantics, limits: Limits) -> Observation:
     try:
-        program = admitted(source, semantics.lexicon, limits)
+        program = compile_program(admitted(source, semantics.lexicon, limits))
     except NotRunError as error:
         return Observation(str(error), ran=False, units=0)
     run = metered_run(program, semantics, limits, MAX_STEPS)
@@ -54,8 +54,8 @@ def probe(source: str, semantics: Semantics, limits: Limits) -> Observation:
     return Observation(run.result.text, ran=True, units=units)
 
 
-def admitted(source: str, lexicon: Lexicon, limits: Limits) -> Program:
-    """Compile a probe, unless it is not to be run."""
+def admitted(source: str, lexicon: Lexicon, limits: Limits) -> ast.Block:
+    """Parse a probe, unless it is not to be run."""
     try:
         tree = parse(source, lexicon)
     except ProgramError as error:
@@ -70,7 +70,7 @@ def admitted(source: str, lexicon: Lexicon, limits: Limits) -> Program:
             f"Not run: the program costs {cost} units, and a call may cost {price.units} "
             f"({_an_emit(lexicon)} argument costs 1, or {price.in_a_loop} inside a loop)."
         )
-    return compile_program(tree)
+    return tree
 
 
 def metered_run(program: Program, semantics: Semantics, limits: Limits, steps: int) -> Run:

@@ -116,7 +116,7 @@ class Analyst:
 
     def _program_of(self, probe: str) -> Program | None:
         try:
-            return admitted(probe, self._dialect.lexicon, self._limits)
+            return compile_program(admitted(probe, self._dialect.lexicon, self._limits))
         except NotRunError:
             return None
 

@@ -64,12 +64,12 @@ def _source(
     experiments: Sequence[Experiment], in_function: bool, limits: Limits, lexicon: Lexicon
 ) -> str | None:
     """Write a probe that prints each result by itself, unless it is over a limit."""
-    groups = [[written(each, str(n), lambda slot: None)] for n, each in enumerate(experiments)]
     operations = sum(each.operations + (each.slot != "EMIT") for each in experiments)
-    if operations > (limits.operations or operations) or len(groups) > limits.output_lines:
+    if operations > (limits.operations or operations) or len(experiments) > limits.output_lines:
         return None
     if sum(each.slot in _CLOSING for each in experiments) > 1:
         return None
+    groups = [[written(each, str(n), lambda slot: None)] for n, each in enumerate(experiments)]
     source = source_of(probe_of(groups, in_function), lexicon)
     try:
         admitted(source, lexicon, limits)

@@ -167,7 +167,8 @@ class Writer:
         return f"o{self.uses.setdefault((slot, self.place), len(self.uses))}"
 
     def swept(self, sequence: ast.Expression) -> str:
-        return f"{self.use('SWEEP')}(m, swept({self.expression(sequence)}))"
+        # A stored rule may give anything, so its result is checked as its operand is.
+        return f"swept({self.use('SWEEP')}(m, swept({self.expression(sequence)})))"
 
     def delivered(self, call: str) -> str:
         return f"{self.use('DELIVER')}(m, {call})"
@@ -176,7 +177,7 @@ class Writer:
         return f"unpacked({value}, {count})"
 
     def arranged(self, values: str, count: int) -> str:
-        return f"{self.use('assignment')}(m, *unpacked({values}, {count}))"
+        return f"unpacked({self.use('assignment')}(m, *unpacked({values}, {count})), {count})"
 
     def reserve_line(self) -> int:
         self.lines.append("")

@@ -37,8 +37,8 @@ def function_prompt(heading: str, sample: dict[str, Any], expected: Any, limits:
         "a number, an integer is not a float, and a tuple is not a list. Floats may be off by "
         f"{TOLERANCE:g}. Your top level is run afresh for each input; a statement there that calls "
         "one of your functions is skipped. Whatever is printed is ignored.\n\n"
-        f"{caps_on_answers(limits)} Give it all in one fenced code block. If several blocks define the "
-        "function, the last one counts."
+        f"{caps_on_answers(limits)} Give it all in one fenced code block. If several blocks "
+        "define the function, the last one counts."
     )
 
 
