@@ -1,5 +1,6 @@
 """`alienbench export`"""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +15,7 @@ from alienbench.cli.terminal import note, say
 from alienbench.core.errors import InputError
 from alienbench.core.wording import counted
 from alienbench.runs import defaults
-from alienbench.runs.building import build_worlds
+from alienbench.runs.building import build_worlds_with
 from alienbench.runs.executors import open_executor
 from alienbench.worlds.naming import each_source, world_files_in
 
@@ -56,8 +57,10 @@ def export(
             raise InputError("--type, --agent, --arm, --milestone and --min-reward are for runs")
         settings = defaults.settings_from(False, None, rounds=rounds, probes=probes)
         with open_executor(jobs, scheduler, note) as executor:
-            worlds = distinct(build_worlds(each_source(*sources), executor))
-            _tell(write_dataset(((w, world_row(w, settings)) for w in worlds), WORLDS, out), out)
+            # A row's floors take about as long as its world, so the workers make both.
+            row_of = partial(world_row, settings=settings)
+            rows = distinct(build_worlds_with(row_of, each_source(*sources), executor))
+            _tell(write_dataset(rows, WORLDS, out), out)
         return
     if other := [source for source in sources if Path(source) not in folders]:
         raise InputError(f"{other[0]} is not a run's folder: export worlds and runs separately")

@@ -1,9 +1,11 @@
 """Building many worlds on an executor."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from pathlib import Path
+from typing import TypeVar
 
 from alienbench.core.errors import InputError
 from alienbench.core.files import write_text
@@ -13,6 +15,8 @@ from alienbench.runs.folder import slug
 from alienbench.worlds.kinds import kind_named
 from alienbench.worlds.loading import load_world, occupied, read_world, world_file_text
 from alienbench.worlds.naming import names_a_file
+
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -24,8 +28,24 @@ class Saved:
 
 def build_worlds(sources: Iterable[str], executor: Executor) -> Iterator[World]:
     """In order. A file is opened here, since a worker may not see it."""
+    return _each(load_world, sources, executor)
+
+
+def build_worlds_with(
+    derive: Callable[[World], _T], sources: Iterable[str], executor: Executor
+) -> Iterator[tuple[World, _T]]:
+    """Like `build_worlds`, with what `derive` makes of each world in the process that builds it."""
+    return _each(partial(_built_with, derive), sources, executor)
+
+
+def _each(load: Callable[[str], _T], sources: Iterable[str], executor: Executor) -> Iterator[_T]:
     for are_files, alike in groupby(sources, names_a_file):
-        yield from in_order(Processes(1) if are_files else executor, load_world, alike)
+        yield from in_order(Processes(1) if are_files else executor, load, alike)
+
+
+def _built_with(derive: Callable[[World], _T], source: str) -> tuple[World, _T]:
+    world = load_world(source)
+    return world, derive(world)
 
 
 def save_worlds(names: Iterable[str], folder: Path, executor: Executor) -> Iterator[Saved]:

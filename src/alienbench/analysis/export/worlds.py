@@ -38,13 +38,13 @@ def check_sources(sources: Iterable[str]) -> None:
             parse_name(source)
 
 
-def distinct(worlds: Iterable[World]) -> Iterator[World]:
+def distinct(rows: Iterable[tuple[World, Json]]) -> Iterator[tuple[World, Json]]:
     """Ranges may overlap, and a world given twice would weigh double in training."""
     seen: set[str] = set()
-    for world in worlds:
+    for world, row in rows:
         if world.fingerprint not in seen:
             seen.add(world.fingerprint)
-            yield world
+            yield world, row
 
 
 def world_row(world: World, settings: Settings) -> Json:
@@ -54,7 +54,7 @@ def world_row(world: World, settings: Settings) -> Json:
         episode.record(move)
     opening = chat_of(episode.conversation)
     # Also a task's family is hidden: in AlienLogic, it says whether the theorem is provable.
-    secrets = {"id", "family", "rules", "reference", "naive"}
+    secrets = {"id", "form", "family", "rules", "reference", "naive"}
     return identity_of(world) | {
         "generator": world.generator,
         "rounds": settings.rounds,
