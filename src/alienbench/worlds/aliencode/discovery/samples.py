@@ -25,7 +25,18 @@ def _both_ways(samples: list[Sample]) -> list[Sample]:
 
 
 _INTEGERS = _each(*range(-21, 41), -1000, -101, -64, 47, 59, 63, 64, 99, 100, 127, 255, 256, 12345)
-_WORDS = ("", "q", "ab", "Zoo", "Planet", "banana", "Hello, World 42!", "xyz ABC", "level up ")
+_WORDS = (
+    "",
+    "q",
+    "ab",
+    "Zoo",
+    "Sky",
+    "Planet",
+    "banana",
+    "Hello, World 42!",
+    "xyz ABC",
+    "level up ",
+)
 _NUMBERS = list(product((-12, -7, -1, 0, 1, 2, 3, 4, 5, 7, 12, 25, 103), (0, 1, 2, 3, 4, 7, 10)))
 _NEGATIVE_SECOND = list(product((-12, -7, -2, 0, 2, 7, 12), (-7, -3, -2, -1)))
 _FLOATS = [(2.5, 2), (7, 0.5), (-1.5, 4), (6.25, 2.5)]
@@ -50,7 +61,7 @@ _LISTS: tuple[list[object], ...] = (
     [3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 9],
     ["pear", "fig", "apple"],
 )
-_SEQUENCES = _each(*_LISTS, (2, 7, 1, 8), (9, 4, 4), "cabbed", "zebra", "")
+_SEQUENCES = _each(*_LISTS, (2, 7, 1, 8), (9, 4, 4), "cabbed", "zebra", "owl", "ox", "")
 _ARGUMENTS = [*map(tuple, _LISTS), ("Ab", "cD", "ef", "GH"), (1, "two", 3.5, True, [4, 5], (6, 7))]
 _LONG = ([10, 80, 30, 70, 50, 20, 60], [4, 9, 2], "abcdefghijkl", (5, 3, 8, 1))
 _FOUR = [6, 1, 8, 2]

@@ -6,8 +6,8 @@ from typing import Any
 
 from alienbench.core.wording import clipped, counted
 from alienbench.worlds.aliencode.language.errors import RefusalError
-from alienbench.worlds.aliencode.language.machine import SEQUENCES, Machine, kind_of
-from alienbench.worlds.aliencode.language.notation.evaluation import Code, Scope, compile_term
+from alienbench.worlds.aliencode.language.machine import Machine, kind_of
+from alienbench.worlds.aliencode.language.notation.evaluation import Scope, compile_term
 from alienbench.worlds.aliencode.language.notation.terms import Term
 from alienbench.worlds.aliencode.language.slots import ARGS, BOUNDS, ITEMS, SLOTS
 from alienbench.worlds.aliencode.language.values import size
@@ -21,8 +21,6 @@ def behaviour(slot: str, term: Term) -> Behaviour:
     code, cost = compile_term(term, SLOTS[slot].names)
     extra = max(cost - 1, 0)  # the program has paid for one primitive
     scope_of = binder(slot)
-    if slot in ("SWEEP", "assignment") and term != SLOTS[slot].term:
-        code = _handing_out(code)
 
     def apply(m: Machine, *arguments: Any) -> Any:
         m.left -= extra
@@ -32,19 +30,6 @@ def behaviour(slot: str, term: Term) -> Behaviour:
             raise _refusal(slot, fault, arguments) from None
 
     return apply
-
-
-def _handing_out(code: Code) -> Code:
-    """Check that a statement gets what it can hand out, since a file may hold any tree."""
-
-    def checked(m: Machine, scope: Scope) -> Any:
-        wanted = len(scope[ARGS]) if ARGS in scope else None
-        items = code(m, scope)
-        if not isinstance(items, SEQUENCES) or wanted not in (None, len(items)):
-            raise ValueError
-        return items
-
-    return checked
 
 
 @cache
