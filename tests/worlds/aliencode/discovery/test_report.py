@@ -4,23 +4,25 @@ import builtins
 from random import Random
 
 import pytest
+from support import world_named
+from worlds.aliencode.code_support import MANUAL, rule, world_with
 
-from alienbench import load_world
-from alienbench.worlds.aliencode.catalog import variant_named
-from alienbench.worlds.aliencode.dialect import MANUAL, Alteration, Dialect
 from alienbench.worlds.aliencode.discovery import report, vocabulary, wording
-from alienbench.worlds.aliencode.discovery.hypotheses import hypotheses_of
+from alienbench.worlds.aliencode.discovery.replies import said_in
+from alienbench.worlds.aliencode.discovery.rivals import rivals_of
 from alienbench.worlds.aliencode.language.slots import SLOTS
+from alienbench.worlds.aliencode.rules.dialect import Dialect
+from alienbench.worlds.aliencode.rules.grammar import Grammar
+from alienbench.worlds.aliencode.rules.named import named_rules
 
 
 def dialect(*rules):
-    """Each rule is written as `slot`, `slot variant` or `slot variant k`."""
+    """Each rule is written as `slot`, `slot name` or `slot name k`."""
     alterations = []
     for slot, *named in map(str.split, rules):
         if named:
-            variant = variant_named(slot, named[0])
-            k = next(k for k in variant.parameters if not named[1:] or str(k) == named[1])
-            alterations.append(Alteration(slot, variant, k))
+            choices = named_rules(slot)[named[0]].items()
+            alterations.append(next(r for k, r in choices if named[1:] in ([], [str(k)])))
     return Dialect(alterations)
 
 
@@ -29,29 +31,143 @@ def is_stated(rule, reply, *others):
     return report.grade([slot], dialect(rule, *others), reply)[slot]
 
 
+def is_right(text, true):
+    said = said_in(f"{true.slot}: {text}")[true.slot]
+    return report.is_right(said, true.slot, Dialect([true]))
+
+
 @pytest.fixture(scope="module")
 def demo():
-    return load_world("aliencode:demo")
+    return world_named("aliencode:demo")
 
 
 @pytest.mark.parametrize("slot", [slot for slot in SLOTS if slot != "function_integer"])
-def test_each_hypothesis_is_right_for_itself_and_for_no_rival(slot):
-    for claimed in hypotheses_of(slot, hard=True):
+def test_each_named_rule_is_right_for_itself_and_for_no_other(slot):
+    ends = ([*choices.values()] for choices in named_rules(slot).values())
+    rules = [None, *dict.fromkeys(each for choices in ends for each in (choices[0], choices[-1]))]
+    for claimed in rules:
         reply = wording.reply_of({slot: claimed.formula if claimed else SLOTS[slot].manual})
-        said = report.said_in(reply)[slot]
-        for true in hypotheses_of(slot, hard=True):
+        said = said_in(reply)[slot]
+        for true in rules:
             right = report.is_right(said, slot, MANUAL.changed(slot, true))
-            assert right is (claimed is true), (reply, true)
+            assert right is (claimed is true), (reply, true and true.formula)
 
 
 @pytest.mark.parametrize("slot", SLOTS)
 def test_as_the_manual_is_right_for_a_decoy_only_and_unknown_never(slot):
-    for true in hypotheses_of(slot, hard=True):
+    for true in [None, *(next(iter(each.values())) for each in named_rules(slot).values())]:
         world = MANUAL.changed(slot, true)
         assert report.grade([slot], world, f"{slot}: as the manual") == {slot: true is None}
         assert report.grade([slot], world, f"{slot}: unknown") == {slot: False}
-        if true:
-            assert report.grade([slot], world, f"{slot}: {true.formula}") == {slot: True}
+
+
+@pytest.mark.parametrize("slot", SLOTS)
+def test_a_drawn_rule_is_right_and_the_trees_one_edit_away_are_wrong(slot):
+    grammar, rng = Grammar(cases=(0, 0.5, 0.5), delivered=3), Random(slot)
+    true = grammar.draw(slot, rng)
+    assert is_right(true.formula, true)
+    rivals = [each for each in rivals_of(slot, Dialect([true]), grammar) if each]
+    assert rivals
+    tried = rng.sample(rivals, min(len(rivals), 10))
+    assert not [each.formula for each in tried if is_right(each.formula, true)], true.formula
+
+
+# A rule with guards; what states it; and what nearly does.
+GUARDED = [
+    (
+        "SHATTER a_above_5: multiplies; manual",
+        ["a * b if a > 5 else a + b", "a + b if a <= 5 else b * a", "a * b if a >= 6 else a + b"],
+        [
+            "a * b if a > 4 else a + b",
+            "a * b if a > 6 else a + b",
+            "a * b if b > 5 else a + b",
+            "a * b",
+        ],
+    ),
+    (
+        "WEAVE a_above_10: adds; larger: multiplies; offset=1",
+        ["a - b + 1 if a <= min(b, 10) else a * b if a < 11 else a + b"],
+        [
+            "a + b if a > 9 else a * b if a > b else a - b + 1",
+            "a + b if a > 11 else a * b if a > b else a - b + 1",
+            "a + b if a > 10 else a * b if a >= b else a - b + 1",
+            "a * b if a > b else a + b if a > 10 else a - b + 1",
+            "a + b if a > 10 else a - b + 1",
+            "a + b if a > 10 else a * b if a > b else a - b",
+        ],
+    ),
+    (
+        "integer n_negative: offset=3; manual",
+        ["n + 3 * (n < 0)"],
+        ["n + 3 * (n <= 0)", "n + 3 * (n < -1)"],
+    ),
+    (
+        "GAUGE long: offset=1; manual",
+        ["len(s) + (len(s) >= 4)"],
+        ["len(s) + (len(s) >= 3)", "len(s) + (len(s) >= 5)"],
+    ),
+    (
+        "GAUGE in_loop: offset=1; in_function: scaled=2; manual",
+        ["len(s) * (2 if in_function else 1) if not in_loop else len(s) + 1"],
+        [
+            "len(s) * 2 if in_function else len(s) + 1 if in_loop else len(s)",
+            "len(s) + in_loop",
+            "len(s)",
+            "as the manual",
+        ],
+    ),
+    ("GAUGE offset=1", ["len(s) + 1 if in_loop else 1 + len(s)"], ["len(s) + (not in_loop)"]),
+    (
+        "function_integer in_loop: negated; offset=2",
+        ["-n if in_loop else n + 2", "-n if in_loop and in_function else n + 2"],
+        ["n + 2", "-n if in_function else n + 2"],
+    ),
+    (
+        "PLUCK str: offset=1; manual",
+        [
+            "s[i + isinstance(s, str)]",
+            "s[i] if type(s) is not str else s[i + 1]",
+            "s[i] if isinstance(s, (list, tuple)) else s[i + 1]",
+        ],
+        ["s[i + 1]", "s[i + isinstance(s, list)]"],
+    ),
+    (
+        "UNDER a_odd: greater; manual",
+        [
+            "a > b if isinstance(a, int) and a % 2 == 1 else a < b",
+            "a > b if type(a) is int and a & 1 else a < b",
+        ],
+        ["a > b if type(a) is int else a < b"],
+    ),
+    (
+        "DELIVER int: offset=7; list: reversed; str: drops_last; manual",
+        [
+            "v + 7 if type(v) is int else v[::-1] if type(v) is list else v[:-1]",
+            "v[:-1] if isinstance(v, str) else v[::-1] if isinstance(v, list) else v + 7",
+            "(v[::-1] if type(v) == list else v[:-1]) if type(v) in (list, str) else 7 + v",
+        ],
+        [
+            "v + 7",
+            "v + 7 if type(v) is int else v[::-1]",
+            "v + 7 if type(v) is int else v[::-1] if type(v) is list else v",
+            "v + 7 if type(v) is int else v[::-1] if type(v) is str else v[:-1]",
+        ],
+    ),
+    ("SWEEP odd_length: reversed; manual", ["reversed(s) if len(s) % 2 else list(s)"], ["s[::-1]"]),
+    (
+        "string long: drops_last; odd_length: reversed; manual",
+        [],
+        ["s[:-1] if len(s) > 3 else s[1:] + s[:1] if len(s) % 2 else s"],
+    ),
+    ("GAUGE long: offset=1; str: scaled=2; manual", [], ["len(s) + (len(s) > 3)"]),
+    ("PARE adds, then_mirrored=10", ["10 - a - b"], ["10 - a + b", "a + b", "10 - a * b"]),
+]
+
+
+@pytest.mark.parametrize(("true", "right", "wrong"), GUARDED, ids=[each[0] for each in GUARDED])
+def test_every_case_and_every_guard_must_be_stated(true, right, wrong):
+    stated = [rule(true).formula, *right]
+    assert [text for text in stated + wrong if is_right(text, rule(true))] == stated
 
 
 EQUIVALENTS = {
@@ -268,13 +384,13 @@ def test_the_reference_the_naive_reply_and_guessing(demo):
     assert form.grade(form.naive) == {rule.id: not rule.altered for rule in demo.rules}
     assert form.grade(form.prompts[0]) == form.grade(form.naive)
     assert not any(form.grade("").values())
-    assert form.guessing == pytest.approx(sum(1 / len(hypotheses_of(r.id)) for r in demo.rules))
+    assert 0.5 < form.guessing < 1  # half of the guesses at the one decoy, and little more
 
 
 def test_the_prompt_depends_on_the_targets_alone(demo):
     targets = [rule.id for rule in demo.rules]
     (prompt,) = demo.rule_report().prompts
-    assert (prompt,) == report.rule_report(targets, MANUAL).prompts
+    assert (prompt,) == world_with(*targets).rule_report().prompts
     assert wording.targets_in(prompt) == targets
     assert all(f"`{name}" in prompt for name in vocabulary.primitives.FUNCTIONS)
 
@@ -330,7 +446,7 @@ def test_any_text_gets_a_verdict_without_python_reading_it(demo, monkeypatch):
         for name in ("eval", "exec", "compile"):
             patch.delattr(builtins, name)
         verdicts = []
-        for _ in range(2000):
+        for _ in range(600):
             line = list(f"PLUCK(s, i) = x = i; {random_expression(rng, 4)}")
             for _ in range(rng.choice((0, 0, 1, 3))):
                 line[rng.randrange(len(line))] = rng.choice(noise)

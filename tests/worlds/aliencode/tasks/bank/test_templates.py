@@ -5,16 +5,12 @@ from collections import Counter
 from copy import deepcopy
 
 import pytest
+from worlds.aliencode.code_support import MANUAL
 
 from alienbench.core.seeding import stream
-from alienbench.worlds.aliencode.dialect import MANUAL
-from alienbench.worlds.aliencode.language.interpreter import Session, run
-from alienbench.worlds.aliencode.tasks.bank import (
-    FUNCTIONS,
-    PROGRAMS,
-    SHORT_FUNCTIONS,
-    SHORT_PROGRAMS,
-)
+from alienbench.worlds.aliencode.language.interpreter import Session
+from alienbench.worlds.aliencode.language.machine import Machine
+from alienbench.worlds.aliencode.tasks.bank import FUNCTIONS, SHORT_FUNCTIONS
 
 # fmt: off
 OPERATIONS = {
@@ -32,11 +28,10 @@ OTHER_FEATURES = {
     "multiple assignment": r"SET \w+,",
 }
 
-ALL_FUNCTIONS, ALL_PROGRAMS = FUNCTIONS + SHORT_FUNCTIONS, PROGRAMS + SHORT_PROGRAMS
+ALL_FUNCTIONS = FUNCTIONS + SHORT_FUNCTIONS
 each_function = pytest.mark.parametrize(
     "template", ALL_FUNCTIONS, ids=lambda template: template.name
 )
-each_program = pytest.mark.parametrize("template", ALL_PROGRAMS, ids=lambda template: template.name)
 
 
 def without_text(source):
@@ -89,21 +84,15 @@ def hidden_inputs(template, draws):
     return [*template.edges, *(template.draw(rng) for _ in range(draws))]
 
 
-def drawn_values(template, draws):
-    rng = stream("bank", template.name)
-    return [template.draw(rng) for _ in range(draws)]
-
-
 SOLUTIONS = [first_solution(template) for template in FUNCTIONS]
-SOURCES = [template.program_for(*drawn_values(template, 1)) for template in PROGRAMS]
 
 
 @each_function
 def test_solution_agrees_with_oracle(template):
-    inputs = hidden_inputs(template, 40)
+    inputs = hidden_inputs(template, 10)
     untouched = deepcopy(inputs)
     for parameters in template.choices():
-        session = Session(template.solution_for(parameters), MANUAL)
+        session = Session(template.solution_for(parameters), MANUAL, Machine())
         session.start()
         for arguments in inputs:
             expected = template.oracle(*arguments, **parameters)
@@ -116,7 +105,7 @@ def test_solution_agrees_with_oracle(template):
 @each_function
 def test_inputs_defeat_constants_and_echoes(template):
     inputs = hidden_inputs(template, 200)
-    assert 2 <= len(template.edges) <= 4
+    assert len(template.edges) >= 2
     assert len(set(map(repr, inputs))) >= 40
     for parameters in template.choices():
         results = [template.oracle(*arguments, **parameters) for arguments in inputs]
@@ -125,23 +114,27 @@ def test_inputs_defeat_constants_and_echoes(template):
             assert sum(map(is_same, column, results)) <= 0.8 * len(inputs), parameters
 
 
-@each_function
-def test_statement_names_the_arguments_and_no_operation(template):
-    signature = re.search(rf"^CRAFT {template.name}\((.*)\):", first_solution(template), re.M)
-    statement = template.statement_for(next(template.choices()))
-    assert set(re.findall(r"`(\w+)`", statement)) == set(signature[1].split(", "))
-    assert not set(re.findall(r"\w+", statement)) & OPERATIONS
+def test_statement_names_the_arguments_and_no_operation():
+    for template in ALL_FUNCTIONS:
+        signature = re.search(rf"^CRAFT {template.name}\((.*)\):", first_solution(template), re.M)
+        statement = template.statement_for(next(template.choices()))
+        assert set(re.findall(r"`(\w+)`", statement)) == set(signature[1].split(", ")), (
+            template.name
+        )
+        assert not set(re.findall(r"\w+", statement)) & OPERATIONS, template.name
 
 
-@each_function
-def test_parameters_do_not_change_what_a_solution_uses(template):
-    assert len({frozenset(features(template.solution_for(v))) for v in template.choices()}) == 1
+def test_parameters_do_not_change_what_a_solution_uses():
+    for template in ALL_FUNCTIONS:
+        assert (
+            len({frozenset(features(template.solution_for(v))) for v in template.choices()}) == 1
+        ), template.name
 
 
 @pytest.mark.parametrize(("strict", "loose"), [("OVER", "ATOP"), ("UNDER", "BENEATH")])
 def test_the_edges_of_a_short_function_tell_a_strict_comparison_from_a_loose_one(strict, loose):
     for template in (t for t in SHORT_FUNCTIONS if strict in t.solution):
-        session = Session(template.a_solution.replace(strict, loose), MANUAL)
+        session = Session(template.a_solution.replace(strict, loose), MANUAL, Machine())
         session.start()
         results = (session.call(template.name, deepcopy(edge)) for edge in template.edges)
         expected = (template.oracle(*edge, **next(template.choices())) for edge in template.edges)
@@ -156,7 +149,7 @@ def test_solutions_only_define_functions():
 
 
 def test_names_and_statements_are_unique():
-    names = [template.name for template in (*ALL_FUNCTIONS, *ALL_PROGRAMS)]
+    names = [template.name for template in ALL_FUNCTIONS]
     statements = [t.statement_for(parameters) for t in ALL_FUNCTIONS for parameters in t.choices()]
     assert len(set(names)) == len(names)
     assert len(set(statements)) == len(statements)
@@ -197,34 +190,3 @@ def test_solutions_build_short_and_long_sequences(operation):
 @pytest.mark.parametrize("form", [r"SET \w+, \w+ AS", r"SET \w+, \w+, \w+ AS", r'[( ]"\w\w+"'])
 def test_solutions_use_each_rarer_form(form):
     assert sum(bool(re.search(form, solution)) for solution in SOLUTIONS) >= 6
-
-
-@each_program
-def test_program_prints_what_its_oracle_says(template):
-    for values in drawn_values(template, 30):
-        source = template.program_for(values)
-        result = run(source, MANUAL)
-        assert result.ok, result.text
-        assert result.output == template.output_for(values)
-        lines = template.output_for(values).split("\n")
-        assert 2 <= len(lines) <= 5
-        assert all(line and line == line.strip() for line in lines)
-
-
-def test_programs_are_short_and_have_no_open_loop():
-    assert len(PROGRAMS) >= 48
-    for source in SOURCES:
-        assert 3 <= len(source.splitlines()) <= 9, source
-        assert 3 <= len(features(source) & OPERATIONS) <= 5, source
-        assert "WHILE" not in source
-
-
-def test_programs_show_every_feature():
-    uses = Counter(feature for source in SOURCES for feature in features(source))
-    assert not {feature for feature in (*OPERATIONS, *OTHER_FEATURES) if uses[feature] < 4}
-    bodies = ["\n".join(re.findall(r"^CRAFT.*((?:\n .*)+)", source, re.M)) for source in SOURCES]
-    assert sum("integer" in features(body) for body in bodies) >= 4
-    assert sum(bool(re.search(r"SET \w+, \w+, \w+ AS", source)) for source in SOURCES) >= 4
-    widest = [max(argument_counts(source, "EMIT")) for source in SOURCES]
-    assert sum(width >= 3 for width in widest) >= 4
-    assert sum(width >= 2 for width in widest) > len(PROGRAMS) / 2

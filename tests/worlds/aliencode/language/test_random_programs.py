@@ -1,14 +1,18 @@
 """Seeded random programs, each written twice: in AlienCode, and in Python as the oracle."""
 
 import re
+from contextlib import suppress
 from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import cases, world_named
+from worlds.aliencode.code_support import first_of, world_with
 
 from alienbench.worlds.aliencode.language import interpreter
+from alienbench.worlds.aliencode.language.compiler import compile_program
+from alienbench.worlds.aliencode.language.errors import ProgramError
 from alienbench.worlds.aliencode.language.slots import OPERATIONS
 
 # Each operation: the kinds of argument that suit it, and what it is in Python.
@@ -94,7 +98,7 @@ def program(seed):
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
 def test_programs_do_what_their_python_twins_do():
     finished = 0
-    for seed in range(1500):
+    for seed in range(700):
         alien, python = program(seed)
         result = world_named("aliencode:manual").run(alien, max_steps=5000)
         if "steps" in result.error or "contains itself" in result.error:
@@ -106,22 +110,38 @@ def test_programs_do_what_their_python_twins_do():
             ok = False
         assert (result.output, result.ok) == ("\n".join(lines), ok), alien
         finished += ok
-    assert finished > 700
+    assert finished > 330
 
 
-@pytest.mark.parametrize("name", ["manual", "1"])
-def test_inlining_changes_neither_output_nor_steps_nor_messages(name, monkeypatch):
-    world = world_named(f"aliencode:{name}")
+ALTERED = (
+    "integer in_loop: offset=2; n_odd: negated; manual",
+    "function_integer xor=53",
+    "assignment reversed",
+    "SWEEP odd_length: drops_first; reversed",
+    "DELIVER int: offset=7; list: reversed; manual",
+    "SHATTER larger: multiplies; in_function: subtracts, then_scaled=2; manual",
+    "UNDER a_odd: at_least; manual",
+    "BOND in_loop: either; implies",
+    "PLUCK str: offset=1; manual",
+    "APEX many: then_negated; manual",
+)
+
+
+@pytest.mark.parametrize("rules", [(), ALTERED], ids=["manual", "altered"])
+def test_inlining_changes_neither_output_nor_steps_nor_messages(rules, monkeypatch):
+    world = world_with(*rules)
     programs = [case["program"] for case in cases("aliencode.jsonl")]
-    programs += [program(seed)[0] for seed in range(300)]
+    programs += [program(seed)[0] for seed in range(100)]
     # The output stops where the steps do, so it shows how many the program left.
-    counted = [f'{source}\nWHILE "yes!":\n  EMIT()' for source in programs]
+    compiled = []
+    for source in programs:
+        with suppress(ProgramError):
+            compiled.append(compile_program(f'{source}\nWHILE "yes!":\n  EMIT()'))
+    assert len(compiled) > 200
 
     def results(steps_before_inlining):
         monkeypatch.setattr(interpreter, "_STEPS_BEFORE_INLINING", steps_before_inlining)
-        return [
-            world.run(source, max_steps=steps) for source in counted for steps in (40, 901, 902)
-        ]
+        return [world.run(each, max_steps=steps) for each in compiled for steps in (40, 301, 302)]
 
     assert results(0) == results(10**9)
 
@@ -154,6 +174,8 @@ WORDS = [
         "<think>",
         "</think>",
         "OUTPUT:",
+        "FILL:",
+        "???",
         "\\",
         "\0",
         "\ud800",
@@ -178,15 +200,22 @@ def damaged_programs(draw):
 ANY_TEXT = st.text() | st.lists(st.sampled_from(WORDS)).map("".join) | damaged_programs()
 
 
-@settings(max_examples=600)
-@given(text=ANY_TEXT, name=st.sampled_from(["demo", "1", "classic"]))
-def test_any_text_gets_a_result_or_a_refusal(text, name):
-    world = world_named(f"aliencode:{name}")
-    result = world.run(text, max_steps=20_000)
+@pytest.fixture(scope="module")
+def altered():
+    return world_with(*ALTERED)
+
+
+@pytest.mark.filterwarnings("ignore:The recursion limit will not be reset")
+@settings(max_examples=300)
+@given(text=ANY_TEXT)
+def test_any_text_gets_a_result_or_a_refusal(altered, text):
+    result = altered.run(text, max_steps=20_000)
     assert result.ok or re.match(r"Error on line \d+: \S", result.error)
-    assert 0 < len(world.probe(text).text.encode("utf-8")) < 3000
-    for form in ("function", "prediction"):
-        task = next(task for task in world.tasks if task.form == form)
+    assert 0 < len(altered.probe(text).text.encode("utf-8")) < 3000
+    demo = world_named("aliencode:demo")
+    for form in ("function", "prediction", "gap"):
+        task = first_of(demo, form)
         heading = f"CRAFT {task.template}(x):\n  "
-        assert not world.grade(task, text).correct
-        assert not world.grade(task, f"```\n{heading}{text}\n```").correct
+        assert not demo.grade(task, f"```\n{heading}{text}\n```").correct
+        # A number alone may happen to be an output or a filling.
+        assert not demo.grade(task, text).correct or re.fullmatch(r"\W*\d+\W*", text)

@@ -13,14 +13,18 @@ def run(program, **options):
 
 @pytest.mark.parametrize("program", BOMBS.values(), ids=BOMBS)
 def test_bomb_runs_out_of_steps_and_keeps_its_output(program):
-    result = run(f'EMIT("before")\n{program}')
+    steps = limits.MAX_STEPS if "kept" in program else 100_000
+    result = run(f'EMIT("before")\n{program}', max_steps=steps)
     assert result.output.startswith("before")
-    assert result.text.endswith("the program used up its 1,000,000 steps")
+    assert result.text.endswith(f"the program used up its {steps:,} steps")
 
 
-@pytest.mark.parametrize("program", BOMBS.values(), ids=BOMBS)
-def test_a_step_buys_a_bounded_number_of_bytes(program):
-    steps = 300_000
+# Its loop keeps nothing, and tracing takes long to find each line in so much code.
+@pytest.mark.parametrize("name", [name for name in BOMBS if name != "many functions"])
+def test_a_step_buys_a_bounded_number_of_bytes(name):
+    # Tracing is slow. Only large values and large sources need more steps to get under way.
+    program = BOMBS[name]
+    steps = 300_000 if "kept" in program or name == "wide list" else 30_000
     tracemalloc.start()
     run(program, max_steps=steps)
     peak = tracemalloc.get_traced_memory()[1]

@@ -1,5 +1,6 @@
 import pytest
 from support import CASES, cases, world_named
+from worlds.aliencode.code_support import world_with
 
 CASE_LIST = cases("aliencode.jsonl")
 
@@ -94,8 +95,7 @@ def test_error_gives_line_and_cause(program, message):
 
 
 def test_error_does_not_tell_what_an_operation_does():
-    # In classic, SHATTER multiplies.
-    result = run('EMIT(SHATTER("a", "b"))', "classic")
+    result = world_with("SHATTER multiplies").run('EMIT(SHATTER("a", "b"))')
     assert result.text == "Error on line 1: SHATTER cannot take a string and a string"
 
 
@@ -135,3 +135,53 @@ def test_no_text_of_a_program_reaches_pythons_parser(monkeypatch):
     assert world.run(program).output == "emu"
     assert len(compiled) == 2  # plain, and inlined
     assert not [w for w in ("zebra", "yak", "gnu", "emu", "7654") if w in "".join(compiled)]
+
+
+@pytest.mark.parametrize(
+    ("program", "output"),
+    [
+        ("EMIT(GAUGE(s))", "2"),
+        ("UPON s: EMIT(GAUGE(s))", "2"),
+        ("CRAFT f(): EMIT(GAUGE(s))\nf()", "4"),
+        ('SWEEP c IN "a": EMIT(GAUGE(s))\nEMIT(GAUGE(s))', "3\n2"),
+        ("WHILE s:\n  UPON s: EMIT(GAUGE(s))\n  CEASE", "3"),
+        ("SWEEP n IN STRAND(GAUGE(s)): EMIT(n)", "2"),
+        ("WHILE EMIT(GAUGE(s)): IDLE", "2"),
+        ('CRAFT f():\n  SWEEP c IN "a": EMIT(GAUGE(s))\nf()', "3"),
+        ('CRAFT f(): EMIT(GAUGE(s))\nSWEEP c IN "a": f()', "4"),
+        ('SWEEP c IN "a":\n  CRAFT f(): EMIT(GAUGE(s))\n  f()', "4"),
+    ],
+)
+def test_a_place_is_where_a_call_is_written_and_not_where_it_runs(program, output):
+    world = world_with("GAUGE in_loop: offset=1; in_function: scaled=2; manual")
+    assert world.run(f'SET s AS "ab"\n{program}').text == output
+
+
+@pytest.mark.parametrize(
+    ("program", "output"),
+    [
+        ("EMIT(f(1))", "8"),
+        ("EMIT(f(f(1)))", "15"),
+        ("CRAFT g(): EMIT(f(1))\ng()", "1"),
+        ("CRAFT g(): DELIVER f(f(1))\nEMIT(g())", "8"),
+        ("EMIT(STRAIN(f, STRAND(0, 1)))", "[1]"),
+        (
+            'EMIT(f("ab"), f(STRAND(1, 2)), f(KNOT(1, 2)), f(YES), f(1.5))',
+            "ba [1, 2] (1, 2) True 1.5",
+        ),
+    ],
+)
+def test_deliver_is_altered_by_type_and_only_for_calls_from_the_top_level(program, output):
+    world = world_with("DELIVER int: offset=7; str: reversed; manual")
+    assert world.run(f"CRAFT f(x): DELIVER x\n{program}").text == output
+
+
+def test_sweep_is_altered_in_the_items_and_leaves_its_sequence_alone():
+    program = "SET s AS STRAND(1, 2, 3)\nSWEEP x IN s: EMIT(x)\nEMIT(s)"
+    assert world_with("SWEEP first_to_end").run(program).text == "2\n3\n1\n[1, 2, 3]"
+
+
+def test_integers_in_functions_follow_the_outer_rule_unless_they_have_their_own():
+    program = "CRAFT f(): EMIT(1)\nf()\nEMIT(1)"
+    assert world_with("integer offset=7").run(program).text == "8\n8"
+    assert world_with("integer offset=7", "function_integer negated").run(program).text == "-1\n8"
