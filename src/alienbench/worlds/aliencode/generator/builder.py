@@ -39,9 +39,8 @@ def build(name: WorldName, picked: LevelConfig | None = None) -> CodeWorld:
 def _drawn(name: WorldName, config: LevelConfig, lexicon: Lexicon, seed: str) -> CodeWorld | None:
     rng = stream(seed, "rules")
     shown = _slots_to_show(config, rng)
-    lower = _workable(
-        drawing.draw_dialect(config, lexicon, rng, shown[:1] if config.altered else []), config, rng
-    )
+    drawn = drawing.draw_dialect(config, lexicon, rng, shown[:1] if config.altered else [])
+    lower = _workable(drawn, config, rng)
     dialect = lower.dialect
     programs = Programs(dialect, config, stream(seed, "examples"))
     examples = tuple(islice(programs.examples(shown), config.examples))

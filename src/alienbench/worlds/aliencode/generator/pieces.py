@@ -22,15 +22,17 @@ from alienbench.worlds.aliencode.rules import samples
 from alienbench.worlds.aliencode.rules.dialect import Dialect
 from alienbench.worlds.aliencode.rules.operands import Arguments, draw_arguments, integer, word
 from alienbench.worlds.aliencode.rules.spelling import calling, emit, helpers_for, spelt
+from alienbench.worlds.aliencode.rules.trees import Alteration
 from alienbench.worlds.aliencode.tasks.prompts import HOLE
 
-ARITHMETIC = ("SHATTER", "WEAVE", "PARE")
-_GIVE_INTEGERS = (*ARITHMETIC, "COIL", "RESIDUE", "HALVE", "GAUGE", "NADIR", "APEX", "PLUCK")
+_INTEGERS = ("integer", "function_integer")
+_ARITHMETIC = ("SHATTER", "WEAVE", "PARE")
+_GIVE_INTEGERS = (*_ARITHMETIC, "COIL", "RESIDUE", "HALVE", "GAUGE", "NADIR", "APEX", "PLUCK")
 _GIVE_LISTS = ("STRAND", "KNOT", "CARVE", "ORDER", "GATHER", "EXTENT")
-IN_GAPS = (*_GIVE_INTEGERS, *_GIVE_LISTS, "integer", "function_integer", "DELIVER")
+IN_GAPS = (*_GIVE_INTEGERS, *_GIVE_LISTS, *_INTEGERS, "DELIVER")
 
 _DELIVERED_BY = {
-    "int": (*ARITHMETIC, "APEX", "NADIR"),
+    "int": (*_ARITHMETIC, "APEX", "NADIR"),
     "list": ("STRAND", "ORDER"),
     "str": ("FUSE",),
 }
@@ -63,7 +65,7 @@ class Pieces:
         if place.in_function:
             given = [self._spelt(arguments[0], TOP)] if takes_x and not place.in_loop else []
             if len(shown) == 1 and not place.in_loop:
-                body = _delivering(name, [*setup], shown[0], given)
+                body = _delivering(name, setup, shown[0], given)
             else:
                 body = [ast.Craft(name, [_X] * len(given), body), ast.Call(ast.Name(name), given)]
         return [*helpers_for(slot), *body]
@@ -80,7 +82,7 @@ class Pieces:
         slot, place, arguments = aimed
         operands = self._operands(slot, arguments, place, takes_x=False)
         hole, filling = ast.Name(HOLE), self._spelt(integer(self.rng), place)
-        is_inside = slot in ARITHMETIC and self.rng.random() < 0.6
+        is_inside = slot in _ARITHMETIC and self.rng.random() < 0.6
         if is_inside:
             position = self.rng.randrange(2)
             filling, operands[position] = operands[position], hole
@@ -92,9 +94,8 @@ class Pieces:
             value = ast.Operation("PLUCK", [value, self._spelt(self.rng.randint(0, 2), place)])
         value = value if is_inside else self._combined(value, hole)
         assert isinstance(filling, ast.Literal) and isinstance(filling.value, int)
-        return _delivering("f", [], value, []) if place.in_function else [
-            emit(value)
-        ], filling.value
+        block = _delivering("f", [], value, []) if place.in_function else [emit(value)]
+        return block, filling.value
 
     def _aimed(
         self, slot: str, case: int, places: Sequence[Place]
@@ -107,7 +108,7 @@ class Pieces:
             able = _DELIVERED_BY[guard.name if guard else "int"]
             slot = rng.choice([each for each in able if each in self.usable])
             return slot, PLACES[1], draw_arguments(slot, rng)
-        if slot in ("integer", "function_integer"):
+        if slot in _INTEGERS:
             places = [p for p in places if p.in_function == (slot == "function_integer")] or places
         weights = [_WEIGHTS_OF_PLACES[PLACES.index(place)] for place in places]
         for _ in range(_DRAWS):
@@ -135,13 +136,14 @@ class Pieces:
         return next((v for v in others if type(v) is type(arguments[0])), arguments[0])
 
     def _combined(self, first: ast.Expression, second: ast.Expression) -> ast.Expression:
-        return ast.Operation(self.rng.choice(ARITHMETIC), self.rng.sample([first, second], 2))
+        return ast.Operation(self.rng.choice(_ARITHMETIC), self.rng.sample([first, second], 2))
 
     def _spelt(self, value: Any, place: Place) -> ast.Expression:
-        # Only numbers are written as the world needs them: other inverses would show their rule.
-        return spelt(
-            value, place, lambda slot: self.dialect.in_force(slot) if "integer" in slot else None
-        )
+        # Only integers are written as the world needs them: other inverses would show their rule.
+        return spelt(value, place, self._rule_of_integers)
+
+    def _rule_of_integers(self, slot: str) -> Alteration | None:
+        return self.dialect.in_force(slot) if slot in _INTEGERS else None
 
 
 def _delivering(

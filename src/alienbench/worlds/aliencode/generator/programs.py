@@ -27,6 +27,7 @@ QUIET = ("STRAND", "KNOT", "FUSE", "GAUGE", "ORDER", "GATHER", "INDEX", "PAIR", 
 _LONG_NUMBER = re.compile(r"\d{5}")
 _MOST_LINES, _MOST_CHARACTERS = 10, 160
 _FURTHEST_NAIVE_FILLING = 999
+_TRUTH_VALUES = {"True", "False", "0", "1", "-1"}
 _DRAWS_FOR_EXAMPLES = 80
 
 
@@ -39,9 +40,10 @@ class Programs:
         named = zip(self.rng.sample(aims, len(aims)), "fgh", strict=False)
         pieces = [self.pieces.printing(*aim, name) for aim, name in named]
         tree = [statement for piece in pieces for statement in piece or ()]
-        if not (
-            all(pieces) and (program := self._source(tree)) and (output := self._output(program))
-        ):
+        program = self._source(tree) if all(pieces) else None
+        output = program and self._output(program)
+        # Whoever knows that the manual is wrong can guess truth values.
+        if not (program and output) or set(output.split()) <= _TRUTH_VALUES:
             return None
         return PredictionTask(
             id="",

@@ -60,16 +60,9 @@ class LevelConfig:
 
 
 _HARD = LevelConfig(renames=True, altered=30, decoys=4)
-# Given one sound addition, loops would rebuild all arithmetic. So here a function's operations are
-# capped, and more of the tasks are programs, which cannot go around a rule.
-_HARDEST = replace(
-    _HARD,
-    answer_operations=40,
-    functions=20,
-    predictions=30,
-    gaps=20,
-)
-
+# From one sound subtraction, a library of helpers rebuilds all arithmetic for every function.
+# So here a function's operations are capped, and most tasks are programs, which allow no way round.
+_HARDEST = replace(_HARD, answer_operations=40)
 
 LEVELS = {
     Level.TINY: LevelConfig(
@@ -103,10 +96,22 @@ LEVELS = {
     Level.HARD: replace(_HARD, grammar=Grammar((0.3, 0.7), 0.0, delivered=3), operations=12),
     Level.HARD2: replace(_HARD, grammar=Grammar((0, 1), 0.4, delivered=3), operations=8),
     Level.HARD3: replace(
-        _HARDEST, grammar=Grammar((0, 0.4, 0.6), 0.4, delivered=3), operations=5, altered=33
+        _HARDEST,
+        grammar=Grammar((0, 0.4, 0.6), 0.4, delivered=3),
+        operations=5,
+        altered=33,
+        functions=20,
+        predictions=30,
+        gaps=20,
     ),
     Level.HARD4: replace(
-        _HARDEST, grammar=Grammar((0, 0, 0.5, 0.5), 0.5, delivered=3), operations=3, altered=36
+        _HARDEST,
+        grammar=Grammar((0, 0, 0.5, 0.5), 0.5, delivered=3),
+        operations=3,
+        altered=36,
+        functions=12,
+        predictions=40,
+        gaps=18,
     ),
 }
 

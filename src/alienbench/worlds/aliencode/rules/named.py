@@ -48,7 +48,6 @@ _GUARDED: tuple[tuple[str, str, str, _Choices | str], ...] = (
     (_ARITHMETIC, "negated_if_smaller", "smaller", "then_negated"),
     ("WEAVE", "second_twice_if_larger", "larger", "second_twice"),
     ("HALVE", "negated_if_odd", "a_odd", "then_negated"),
-    (_POSITIONS, "from_one", "i_positive", "offset=-1"),
     (f"{_POSITIONS} CARVE", "offset_if_long", "long", _BY_ONE),
     (_POSITIONS, "other_end_if_odd", "odd_length", "other_end"),
     (_POSITIONS, "negated_if_odd", "i_odd", "negated"),

@@ -182,7 +182,7 @@ def prior_of(slot: str, grammar: Grammar, chance_of_manual: float) -> Belief:
     anything = Weighted({effect_of(slot, step): 1.0 for step in steps_of(EFFECTS[slot])})
     altered = 1 - chance_of_manual
     options = [((), chance_of_manual, [manual]), ((), altered * _CHANCE_OF_ANY_EFFECT, [anything])]
-    layouts = grammar.layouts(slot).chances.items()
+    layouts = grammar.layouts(slot).chances.items() if altered else ()
     drawn = [(layout, altered * p, grammar.choices(slot, layout)) for layout, p in layouts]
     possible = [each for each in (*options, *drawn) if each[1]]
     weighteds = dict.fromkeys(weighted for _, _, choices in possible for weighted in choices)

@@ -27,6 +27,7 @@ from alienbench.worlds.aliencode.scientist.belief import Belief, Question
 
 _FOUNDATIONS = ("integer", "function_integer", "string", "boolean", "EMIT", "STRAND")
 _WEIGHT_OF_A_FOUNDATION = 100
+_COST_OF_A_VALUE = 0.2  # in operations: room in the output is limited too
 _RISKY = 0.08
 _QUESTIONS_FOR_A_SLOT = 8
 _MOST_VALUES = 24
@@ -75,11 +76,8 @@ class _Planner:
                     break
         if not self.chosen:
             return None
-        return Plan(
-            self._source(),
-            sum(s.question.gain * _weight(s.experiment.slot) for s, _ in self.chosen),
-            self._asked(),
-        )
+        value = sum(s.question.gain * _weight(s.experiment.slot) for s, _ in self.chosen)
+        return Plan(self._source(), value, self._asked())
 
     def _steps(self, slot: str) -> Iterator[_Step]:
         belief, calls = self.beliefs[slot], samples.calls_of(slot)
@@ -95,9 +93,8 @@ class _Planner:
             place, arguments = calls[question.call]
             experiment = Experiment(slot, place._replace(in_function=self.in_function), arguments)
             weight = 1 if belief.is_settled else _weight(slot)
-            yield _Step(
-                weight * question.gain / (experiment.operations + 0.2), experiment, question
-            )
+            cost = experiment.operations + _COST_OF_A_VALUE
+            yield _Step(weight * question.gain / cost, experiment, question)
 
     def _can_write(self, value: Any) -> bool:
         if isinstance(value, list):

@@ -30,7 +30,7 @@ from alienbench.worlds.aliencode.tasks.bank import FUNCTIONS, SHORT_FUNCTIONS
 from alienbench.worlds.aliencode.tasks.solving import filling_for, lowered_solution
 
 _FUNCTIONS = {template.name: template for template in (*FUNCTIONS, *SHORT_FUNCTIONS)}
-_CHANCE_OF_MANUAL, _CHANCE_OF_MANUAL_IN_A_KEYSTONE = 0.4, 0.05
+_LEAST_CHANCE_OF_MANUAL = 0.05  # a named or hand-picked world may lack a keystone
 # For a briefing that states no level: plain rules, and probes small enough for any tool.
 _UNSTATED = LevelConfig(grammar=Grammar(cases=(0.9, 0.1), composed=0.02), keystones=())
 _SMALL_PROBES = _UNSTATED.limits.model_copy(update={"printing": PrintPrice(units=5, in_a_loop=3)})
@@ -56,13 +56,10 @@ class CodeScientist:
         config = level or _UNSTATED
         # The rule of integers reaches into functions, so those are always open.
         closed = set(config.never_altered) - {"function_integer"}
-        beliefs = {}
-        for slot in SLOTS:
-            chance = (
-                _CHANCE_OF_MANUAL_IN_A_KEYSTONE if slot in config.keystones else _CHANCE_OF_MANUAL
-            )
-            is_open = slot in config.manual.slots and slot not in closed and not told
-            beliefs[slot] = prior_of(slot, config.grammar, chance if is_open else 1.0)
+        beliefs = {slot: prior_of(slot, config.grammar, 1.0) for slot in SLOTS}
+        for slot in () if told else set(config.manual.slots) - closed:
+            share = 1 if slot in config.keystones else config.altered / len(config.manual.slots)
+            beliefs[slot] = prior_of(slot, config.grammar, max(1 - share, _LEAST_CHANCE_OF_MANUAL))
         limits = level.limits if level else _SMALL_PROBES
         return cls(beliefs, lexicon, limits, config.manual.slots, told)
 

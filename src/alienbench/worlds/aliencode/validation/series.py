@@ -48,9 +48,8 @@ def rule_problems(
     config: LevelConfig, rules: Sequence[CodeRule], dialect: Dialect
 ) -> Iterator[str]:
     if not config.is_hand_picked:
-        if Counter(rule.altered for rule in rules) != +Counter(
-            {True: config.altered, False: config.decoys}
-        ):
+        altered = sum(rule.altered for rule in rules)
+        if (altered, len(rules) - altered) != (config.altered, config.decoys):
             yield f"there are not {config.altered} altered rules and {config.decoys} decoys"
         for slot in config.keystones:
             if slot not in dialect:
@@ -76,10 +75,8 @@ def example_problems(
     if config.altered and all(as_told):
         yield "no worked example shows that the manual is wrong"
     for number, example in enumerate(examples, 1):
-        if config.grammar.split not in (
-            None,
-            split_of_program(template_of(example.probe, dialect.lexicon)),
-        ):
+        side = split_of_program(template_of(example.probe, dialect.lexicon))
+        if config.grammar.split not in (None, side):
             yield f"worked example {number} is not of this split"
 
 

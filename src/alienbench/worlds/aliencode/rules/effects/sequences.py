@@ -12,7 +12,10 @@ def _positions(formula: str, verb: str, call: str) -> tuple[Family, ...]:
     ) -> Family:
         return family(name, formula.format(position), f"{verb} {words}", undo, k=k)
 
-    from_the_front = call.format("SHATTER(i, GAUGE(s))")
+    def by_sign(negative: str, other: str) -> str:
+        first, second = call.format(negative), call.format(other)
+        return f"UPON UNDER(i, 0):\n    DELIVER {first}\nDELIVER {second}"
+
     return (
         moved(
             "offset",
@@ -29,11 +32,19 @@ def _positions(formula: str, verb: str, call: str) -> tuple[Family, ...]:
         ),
         moved("negated", "-i", "the position with the opposite sign", call.format("WEAVE(0, i)")),
         moved("halved", "i // 2", "half of position i, rounded down", call.format("SHATTER(i, i)")),
+        # The grammar has this as a guard and an offset.
+        family(
+            "from_one",
+            formula.format("i - 1 if i > 0 else i"),
+            f"{verb} position i counted from 1, where i is positive",
+            by_sign("i", "SHATTER(i, 1)"),
+            is_drawn=False,
+        ),
         moved(
             "unsigned",
             "abs(i)",
             "position i without its sign",
-            f"UPON UNDER(i, 0):\n    DELIVER {from_the_front}\nDELIVER {call.format('i')}",
+            by_sign("SHATTER(i, GAUGE(s))", "i"),
         ),
     )
 
