@@ -104,8 +104,7 @@ class Pieces:
         rule, rng = self.dialect.get(slot), self.rng
         assert rule
         if slot == "DELIVER":
-            guard = rule.cases[case].guard
-            able = _DELIVERED_BY[guard.name if guard else "int"]
+            able = _DELIVERED_BY[rule.layout[case].name]
             slot = rng.choice([each for each in able if each in self.usable])
             return slot, PLACES[1], draw_arguments(slot, rng)
         if slot in _INTEGERS:

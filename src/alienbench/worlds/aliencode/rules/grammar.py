@@ -197,6 +197,5 @@ def _only_the_manual(slot: str) -> Weighted[Effect]:
 
 @cache
 def _delivering(type_name: str, split: Split | None) -> Weighted[Effect]:
-    meaning = f"DELIVER_{type_name}"
-    able = [s for s in _bases("DELIVER") if any(i.meaning == meaning for i in s.family.inverses)]
-    return _weighted([effect_of("DELIVER", step) for step in able], split)
+    effects = (effect_of("DELIVER", step) for step in _bases("DELIVER"))
+    return _weighted([effect for effect in effects if effect.delivers(type_name)], split)

@@ -10,10 +10,11 @@ from alienbench.core.errors import InputError, unknown
 from alienbench.worlds.aliencode.language.slots import SLOTS
 from alienbench.worlds.aliencode.rules.effects import EFFECTS
 from alienbench.worlds.aliencode.rules.effects.family import SMALL_OFFSETS, Parameter
-from alienbench.worlds.aliencode.rules.guards import guard_named
+from alienbench.worlds.aliencode.rules.guards import GUARDS, guard_named
 from alienbench.worlds.aliencode.rules.trees import (
     Alteration,
     Case,
+    Effect,
     Step,
     always,
     effect_named,
@@ -70,7 +71,7 @@ def named_rules(slot: str) -> dict[str, dict[Parameter | None, Alteration]]:
     if slot not in SLOTS:
         raise unknown("slot", slot, SLOTS)
     named = {
-        family.name: {k: always(effect_of(slot, Step(family, k))) for k in family.parameters}
+        family.name: {k: _alone(effect_of(slot, Step(family, k))) for k in family.parameters}
         for family in EFFECTS[slot]
     }
     for slots, name, guard, effects in _GUARDED:
@@ -78,6 +79,14 @@ def named_rules(slot: str) -> dict[str, dict[Parameter | None, Alteration]]:
             choices = {None: effects} if isinstance(effects, str) else effects
             named[name] = {k: _only_if(slot, guard, effect) for k, effect in choices.items()}
     return named
+
+
+def _alone(effect: Effect) -> Alteration:
+    """Make a rule of one effect. That of DELIVER holds for the types that it takes."""
+    if effect.slot != "DELIVER":
+        return always(effect)
+    cases = [Case(guard, effect) for guard in GUARDS["DELIVER"] if effect.delivers(guard.name)]
+    return Alteration("DELIVER", (*cases, Case(None, effect_of("DELIVER"))))
 
 
 def _only_if(slot: str, guard_name: str, effect_name: str) -> Alteration:

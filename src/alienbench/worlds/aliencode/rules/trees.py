@@ -60,6 +60,11 @@ class Effect:
     def steps(self) -> list[Step]:
         return [step for step in (self.base, self.wrapper) if step]
 
+    def delivers(self, type_name: str) -> bool:
+        """Tell whether it is an effect of DELIVER on this type."""
+        inverses = self.base.family.inverses if self.base else ()
+        return any(inverse.meaning == f"DELIVER_{type_name}" for inverse in inverses)
+
 
 def effect_of(slot: str, base: Step | None = None, wrapper: Step | None = None) -> Effect:
     """Return the one object that stands for these steps, so that effects compare by identity."""
