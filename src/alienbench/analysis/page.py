@@ -2,8 +2,9 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
+from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from alienbench.analysis import figures, phrases, tables
 from alienbench.analysis.groups import Group, Member, grouped
@@ -19,7 +20,8 @@ _ROOM, _LEAST_ROOM, _ROOMY_TRAJECTORIES = 1400, 240, 40
 _MOST_STORIES, _MOST_MAPS = tables.MOST_CURVES, 10
 
 
-def as_page(results: Results) -> str:
+@cache
+def _template() -> Template:
     environment = Environment(
         loader=PackageLoader("alienbench.analysis"),
         autoescape=True,
@@ -27,10 +29,14 @@ def as_page(results: Results) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    return environment.get_template("report.html.j2")
+
+
+def as_page(results: Results) -> str:
     summary = results.summary
     stories = sum(len(_told(entry.group)) for entry in results.entries)
     room = _ROOM * _ROOMY_TRAJECTORIES // stories
-    page = environment.get_template("report.html.j2").render(
+    page = _template().render(
         summary=summary,
         kinds=results.kinds,
         runs=list(dict.fromkeys(row.run for row in summary.trajectories)),
