@@ -17,14 +17,23 @@ class OffsetAgent:
 
     def answer(self, briefing: str, evidence: Sequence[tuple[str, str]], task: str) -> str:
         program = re.search(r"```\n(.*?)\n```", task, re.DOTALL)
-        if not program or not task.startswith("What does this program print"):
-            return "I can only predict output."
+        if not program:
+            return "I cannot write functions."
         offset = int(dict(evidence).get("EMIT(0)", "0"))
+        if not (wanted := re.search(r"makes this program print `(.*?)`", task)):
+            return f"```\nOUTPUT:\n{output_of(program[1], offset)}\n```"
+        for literal in sorted(range(-100, 101), key=abs):
+            if output_of(program[1].replace("???", str(literal)), offset) == wanted[1]:
+                return f"```\nFILL: {literal}\n```"
+        return "No small literal fills the gap."
 
-        def shifted(token: re.Match[str]) -> str:
-            return str(int(token[0]) + offset) if token["integer"] else token[0]
 
-        # Strings, floats and names are matched too, so that their digits are left alone.
-        tokens = r'"[^"]*"|-?\d+\.\d+|(?P<integer>-?\d+)|\w+'
-        output = MANUAL.run(re.sub(tokens, shifted, program[1])).text
-        return f"```\nOUTPUT:\n{output}\n```"
+def output_of(program: str, offset: int) -> str:
+    """What the manual's language prints once every integer literal is shifted."""
+
+    def shifted(token: re.Match[str]) -> str:
+        return str(int(token[0]) + offset) if token["integer"] else token[0]
+
+    # Strings, floats and names are matched too, so that their digits are left alone.
+    tokens = r'"[^"]*"|-?\d+\.\d+|(?P<integer>-?\d+)|\w+'
+    return MANUAL.run(re.sub(tokens, shifted, program)).text
