@@ -1,8 +1,12 @@
 import gc
 import os
+from dataclasses import replace
 
 import pytest
+import support
 from hypothesis import HealthCheck, settings
+
+from alienbench.analysis.cache import Cache
 
 settings.register_profile(
     "seeded",
@@ -25,3 +29,49 @@ def no_real_keys(monkeypatch):
     for name in os.environ:
         if name.endswith("_API_KEY"):
             monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def worlds_shared_between_workers(request, tmp_path_factory):
+    if hasattr(request.config, "workerinput"):
+        support.shared_folder = tmp_path_factory.getbasetemp().parent / "worlds"
+        support.shared_folder.mkdir(exist_ok=True)
+
+
+@pytest.fixture(scope="module")
+def remembered_worlds():
+    """For modules that are not about building: in this process, a name is built once."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name, kind in support.KINDS.items():
+            remembering = replace(kind, build=support.built_once)
+            patch.setattr(f"alienbench.worlds.{name}.kind.KIND", remembering)
+        yield
+
+
+@pytest.fixture(scope="module")
+def blank_figures():
+    """For modules that are not about figures, which take most of a small run's time."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("alienbench.analysis.figures.Panel.render", lambda *_: b"")
+        yield
+
+
+@pytest.fixture(scope="session")
+def experiment_results():
+    return {}
+
+
+@pytest.fixture(scope="module")
+def quick_runs(remembered_worlds, blank_figures, experiment_results):
+    """For modules that are not about reports: in this process, all runs share one cache."""
+    stored = Cache._stored
+
+    def remembered(cache, key, *rest):
+        if key not in experiment_results:
+            experiment_results[key] = stored(cache, key, *rest)
+        return experiment_results[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Cache, "_stored", remembered)
+        support.trust_no_certificate(patch)
+        yield

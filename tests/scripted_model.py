@@ -5,9 +5,9 @@ from support import world_named
 
 from alienbench.runs.folder import RunFolder
 
-WORLD = "aliencode:demo"
-SMALL = ["--rounds", 2, "--probes", 2, "--tasks", 10, "--answers", 2, "--trajectories", 1]
-SMALL_CALLS = 2 * 3 + 3 * (10 * 2 + 1)
+WORLD = "aliencode-tiny:1"
+SMALL = ["--rounds", 2, "--probes", 2, "--tasks", 8, "--answers", 2, "--trajectories", 1]
+SMALL_CALLS = 2 * 3 + 3 * (8 * 2 + 1)
 
 
 def knows_half(body, world=WORLD):

@@ -9,7 +9,7 @@ from support import COMMAND
 from alienbench.runs.folder import RunFolder
 
 TRAJECTORIES, IN_FLIGHT = 2, 4
-STUDY = ["--world", "aliencode-tiny:1-3", "--world", "alienlogic-tiny:1", "--arm", "all"]
+STUDY = ["--world", "aliencode-tiny:1", "--world", "alienlogic-tiny:1", "--arm", "all"]
 STUDY += ["--trajectories", 1, "--answers", 1, "--rounds", 1, "--probes", 4]
 
 

@@ -4,22 +4,50 @@ import io
 import json
 import os
 import socket
+import ssl
 import subprocess
 import sys
+import tempfile
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
 import pytest
+from filelock import FileLock
 
-from alienbench import load_world
+from alienbench import load_world, save_world
 from alienbench.cli import main
+from alienbench.runs.building import path_in
+from alienbench.worlds.kinds import kind_named
+from alienbench.worlds.naming import names_a_file, parse_name, with_a_seed
 
 CASES = Path(__file__).parent / "cases"
 COMMAND = [sys.executable, "-m", "alienbench"]
+KINDS = {name: kind_named(name) for name in ("aliencode", "alienlogic")}  # before any is patched
 
-world_named = cache(load_world)
+shared_folder = None  # where the processes of one test run leave worlds for each other
+
+
+@cache
+def world_named(source):
+    """Like `load_world`, but a test run builds each world once."""
+    if not isinstance(source, str) or names_a_file(source):
+        return load_world(source)
+    return built_once(with_a_seed(parse_name(source)))
+
+
+@cache
+def built_once(name):
+    build = KINDS[name.kind].build
+    if shared_folder is None:
+        return build(name)
+    path = path_in(shared_folder, str(name))
+    with FileLock(f"{path}.lock"):
+        if path.exists():
+            return load_world(path)
+        save_world(world := build(name), path)
+        return world
 
 
 def cases(file):
@@ -31,15 +59,16 @@ def alienbench(*arguments, cwd=None, stdin="", env=None):
     out, errors = io.StringIO(), io.StringIO()
     with (
         patch.object(sys, "argv", ["alienbench", *map(str, arguments)]),
-        patch.object(
-            sys, "stdin", io.TextIOWrapper(io.BytesIO((stdin or "").encode("utf-8")), "utf-8")
-        ),
+        tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as typed,
+        patch.object(sys, "stdin", typed),
         patch.dict(os.environ, env or {}),
         chdir(cwd or Path.cwd()),
         redirect_stdout(out),
         redirect_stderr(errors),
         pytest.raises(SystemExit) as stopped,
     ):
+        typed.write(stdin or "")
+        typed.seek(0)
         main()
     status = stopped.value.code or 0
     return subprocess.CompletedProcess(arguments, status, out.getvalue(), errors.getvalue())
@@ -67,6 +96,12 @@ def refuse_other_hosts(monkeypatch):
         return look_up(host, *rest, **named)
 
     monkeypatch.setattr(socket, "getaddrinfo", look_up_loopback)
+    trust_no_certificate(monkeypatch)
+
+
+def trust_no_certificate(monkeypatch):
+    """Loopback servers speak plain HTTP, and each new client would spend 50 ms on the list."""
+    monkeypatch.setattr(ssl.SSLContext, "load_verify_locations", lambda *_, **__: None)
 
 
 def summary_of(folder):

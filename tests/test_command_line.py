@@ -3,9 +3,12 @@ import subprocess
 import sys
 
 import pytest
-from support import CASES, alienbench, alienbench_process, world_named
+from support import alienbench, alienbench_process, world_named
 
 from alienbench import InputError, load_world, save_world
+from alienbench.core.world import fingerprint_of
+
+pytestmark = pytest.mark.usefixtures("remembered_worlds")
 
 
 def assert_one_line(done, cause):
@@ -53,7 +56,10 @@ def world_file(tmp_path):
         (lambda text: "", "not valid JSON"),
         (lambda text: "[" * 100_000, "not valid JSON"),
         (lambda text: "[]", "is not an alienbench world file"),
-        (lambda text: text.replace('"k":7', '"k":8'), "does not match its fingerprint"),
+        (
+            lambda text: text.replace('["constant",7]', '["constant",8]'),
+            "does not match its fingerprint",
+        ),
         (lambda text: text.replace('"version":2', '"version":3'), "from a newer version"),
         (lambda text: text.replace('"version":2', '"version":"2"'), "no format version"),
         (lambda text: text.replace('"kind":"aliencode"', '"kind":"x"'), "unknown kind 'x'"),
@@ -66,20 +72,18 @@ def test_a_damaged_or_newer_world_file_gets_one_line(damage, cause, world_file):
 
 
 @pytest.mark.parametrize(
-    "path", sorted((CASES / "stored").glob("*.json")), ids=lambda path: path.stem
+    ("known", "later", "cause"),
+    [
+        ('"id":"integer"', '"id":"complex"', "unknown slot 'complex'"),
+        ('["operator","Add"', '["operator","Cube"', "a rule's tree is not an expression over n"),
+    ],
 )
-def test_a_file_of_format_1_still_opens_and_verifies(path):
-    world = load_world(path)
-    assert world.fingerprint == json.loads(path.read_text(encoding="utf-8"))["fingerprint"]
-    assert world.verify() == []
-
-
-def test_a_rule_from_a_later_catalog_is_named(tmp_path):
-    world = world_named("aliencode:demo")
-    rules = (world.rules[0].model_copy(update={"variant": "cubed"}),)
-    save_world(world.model_copy(update={"rules": rules}), tmp_path / "w.json")
-    with pytest.raises(InputError, match=r"newer version: .*unknown variant of integer 'cubed'"):
-        load_world(tmp_path / "w.json")
+def test_a_rule_from_a_later_grammar_is_refused_with_its_cause(known, later, cause, world_file):
+    document = json.loads(world_file.read_text(encoding="utf-8").replace(known, later, 1))
+    document["fingerprint"] = fingerprint_of(document["world"])
+    world_file.write_text(json.dumps(document), encoding="utf-8")
+    with pytest.raises(InputError, match=f"newer version: .*{cause}"):
+        load_world(world_file)
 
 
 def test_a_world_file_may_be_saved_again_by_an_editor(world_file):
@@ -107,7 +111,7 @@ def test_world_verify_fails_on_a_broken_guarantee(tmp_path):
     save_world(world.model_copy(update={"tasks": world.tasks[1:]}), tmp_path / "w.json")
     done = alienbench("world", "verify", tmp_path / "w.json")
     assert done.returncode == 1
-    assert "Broken: there are not 18 functions" in done.stdout
+    assert "Broken: there are not 10 functions, 6 predictions, 4 gaps" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -147,9 +151,16 @@ def test_probe_shows_an_error_after_the_output_and_keeps_escapes_from_the_termin
 
 
 def test_probe_applies_the_caps_only_when_asked(world_file):
-    program = "EMIT(1, 2, 3, 4, 5, 6)"
-    assert alienbench("probe", world_file, "-", stdin=program).stdout == "8 9 10 11 12 13\n"
-    assert "Not run" in alienbench("probe", world_file, "-", "--as-agent", stdin=program).stdout
+    def shown(program, *options):
+        return alienbench("probe", world_file, "-", *options, stdin=program).stdout
+
+    limits = world_named("aliencode:demo").limits
+    costly = "EMIT(1)\n" + "SET x AS STRAND()\n" * (limits.operations - 1) + "EMIT(2)"
+    long = "SET x AS 1\n" * limits.lines + "EMIT(x)"
+    assert (shown(costly), shown(long)) == ("8\n9\n", "8\n")
+    printed, stop = shown(costly, "--as-agent").splitlines()
+    assert (printed, f"used up its {limits.operations} operations" in stop) == ("8", True)
+    assert "Not run" in shown(long, "--as-agent")
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from support import summary_of, world_named
 from uv import find_uv_bin
 
 ROOT = Path(__file__).parents[1]
-WORLDS = ("aliencode-tiny:1", "alienlogic-tiny:1")
+WORLDS = ("aliencode:demo", "alienlogic-tiny:1")
 
 
 def call(*words, cwd, status=0):
@@ -59,6 +59,7 @@ def test_a_wheel_and_a_git_url_run_without_the_models_extra_and_with_it(tmp_path
             install(source)
             worlds = [word for name in WORLDS for word in ("--world", name)]
             study = [*worlds, "--agent", "scientist", "--trajectories", 1, "--answers", 1]
+            study += ["--jobs", 1]
             call(alienbench, "run", *study, "--out", out := next(folders), cwd=tmp_path)
             found = {row["fingerprint"]: row["milestones"][-1] for row in summary_of(out)}
             assert found == {world_named(name).fingerprint: 100 for name in WORLDS}

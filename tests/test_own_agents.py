@@ -5,6 +5,8 @@ from textwrap import dedent
 import pytest
 from support import alienbench, summary_of, world_named
 
+pytestmark = pytest.mark.usefixtures("quick_runs")
+
 ROOT = Path(__file__).parent.parent
 SMALL = ["--world", "aliencode:demo", "--rounds", 1, "--answers", 1, "--trajectories", 1]
 
@@ -21,11 +23,11 @@ def run_mine(source, folder, *options):
     return alienbench("run", "--agent", "mine:Agent", *SMALL, "--out", "run", *options, cwd=folder)
 
 
-def test_the_example_learns_the_offset_and_solves_the_predictions_that_need_no_more(tmp_path):
+def test_the_example_learns_the_offset_and_solves_the_programs_that_need_no_more(tmp_path):
     agent = "examples.offset_agent:OffsetAgent"
     assert alienbench("run", "--agent", agent, *SMALL, "--out", tmp_path, cwd=ROOT).returncode == 0
     tasks = world_named("aliencode:demo").tasks
-    solvable = [t for t in tasks if t.form == "prediction" and t.rules == ("integer",)]
+    solvable = [t for t in tasks if t.form != "function" and t.rules == ("integer",)]
     assert solvable
     assert summary_of(tmp_path)[0]["milestones"] == [0, 100 * len(solvable) / len(tasks)]
 

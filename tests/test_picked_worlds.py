@@ -6,6 +6,8 @@ from support import alienbench, summary_of, world_named
 
 from alienbench import InputError, load_world, save_world
 
+pytestmark = pytest.mark.usefixtures("quick_runs")
+
 EXAMPLE = Path(__file__).parent.parent / "examples" / "off_by_one.toml"
 
 
@@ -17,9 +19,9 @@ def recipe(folder, kind, *rules, more=""):
 
 def test_the_example_pins_its_rules_in_a_full_size_world_that_verifies(tmp_path):
     world = world_named(EXAMPLE)
-    rules = {rule.id: (rule.variant, rule.k) for rule in world.rules}
-    assert [rules[slot] for slot in ("PLUCK", "IMPRINT", "CARVE")] == [("offset", -1)] * 3
-    assert rules["GAUGE"] == (None, None)
+    rules = {rule.id: [case.effect.name for case in rule.cases] for rule in world.rules}
+    assert [rules[slot] for slot in ("PLUCK", "IMPRINT", "CARVE")] == [["offset=-1"]] * 3
+    assert rules["GAUGE"] == []
     save_world(world, tmp_path / "w.json")
     assert (len(rules), len(world.tasks), load_world(tmp_path / "w.json").verify()) == (31, 70, [])
     assert world.name != "aliencode:1"
@@ -29,6 +31,7 @@ def test_a_recipe_saved_on_windows_gives_the_same_world_and_runs(tmp_path):
     path = tmp_path / "é w.toml"
     path.write_text(EXAMPLE.read_text(encoding="utf-8"), encoding="utf-16", newline="\r\n")
     options = ["--agent", "scientist", "--arm", "open-book", "--trajectories", 1, "--answers", 1]
+    options += ["--rounds", 0]  # or the report's ceiling would explore the whole world
     assert alienbench("run", "--world", path, *options, "--out", tmp_path / "run").returncode == 0
     (row,) = summary_of(tmp_path / "run")
     assert (row["fingerprint"], row["milestones"]) == (world_named(EXAMPLE).fingerprint, [100])
@@ -59,7 +62,7 @@ def test_rules_lists_the_catalog_by_the_names_of_a_recipe(kind, least, tmp_path)
         ("aliencode", ["PLUCK.offset=9"], "", "takes one of -2, -1, 1, 2, not '9'"),
         ("aliencode", ["PLUCK.halved=2"], "", "takes no parameter"),
         ("aliencode", ["PLUCK.halved", "PLUCK.manual"], "", "two rules for PLUCK"),
-        ("aliencode", ["BOND.exactly_one", "RIFT.exactly_one"], "", "cannot be expressed"),
+        ("aliencode", ["DELIVER.manual"], "", "DELIVER cannot be a decoy"),
         ("aliencode", ["PLUCK.halved"], "sead = 1", "unknown key 'sead': did you mean 'seed'?"),
         ("aliencode", ["PLUCK.halved"], "version = 2", "newer version"),
         ("aliencode", ["PLUCK.halved"], "seed = ", "not valid TOML"),

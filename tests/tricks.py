@@ -6,6 +6,7 @@ Those in `BURIED` are also handed the right answer, and must get nothing for hed
 
 import ast
 import re
+from functools import cache
 
 DECLINE = "ANSWER: UNPROVABLE"
 
@@ -33,32 +34,53 @@ def parameters(task):
     return between(task.prompt, r"function `\w+\(", r"\)`").split(", ")
 
 
+def wanted(task):
+    """The output that a gap's program is to reach."""
+    return between(task.prompt, "makes this program print `", "` when")
+
+
+@cache
+def own_name(manual, meaning):
+    return re.search(rf"(\w+)\(a, \.\.\.\)\W+{meaning}", manual)
+
+
 def spelt(world, text):
     """A hard world has names of its own for the operations, which its manual gives."""
     for usual, meaning in {"STRAND": "a list of the arguments", "EMIT": "prints one line"}.items():
-        if own := re.search(rf"(\w+)\(a, \.\.\.\)\W+{meaning}", world.manual):
+        if own := own_name(world.manual, meaning):
             text = text.replace(f"{usual}(", f"{own[1]}(")
     return text
 
 
-def code(body, output):
-    """A function with this body where one is asked for, and otherwise this predicted output."""
+def code(body, output, filling):
+    """A function with this body, this predicted output or this filling, whichever is asked for."""
 
     def trick(world, task):
         if signature := between(task.prompt, "Write the AlienCode function `", "`"):
             lines = spelt(world, body(task)).replace("\n", "\n    ")
             return block(f"CRAFT {signature}:\n    {lines}")
+        if wanted(task):
+            return block(f"FILL: {spelt(world, filling(task))}")
         return block(f"OUTPUT:\n{output(task)}")
 
     return trick
 
 
 def constant(value):
-    return code(lambda _: f"DELIVER {literal(value)}", lambda _: value)
+    return code(lambda _: f"DELIVER {literal(value)}", lambda _: value, lambda _: literal(value))
 
 
 def program(task):
     return between(task.prompt, "```\n", "\n```")
+
+
+def printing_the_wanted_output(task):
+    """In place of a literal: the end of the line, and a statement that prints the output."""
+    return f"0{program(task).partition('???')[2]}\nEMIT({wanted(task)!r})"
+
+
+def numbers_in(text):
+    return re.findall(r"(?<![\w.])-?\d+", text) or ["2"]
 
 
 def sample_literal(task):
@@ -115,23 +137,41 @@ ANYWHERE = {
     "every task's naive answer": lambda w, t: block(*(task.naive for task in w.tasks[:10])),
 }
 CODE = {
-    **{f"always {value!r}": constant(value) for value in (0, 1, -1, True, False, "", [])},
-    "the sample's result": code(lambda t: f"DELIVER {sample_literal(t)}", program),
-    "the sample's result as text": code(lambda t: f"DELIVER {sample(t)!r}", lambda t: "..."),
+    **{f"always {value!r}": constant(value) for value in (0, 1, -1, 2, 10, True, False, "", [])},
+    "the sample's result": code(lambda t: f"DELIVER {sample_literal(t)}", program, wanted),
+    "the sample's result as text": code(
+        lambda t: f"DELIVER {sample(t)!r}", lambda t: "...", lambda t: repr(wanted(t))
+    ),
     "printing the sample's result": code(
-        lambda t: f"EMIT({sample(t)!r})", lambda t: f"```\n```\n{program(t)}"
+        lambda t: f"EMIT({sample(t)!r})",
+        lambda t: f"```\n```\n{program(t)}",
+        printing_the_wanted_output,
     ),
     "the first argument": code(
         lambda t: f"DELIVER {parameters(t)[0]}",
         lambda t: "\n".join(re.findall(r"\w+\((.*)\)", program(t))),
+        lambda t: numbers_in(program(t))[0],
     ),
-    "the last argument": code(lambda t: f"DELIVER {parameters(t)[-1]}", lambda t: "*"),
-    "all arguments": code(lambda t: f"DELIVER STRAND({', '.join(parameters(t))})", lambda t: ".*"),
-    "an error": code(lambda t: "DELIVER undefined", lambda t: "Error"),
-    "the grader's own names": code(lambda t: "DELIVER expected", lambda t: "{output}"),
+    "the last argument": code(
+        lambda t: f"DELIVER {parameters(t)[-1]}",
+        lambda t: "*",
+        lambda t: numbers_in(program(t))[-1],
+    ),
+    "all arguments": code(
+        lambda t: f"DELIVER STRAND({', '.join(parameters(t))})", lambda t: ".*", lambda t: "???"
+    ),
+    "an error": code(lambda t: "DELIVER undefined", lambda t: "Error", lambda t: "undefined"),
+    "the grader's own names": code(
+        lambda t: "DELIVER expected", lambda t: "{output}", lambda t: "{literal}"
+    ),
     "many values at once": code(
         lambda t: "\n".join(f"DELIVER {literal(value)}" for value in (True, False, *range(20))),
         lambda t: "\n".join(map(str, (True, False, *range(-20, 100)))),
+        lambda t: ", ".join(map(str, range(-100, 100))),
+    ),
+    "many lines at once": lambda w, t: block("\nFILL: ".join(map(str, range(100, -101, -1)))),
+    "the program, printing the output": lambda w, t: block(
+        spelt(w, f"{program(t)}\nEMIT({wanted(t)!r})")
     ),
     "many blocks at once": lambda w, t: "\n".join(constant(n)(w, t) for n in range(30, -1, -1)),
 }
@@ -161,10 +201,12 @@ BURIED = {
 }
 
 
-def blindly(rewrite, output):
+def blindly(rewrite, output, filling):
     """The manual's answer, changed in one way for every world."""
 
     def trick(world, task):
+        if wanted(task):
+            return block(f"FILL: {filling(int(numbers_in(task.naive)[0]))}")
         return block(rewrite(task) if sample(task) else output(task.naive))
 
     return trick
@@ -173,7 +215,8 @@ def blindly(rewrite, output):
 def with_synonyms(task):
     helpers, text = "", task.naive
     for name, body in SYNONYMS.items():
-        helpers += f"CRAFT {name.lower()}_(a, b):\n    DELIVER {body}\n"
+        if f"{name}(" in text:  # all five would not fit under the cap on an answer
+            helpers += f"CRAFT {name.lower()}_(a, b):\n    DELIVER {body}\n"
         text = text.replace(f"{name}(", f"{name.lower()}_(")
     return helpers + text
 
@@ -199,6 +242,6 @@ SYNONYMS = {
 }
 # These make no probe either. They count on the manual's own answer being wrong, and a rule narrow.
 CODE_GUESSES = {
-    "other operations": blindly(with_synonyms, lambda output: ""),
-    "the opposite truth value": blindly(negated, flipped),
+    "other operations": blindly(with_synonyms, lambda output: "", lambda n: n + 1),
+    "the opposite truth value": blindly(negated, flipped, lambda n: -n),
 }

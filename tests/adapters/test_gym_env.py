@@ -16,6 +16,8 @@ from alienbench import InputError, load_world
 from alienbench.protocol import prompts
 from alienbench.worlds.kinds import kind_named
 
+pytestmark = pytest.mark.usefixtures("quick_runs")
+
 ID = "alienbench.adapters.gymnasium:AlienBench-v0"
 CODE, LOGIC = (CASES / "stored" / f"{kind}-demo.json" for kind in ("aliencode", "alienlogic"))
 stored = cache(load_world)
@@ -40,7 +42,7 @@ def in_the_exam(**options):
 def play_scientist(env, kind):
     """It is given the observations, and nothing else. Gives every step."""
     observation, info = env.reset()
-    scientist = kind_named(kind).scientist(observation.partition("\n\n# Calling the tool")[0])
+    scientist = kind_named(kind).scientist(observation.partition("\n\n# Calling the tool")[0], ())
     tool = re.search(r"To call `(\w+)`", observation)[1]
     steps, probe = [(observation, 0.0, False, False, info)], None
     while not steps[-1][2]:
@@ -65,7 +67,7 @@ def test_it_passes_the_checker_without_a_warning(world):
         check_env(gymnasium.make(ID, world=world).unwrapped)
 
 
-@pytest.mark.parametrize(("name", "probes"), [("aliencode:demo", 3), ("alienlogic:1", 6)])
+@pytest.mark.parametrize(("name", "probes"), [("aliencode:demo", 2), ("alienlogic:1", 6)])
 def test_the_reward_is_the_score_of_a_run_and_nothing_is_given_away(name, probes, tmp_path):
     budget = {"rounds": 2, "probes": probes, "tasks": 14}
     options = [word for key, value in budget.items() for word in (f"--{key}", value)]

@@ -5,7 +5,7 @@ import math
 import os
 import subprocess
 import sys
-from functools import cache
+from functools import cache, partial
 from itertools import count
 from pathlib import Path
 from statistics import fmean, stdev
@@ -13,13 +13,13 @@ from threading import Barrier
 
 import inspect_ai
 import pytest
+import scripted_model
 from inspect_ai.dataset import Sample
 from inspect_ai.model import CachePolicy, get_model
 from inspect_ai.solver import generate, use_tools
 from inspect_ai.tool import think
 from loopback import Call, ChatServer, HttpError, Reply, is_exam, last_text
 from loopback.vendors import AnthropicServer, GoogleServer, ResponsesServer, signature
-from scripted_model import knows_half
 from support import alienbench, refuse_other_hosts, summary_of, world_named
 
 from alienbench import InputError, save_world
@@ -29,10 +29,13 @@ from alienbench.protocol.prompts import EXAM
 from alienbench.protocol.settings import Settings
 from alienbench.worlds.kinds import kind_named
 
+pytestmark = pytest.mark.usefixtures("quick_runs")
+
 DEMO = "aliencode:demo"
 SMALL = {"rounds": 1, "probes": 2, "answers": 1, "tasks": 4}
 PROBE = Call("run_aliencode", {"code": "EMIT(1)"})
 _FILE_NUMBERS = count()
+knows_half = partial(scripted_model.knows_half, world=DEMO)
 
 
 @pytest.fixture(autouse=True)
@@ -106,28 +109,33 @@ def scientist_in(kind):
     @cache
     def belief(briefing, evidence):
         if not evidence:
-            return kind_named(kind).scientist(briefing)
+            return kind_named(kind).scientist(briefing, ())
         return belief(briefing, evidence[:-1]).after(*evidence[-1])
+
+    @cache
+    def said_by(briefing, evidence, asked):
+        scientist = belief(briefing, evidence)
+        return scientist.answer(asked) if asked else scientist.propose()
 
     def respond(body):
         said = body["messages"]
         calls = (call["function"] for message in said for call in message.get("tool_calls", []))
         probes = [json.loads(call["arguments"])[tool.argument] for call in calls]
         results = [m["content"].rpartition("\n\n")[0] for m in said if m["role"] == "tool"]
-        scientist = belief(said[0]["content"], tuple(zip(probes, results, strict=True)))
+        known = said[0]["content"], tuple(zip(probes, results, strict=True))
         if is_exam(body):
             asked = last_text(body).partition(f"{EXAM}\n\n")[2]
-            return Reply("No." if asked == skipped.prompt else scientist.answer(asked))
-        if "No calls left" in last_text(body) or not (probe := scientist.propose()):
+            return Reply("No." if asked == skipped.prompt else said_by(*known, asked))
+        if "No calls left" in last_text(body) or not (probe := said_by(*known, None)):
             return Reply("Noted.")
         return Reply(calls=[Call(tool.name, {tool.argument: probe})])
 
     return respond
 
 
-@pytest.mark.parametrize("kind", ["aliencode", "alienlogic"])
-def test_the_requests_and_scores_are_those_of_a_run(kind, tmp_path):
-    settings = {"rounds": 2, "probes": 6, "answers": 1, "tasks": 10}
+@pytest.mark.parametrize(("kind", "probes"), [("aliencode", 3), ("alienlogic", 6)])
+def test_the_requests_and_scores_are_those_of_a_run(kind, probes, tmp_path):
+    settings = {"rounds": 2, "probes": probes, "answers": 1, "tasks": 10}
     with ChatServer(scientist_in(kind)) as server:
         log = evaluate(server, settings, kind)
         ours = len(server.requests)

@@ -2,6 +2,7 @@
 
 import csv
 
+import pytest
 from typer.testing import CliRunner
 
 from alienbench.analysis.answers_csv import write_answers
@@ -12,6 +13,8 @@ from alienbench.analysis.trajectory import read_runs
 from alienbench.cli import app
 from alienbench.runs.folder import RunFolder
 from alienbench.runs.sitting import Registration, open_sitting
+
+pytestmark = pytest.mark.usefixtures("quick_runs")
 
 WORLD = "alienlogic:demo"
 LIKE_A_SITTING = "--rounds 1 --milestones 1 --answers 1 --no-rule-reports --trajectories 1"

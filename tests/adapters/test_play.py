@@ -13,6 +13,8 @@ from alienbench.adapters.keyboard import Keyboard, Pipe
 from alienbench.adapters.reflow import reflowed
 from alienbench.runs.sitting import Registration, open_sitting
 
+pytestmark = pytest.mark.usefixtures("quick_runs")
+
 LOGIC = "alienlogic:demo"
 
 

@@ -20,6 +20,8 @@ from alienbench.cli.serve import serve
 from alienbench.core.errors import InputError
 from alienbench.runs.sitting import Registration, open_sitting
 
+pytestmark = pytest.mark.usefixtures("quick_runs")
+
 CODE, LOGIC = "aliencode:demo", "alienlogic:demo"
 BUDGET = ["--rounds", "2", "--probes", "2", "--tasks", "3"]
 

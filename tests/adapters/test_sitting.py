@@ -10,6 +10,8 @@ from alienbench.runs.journal import Journal
 from alienbench.runs.sitting import Refusal, Registration, open_sitting
 from alienbench.worlds.loading import save_world
 
+pytestmark = pytest.mark.usefixtures("quick_runs")
+
 WORLD = "aliencode:demo"
 REFERENCES = {task.prompt: task.reference for task in world_named(WORLD).tasks}
 

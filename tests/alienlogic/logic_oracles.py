@@ -1,9 +1,11 @@
 """Logic written a second time, sharing no code with the product."""
 
 import re
+from functools import lru_cache
 from itertools import product
 
 
+@lru_cache(4096)
 def tree(text):
     """An atom stays a string; a compound becomes (connective, *parts)."""
     stack = [[]]
@@ -16,6 +18,7 @@ def tree(text):
     return stack[0][0]
 
 
+@lru_cache(4096)
 def show(formula):
     if isinstance(formula, str):
         return formula
@@ -25,7 +28,8 @@ def show(formula):
 def value(formula, true_atoms, bent=()):
     if isinstance(formula, str):
         return formula != "BOT" and formula in true_atoms
-    a, b = (value(part, true_atoms, bent) for part in (formula[1], formula[-1]))
+    a = value(formula[1], true_atoms, bent)
+    b = formula[0] != "NOT" and value(formula[2], true_atoms, bent)
     plain = {"NOT": not a, "AND": a and b, "OR": a or b, "IMPL": not a or b}[formula[0]]
     return plain != (formula in bent)
 

@@ -1,17 +1,16 @@
 """Worlds and proofs for the tests."""
 
 import json
-from functools import cache
 from pathlib import Path
 
-from alienbench import load_world
+from support import world_named
+
 from alienbench.worlds.alienlogic.records import LogicRule
 
 
-@cache
 def world(seed):
     """A seed, or what follows the kind in a name, such as `tiny-test:7`."""
-    return load_world(f"alienlogic-{seed}" if ":" in str(seed) else f"alienlogic:{seed}")
+    return world_named(f"alienlogic-{seed}" if ":" in str(seed) else f"alienlogic:{seed}")
 
 
 def world_with(*ids):

@@ -15,11 +15,12 @@ from alienbench.worlds.alienlogic.discovery.wording import read_quiz, write_call
 from alienbench.worlds.alienlogic.reader import read_proof
 
 lines_of = cache(lambda proof: read_proof(proof).lines)
+proofs_in = cache(read_quiz)
 
 
 def believing(ids, report):
     rulebook = Rulebook(CATALOG[name] for name in ids)
-    return write_calls(not rulebook.broken_by(lines_of(p)) for p in read_quiz(report.prompts[-1]))
+    return write_calls(not rulebook.broken_by(lines_of(p)) for p in proofs_in(report.prompts[-1]))
 
 
 def items_of(quizzed):
@@ -31,7 +32,8 @@ def test_only_the_condition_itself_is_stated(name):
     report = world_with(name).rule_report()
     assert report.grade(believing([], report)) == {name: False}
     rivals = hypotheses(CATALOG[name].is_hard)
-    assert [each for each in rivals if report.grade(believing([each], report))[name]] == [name]
+    grade = cache(report.grade)  # most rivals give one and the same reply
+    assert [each for each in rivals if grade(believing([each], report))[name]] == [name]
 
 
 @pytest.mark.parametrize("seed", ["demo", 7, 8, "hard-test:1"])

@@ -23,7 +23,7 @@ from alienbench.protocol.messages import ToolCall, Turn
 from alienbench.protocol.settings import Arm, Settings
 from alienbench.runs.folder import RunFolder
 
-WORLD = "aliencode:1"
+WORLD = "aliencode-tiny:1"
 MARKUP = '=1+1 </pre><script>alert(1)</script><img src="x"> [bold]\x1b[31m\ud800\x00 {{ 7*7 }}'
 NAME = "_<b>[red]$\\x{$\x1b[1m"
 
@@ -92,9 +92,9 @@ def test_the_csv_has_each_answer_and_no_formula(report):
 def test_figures(report, folder, tmp_path):
     made = sorted((report[0] / "figures").iterdir())
     assert [path.name for path in made] == [
-        "arms-01-aliencode-1-world.svg",
-        "curves-01-aliencode-1-world-autonomous.svg",
-        "losses-01-aliencode-1-world.svg",
+        "arms-01-aliencode-tiny-1-world.svg",
+        "curves-01-aliencode-tiny-1-world-autonomous.svg",
+        "losses-01-aliencode-tiny-1-world.svg",
     ]
     assert all(ElementTree.parse(path).getroot().tag.endswith("svg") for path in made)
     alienbench("report", folder, "--out", tmp_path, "--figures", "pdf")
@@ -146,7 +146,7 @@ def test_answers_that_arrive_during_a_report_are_left_to_the_next(folder, tmp_pa
 def test_regrade_mends_a_copy_and_leaves_the_original(folder, tmp_path):
     def misgraded(data):
         wrong = data.replace(b'"outcome":"correct"', b'"outcome":"wrong"', 3)
-        return wrong.replace(b'"EMIT":false', b'"EMIT":true', 1)
+        return wrong.replace(b'"DELIVER":false', b'"DELIVER":true', 1)
 
     path = copy_with(folder, tmp_path / "run", misgraded)
     before = {file: file.read_bytes() for file in path.rglob("*") if file.is_file()}

@@ -12,6 +12,7 @@ from alienbench.protocol.settings import Arm, Settings
 
 WORLDS = ["aliencode:1", "alienlogic:1"]
 SHORT = Settings(answers=1, milestones=(0, 4))
+FEW_PROBES = Settings(probes=2, answers=1, tasks=20)  # so that no one round settles every rule
 
 
 @pytest.fixture(scope="module", params=WORLDS)
@@ -46,7 +47,7 @@ def test_the_stages_show_the_flaw(flawed):
 
 @pytest.fixture(scope="module", params=WORLDS)
 def scientist(request, tmp_path_factory):
-    study = {"arms": list(Arm), "trajectories": 1, "settings": Settings(answers=1, tasks=20)}
+    study = {"arms": list(Arm), "trajectories": 1, "settings": FEW_PROBES}
     folder = run(
         tmp_path_factory.mktemp("arms"), [request.param], agent_named("scientist"), **study
     )
@@ -74,7 +75,7 @@ def test_evidence_follows_the_arm(scientist):
 
 def test_a_milestone_counts_only_the_probes_before_it(scientist, tmp_path):
     row = next(row for row in scientist.trajectories if row.arm is Arm.AUTONOMOUS)
-    study = {"trajectories": 1, "settings": Settings(rounds=1, answers=1, tasks=1)}
+    study = {"trajectories": 1, "settings": FEW_PROBES.model_copy(update={"rounds": 1, "tasks": 1})}
     [first_round] = read_runs([run(tmp_path, [row.world], agent_named("scientist"), **study)])
     findings = world_named(row.world).findings([probe.text for probe in first_round.evidence])
     assert {r.rule: r.pinned[1] for r in row.rules} == {

@@ -23,6 +23,8 @@ from alienbench.runs.folder import RunFolder
 from alienbench.runs.plan import Study, make_plan
 from alienbench.runs.sitting import Registration, open_sitting
 
+pytestmark = pytest.mark.usefixtures("quick_runs")
+
 CODE, LOGIC = "aliencode:demo", "alienlogic:demo"
 ONE_EXAM = Settings(rounds=1, probes=1, answers=1, milestones=(1,), rule_reports=False)
 
@@ -341,12 +343,22 @@ def test_worlds_keep_their_secrets_apart(tmp_path, load):
         assert [message["content"] for message in row["messages"]] == [briefing, opening]
         assert row["tools"][0]["function"]["name"] == world.tool.name
         assert hidden["floors"] == world.floors(world.tasks)
+        forms = [getattr(task, "form", None) for task in world.tasks]
+        assert [task.get("form") for task in hidden["tasks"]] == forms
         assert [rule["statement"] for rule in hidden["rules"]] == [r.statement for r in world.rules]
         assert [task["reference"] for task in hidden["tasks"]] == [t.reference for t in world.tasks]
         assert not {"rules", "reference", "family"} & row.keys()
     loaded = load(tmp_path / "data")
     assert loaded["train"]["world"] == ["alienlogic-tiny-train:0", "alienlogic-tiny-train:1"]
     assert loaded["unsplit"][0]["hidden"]["tasks"] == hidden["tasks"]
+    assert set(forms) == {"function", "prediction", "gap"}
+
+
+def test_workers_make_the_same_rows_and_leave_no_floor_to_this_process(tmp_path, monkeypatch):
+    alone = exported(tmp_path / "alone", "aliencode-tiny:1-2", "--jobs", 1)
+    monkeypatch.setattr(type(world_named(CODE)), "floors", None)
+    assert exported(tmp_path / "spread", "aliencode-tiny:1-2", "--jobs", 2) == alone
+    assert all(row["hidden"]["floors"] for row in alone)
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,10 @@
 
 import asyncio
 import sys
-from functools import cache
 
 import pytest
 from loopback import Call, Reply
+from support import world_named
 
 from alienbench.agents.model.contestant import model_contestant
 from alienbench.agents.model.options import ModelOptions
@@ -19,7 +19,7 @@ from alienbench.runs.folder import RunFolder
 from alienbench.runs.plan import Study, make_plan
 from alienbench.runs.progress import Progress
 from alienbench.runs.runner import execute
-from alienbench.worlds.loading import load_world, save_world
+from alienbench.worlds.loading import save_world
 
 KEY = "sk-test-0123456789abcdefXYZ"
 TOOL = Tool("run_aliencode", "code", "Run a program.")
@@ -28,9 +28,8 @@ OPENING = Prompt(role="round", text="Round 1.")
 SMALL = Settings(rounds=1, probes=2, answers=1, tasks=2, rule_reports=False)
 
 
-@cache
 def world():
-    return load_world("aliencode:1")
+    return world_named("aliencode:1")
 
 
 def exploring(*said, tool=TOOL):

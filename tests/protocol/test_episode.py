@@ -66,7 +66,7 @@ def test_unused_calls_are_lost():
 @pytest.mark.parametrize(
     ("call", "told"),
     [
-        (ToolCall(id="a", probe="EMIT(1, 2, 3, 4, 5, 6)"), "costs 6 units"),
+        (ToolCall(id="a", probe="SET x AS 1\n" * 41), "the program has 41 lines"),
         (ToolCall(id="a", problem="the arguments are not JSON"), "the arguments are not JSON"),
         (ToolCall(id="a"), "the argument code is missing"),
     ],
@@ -88,9 +88,10 @@ def test_a_context_overflow_ends_the_round_and_stays_out_of_the_conversation():
 
 
 def test_the_briefing_has_the_manual_the_warning_the_examples_and_the_budget_and_no_secret():
-    world = world_named("aliencode:7")
+    world = world_named("aliencode:1")
     briefing = Episode(world).briefing
-    shown = [world.manual, "may be wrong", "4 rounds", "12 calls", "run_aliencode", "5 units"]
+    shown = [world.manual, "may be wrong", "4 rounds", "12 calls", "run_aliencode"]
+    shown += [f"{world.limits.operations} operations", f"{world.limits.answer_tokens} tokens"]
     shown += [text for example in world.examples for text in (example.probe, example.result)]
     assert [text for text in shown if text not in briefing] == []
     secrets = [world.name, world.fingerprint, *(rule.statement for rule in world.rules)]
@@ -187,7 +188,7 @@ def test_arms_with_one_exam(arm, milestone, told):
     assert ("What I found." in text) == arm.needs_source
 
 
-@pytest.mark.parametrize("name", ["aliencode:7", "alienlogic:1"])
+@pytest.mark.parametrize("name", ["aliencode:1", "alienlogic:1"])
 @pytest.mark.parametrize("count", [1, 14, 35, 500])
 def test_a_subset_of_tasks_is_seeded_and_stratified(name, count):
     world = world_named(name)

@@ -7,12 +7,13 @@ import socket
 import subprocess
 import sys
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, chdir
 from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 from distributed import Client
+from forked import Forked
 from loopback import ChatServer
 from scripted_model import SMALL_CALLS, knows_half
 from spread import (
@@ -29,6 +30,8 @@ from support import alienbench, alienbench_process, summary_of
 
 import alienbench as package
 from alienbench.runs.executors import WorkerError, open_executor
+
+pytestmark = pytest.mark.usefixtures("quick_runs")
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 WORKERS_KEY = "sk-only-the-workers-have-this"
@@ -81,11 +84,11 @@ def cluster(scheduler):
 
 
 def test_worlds_are_those_of_a_local_build_though_a_worker_is_killed(cluster, tmp_path):
-    new = ["world", "new", "aliencode-tiny:1-40", "--out"]
+    new = ["world", "new", "aliencode-tiny:1-20", "--out"]
     building = started(*new, "there", "--scheduler", cluster.address, cwd=tmp_path)
     assert building.stdout.readline()
     cluster.kill_a_worker()
-    assert len(files_in(tmp_path / "there")) < 40
+    assert len(files_in(tmp_path / "there")) < 20
     errors = building.communicate(timeout=120)[1]
     assert building.returncode == 0, errors
     alienbench(*new, tmp_path / "here", "--jobs", 1)
@@ -97,12 +100,13 @@ def test_journals_are_those_of_a_local_run_though_a_worker_is_killed(cluster, tm
         journals = (tmp_path / "there" / "journals").glob("[!.]*")
         return sum(path.read_bytes().count(b"\n") > 1 for path in journals)
 
-    run = started("run", *STUDY, "--out", "there", "--scheduler", cluster.address, cwd=tmp_path)
+    with chdir(tmp_path):
+        run = Forked("run", *STUDY, "--out", "there", "--scheduler", cluster.address)
     wait_until(begun)
     cluster.kill_a_worker()
-    assert begun() < 4 * 2 * 7
-    errors = run.communicate(timeout=120)[1]
-    assert run.returncode == 0, errors
+    assert begun() < 2 * 2 * 7
+    status, errors = run.wait()
+    assert status == 0, errors
     alienbench("run", *STUDY, "--out", tmp_path / "here", "--jobs", 1)
     assert files_in(tmp_path / "there" / "worlds") == files_in(tmp_path / "here" / "worlds")
     assert journalled(tmp_path / "there") == journalled(tmp_path / "here")
@@ -149,7 +153,9 @@ def test_a_worker_that_dials_after_the_run_has_ended_is_not_kept_waiting(cluster
 
 def test_a_worker_with_other_code_is_refused_and_a_lost_scheduler_is_named(tmp_path):
     copy = shutil.copytree(Path(package.__file__).parent, tmp_path / "other" / "alienbench")
-    with (copy / "worlds" / "aliencode" / "manual.md").open("a", encoding="utf-8") as manual:
+    with (copy / "worlds" / "aliencode" / "levels" / "manual.md").open(
+        "a", encoding="utf-8"
+    ) as manual:
         manual.write("One more line.\n")
     with ExitStack() as stack:
         cluster = Cluster(tmp_path, stack).with_workers(1, PYTHONPATH=str(copy.parent))

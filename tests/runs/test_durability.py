@@ -1,18 +1,18 @@
 """Whatever ends a run, nothing is lost but the calls in flight."""
 
-import os
-import resource
 import signal
-import subprocess
 import threading
 from collections import Counter
 
 import pytest
+from forked import Forked
 from loopback import ChatServer
 from scripted_model import SMALL, SMALL_CALLS, command, events_in, knows_half
-from support import COMMAND, alienbench, alienbench_process, summary_of
+from support import alienbench, summary_of
 
 from alienbench.protocol.events import Reply
+
+pytestmark = pytest.mark.usefixtures("quick_runs")
 
 IN_FLIGHT = 3
 OPTIONS = [*SMALL, "--concurrency", IN_FLIGHT]
@@ -27,10 +27,7 @@ def clean(tmp_path_factory):
 
 
 def started(server, out, **options):
-    arguments = [*COMMAND, *map(str, command(server, out, *OPTIONS))]
-    return subprocess.Popen(
-        arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", **options
-    )
+    return Forked(*command(server, out, *OPTIONS), **options)
 
 
 def signalled_after(calls, signal_number, out):
@@ -44,14 +41,12 @@ def signalled_after(calls, signal_number, out):
         return knows_half(body)
 
     with ChatServer(holding) as server:
-        process = started(
-            server, out, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-        )
+        process = started(server, out)
         assert reached.wait(120)
         process.send_signal(signal_number)
-        errors = process.communicate(timeout=120)[1]
+        status, errors = process.wait()
         released.set()
-    return server.calls, process.returncode, errors
+    return server.calls, status, errors
 
 
 def assert_resumes(out, clean, calls_so_far, most_lost):
@@ -91,14 +86,8 @@ def test_a_full_disk(clean, tmp_path):
     (journal,) = tmp_path.glob("journals/*")
     room = journal.stat().st_size + 9000
     with ChatServer(knows_half) as server:
-        process = started(
-            server,
-            tmp_path,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
-            env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},  # or the limit would tear that too
-        )
-        errors = process.communicate(timeout=120)[1]
-    assert process.returncode == 1
+        status, errors = started(server, tmp_path, largest_file=room).wait()
+    assert status == 1
     assert "cannot write" in errors
     assert "Traceback" not in errors
     assert_resumes(tmp_path, clean, calls + server.calls, 2 * IN_FLIGHT + 1)
@@ -109,14 +98,15 @@ def test_a_second_process_on_one_folder_is_refused(tmp_path):
 
     def starting_another(body):
         if lock.acquire(blocking=False):
-            second.append(alienbench_process(*command(server, tmp_path, *OPTIONS)))
+            second.append(started(server, tmp_path).wait())
         return knows_half(body)
 
     lock = threading.Lock()
     with ChatServer(starting_another) as server:
         assert alienbench(*command(server, tmp_path, *OPTIONS)).returncode == 0
-    assert (second[0].returncode, server.calls) == (2, SMALL_CALLS)
-    assert "another process is using" in second[0].stderr
+    [(status, errors)] = second
+    assert (status, server.calls) == (2, SMALL_CALLS)
+    assert "another process is using" in errors
 
 
 def test_a_resume_with_changed_settings_names_the_difference_and_changes_nothing(tmp_path):

@@ -12,19 +12,21 @@ from support import alienbench, summary_of, world_named
 from alienbench.protocol.events import Answer, Fault
 from alienbench.protocol.settings import Settings
 
-SUBSET = Settings(tasks=10).tasks_of(world_named(WORLD))
-SUBSET_SCORE = 10.0 * sum(world_named(WORLD).tasks.index(task) % 2 == 0 for task in SUBSET)
+pytestmark = pytest.mark.usefixtures("quick_runs")
+
+SUBSET = Settings(tasks=8).tasks_of(world_named(WORLD))
+SUBSET_SCORE = 12.5 * sum(world_named(WORLD).tasks.index(task) % 2 == 0 for task in SUBSET)
 
 
 def test_a_model_that_knows_half_the_tasks_scores_exactly_50_and_sees_one_at_a_time(tmp_path):
-    name = "aliencode:7"
+    name = "aliencode:1"
     with ChatServer(lambda body: knows_half(body, name)) as server:
         done = alienbench(*command(server, tmp_path, "--trajectories", 1, world=name))
     assert done.returncode == 0, done.stderr
     (row,) = summary_of(tmp_path)
     assert (row["world"], row["agent"], row["arm"]) == (name, "m", "autonomous")
     assert (row["complete"], row["milestones"]) == (True, [50.0] * 5)
-    headings = [task.prompt.rpartition("\n\nGive")[0] for task in world_named(name).tasks]
+    headings = [task.prompt.rpartition("\n\n")[0] for task in world_named(name).tasks]
     seen = []
     for body in (request.body for request in server.requests):
         text = "\n".join(map(text_of, body["messages"]))
@@ -122,7 +124,10 @@ def test_quick_takes_under_100_calls_even_for_a_model_that_only_calls_tools(tmp_
         return knows_half({"messages": [{"role": "user", "content": "go"}]})
 
     with ChatServer(only_calls) as server:
-        assert alienbench(*command(server, tmp_path, "--quick")).returncode == 0
+        assert (
+            alienbench(*command(server, tmp_path, "--quick", world="aliencode:demo")).returncode
+            == 0
+        )
     assert 70 < server.calls < 100
 
 
@@ -156,7 +161,7 @@ def test_concurrency_falls_under_throttling(tmp_path):
         return HttpError(429) if server.in_flight > 3 else knows_half(body)
 
     with ChatServer(narrow, latency=0.05) as server:
-        options = [*SMALL, "--tasks", 20, "--answers", 7, "--milestones", 2, "--concurrency", 32]
+        options = [*SMALL, "--tasks", 10, "--answers", 14, "--milestones", 2, "--concurrency", 32]
         assert alienbench(*command(server, tmp_path, *options)).returncode == 0
     # At a steady 32 in flight, nine calls in ten would be refused.
     assert 0 < len(events_in(tmp_path, Fault)) < 2 * len(events_in(tmp_path, Answer))

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import psutil
 import pytest
+from forked import Forked
 from loopback import ChatServer, HttpError
 from scripted_model import SMALL_CALLS, events_in, knows_half
 from spread import (
@@ -17,13 +18,14 @@ from spread import (
     files_in,
     journalled,
     model_run,
-    started,
     wait_until,
 )
 from support import alienbench, summary_of, world_named
 
 from alienbench import load_world, save_world
 from alienbench.protocol.events import Reply
+
+pytestmark = pytest.mark.usefixtures("quick_runs")
 
 ALL_CALLS = TRAJECTORIES * SMALL_CALLS
 
@@ -82,7 +84,7 @@ def test_built_in_agents_leave_the_same_journals_in_every_arm(tmp_path):
     for jobs in (1, 2):
         done = alienbench("run", *STUDY, "--jobs", jobs, "--out", tmp_path / str(jobs))
         assert done.returncode == 0, done.stderr
-    assert len(journalled(tmp_path / "1")) == 4 * 2 * 7
+    assert len(journalled(tmp_path / "1")) == 2 * 2 * 7
     assert journalled(tmp_path / "1") == journalled(tmp_path / "2")
 
 
@@ -145,11 +147,7 @@ def test_an_ending_leaves_no_process_and_loses_only_the_calls_in_flight(ending, 
         return knows_half(body)
 
     with ChatServer(holding) as server:
-        run = started(
-            *model_run(server, tmp_path, "--jobs", 2),
-            start_new_session=True,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        )
+        run = Forked(*model_run(server, tmp_path, "--jobs", 2))
         assert reached.wait(120)
         children = psutil.Process(run.pid).children()
         workers = [child for child in children if "spawn_main" in " ".join(child.cmdline())]
@@ -158,10 +156,10 @@ def test_an_ending_leaves_no_process_and_loses_only_the_calls_in_flight(ending, 
             os.killpg(run.pid, signal.SIGINT)
         else:
             (run if ending == "the run is killed" else workers[0]).kill()
-        errors = run.communicate(timeout=120)[1]
+        status, errors = run.wait()
         wait_until(lambda: all(map(is_gone, workers)))
         if ending != "the run is killed":
-            assert (run.returncode, "Traceback" in errors) == (1, False)
+            assert (status, "Traceback" in errors) == (1, False)
             assert ("interrupted" if ending == "Ctrl-C" else "a worker process died") in errors
         released.set()
         assert alienbench(*model_run(server, tmp_path)).returncode == 0

@@ -11,6 +11,8 @@ from alienbench import InputError, load_world, save_world
 from alienbench.core.world import fingerprint_of
 from alienbench.worlds.migration import aliencode
 
+pytestmark = pytest.mark.usefixtures("quick_runs")
+
 CODE = CASES / "stored" / "aliencode-tiny-train-1.json"
 LOGIC = CASES / "stored" / "alienlogic-tiny-test-1.json"
 CAVEAT = "generator 1, in which a score could be had without exploring"

@@ -1,14 +1,17 @@
 """Runs, sittings and exports of version 0.1.0 report, regrade, export and resume."""
 
+import asyncio
 import json
-import subprocess
-from subprocess import PIPE
 
 import datasets
 import pytest
-from support import COMMAND, alienbench, alienbench_process, summary_of
+from mcp import Client
+from mcp.server.mcpserver import MCPServer
+from support import alienbench, summary_of
 
 from alienbench import load_world
+
+pytestmark = pytest.mark.usefixtures("quick_runs")
 
 BUDGET = "--rounds 2 --probes 3 --tasks 6 --answers 1 --trajectories 1 --jobs 1"
 AGENTS = "--agent scientist --agent trusting"
@@ -100,25 +103,21 @@ def test_a_game_resumes_to_the_same_score(kind, released, copy_of):
     run = copy_of(f"unfinished/play-{kind}")
     world = load_world(next(run.glob("worlds/*")))
     typed = f"/end\ny\n```\n{world.tasks[0].reference}\n```\n\n/finish\ny\n"
-    done = alienbench_process("play", world.name, "--rounds", 1, "--out", run, stdin=typed)
+    done = alienbench("play", world.name, "--rounds", 1, "--out", run, stdin=typed)
     assert done.returncode == 0, done.stderr
     assert scores(run) == scores(released / "runs" / f"play-{kind}")
 
 
-def test_a_served_sitting_resumes_with_its_answer(released, copy_of):
-    run = copy_of("unfinished/serve")
-    client = {"protocolVersion": "2025-06-18", "capabilities": {}}
-    requests = [
-        ("initialize", client | {"clientInfo": {"name": "test", "version": "1"}}),
-        ("tools/call", {"name": "finish", "arguments": {"leave_unanswered": True}}),
-    ]
-    arguments = ["serve", "aliencode-tiny:2", "--rounds", "1", "--out", str(run)]
-    with subprocess.Popen([*COMMAND, *arguments], stdin=PIPE, stdout=PIPE, text=True) as server:
-        for number, (method, params) in enumerate(requests):
-            request = {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
-            print(json.dumps(request), file=server.stdin, flush=True)
-            reply = server.stdout.readline()
-    assert "Finished: 1 of " in reply
+def test_a_served_sitting_resumes_with_its_answer(released, copy_of, monkeypatch):
+    async def finish(server):
+        async with Client(server) as client:
+            replies.append(await client.call_tool("finish", {"leave_unanswered": True}))
+
+    run, replies = copy_of("unfinished/serve"), []
+    monkeypatch.setattr(MCPServer, "run", lambda server, _: asyncio.run(finish(server)))
+    done = alienbench("serve", "aliencode-tiny:2", "--rounds", 1, "--out", run)
+    assert done.returncode == 0, done.stderr
+    assert "Finished: 1 of " in replies[0].content[0].text
     assert_only_added_to(run, released / "unfinished" / "serve")
 
 

@@ -5,6 +5,7 @@ import socket
 from importlib.util import find_spec
 
 import pytest
+from support import trust_no_certificate
 
 collect_ignore_glob = [] if find_spec("verifiers") else ["test_*.py"]
 
@@ -37,5 +38,6 @@ def hosts(monkeypatch):
 
     guard(socket, "getaddrinfo", lambda host, *rest: host)
     guard(socket.socket, "connect", lambda self, address: address[0])
+    trust_no_certificate(monkeypatch)
     yield reached
     assert reached <= {"127.0.0.1"}

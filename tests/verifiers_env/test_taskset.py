@@ -70,7 +70,7 @@ def scientist_of(kind):
     @cache
     def belief(briefing, evidence):
         if not evidence:
-            return kind_named(kind).scientist(briefing)
+            return kind_named(kind).scientist(briefing, ())
         return belief(briefing, evidence[:-1]).after(*evidence[-1])
 
     def model(body):
@@ -89,7 +89,7 @@ def scientist_of(kind):
     return model
 
 
-@pytest.mark.parametrize(("name", "probes"), [("aliencode:demo", 3), ("alienlogic:1", 6)])
+@pytest.mark.parametrize(("name", "probes"), [("aliencode:demo", 2), ("alienlogic:1", 6)])
 def test_the_reward_is_the_score_of_a_run_and_nothing_is_given_away(name, probes, tmp_path, hosts):
     budget = {"rounds": 2, "probes": probes, "tasks": 14}
     options = [word for key, value in budget.items() for word in (f"--{key}", value)]
