@@ -91,7 +91,7 @@ class Selection:
         if helpers is None or _TOKENS_OF_A_NODE * (nodes + helpers) > room:
             return set()
         slots = routes.slots_for(meanings)
-        return slots if self.secrecy.is_met_by(slots, True, template.result is int) else set()
+        return slots if self.secrecy.is_met_by(slots, "function", template.result is int) else set()
 
     def _function(self, template: FunctionTemplate) -> CodeTask | None:
         rng = stream(self.seed, "function", template.name)
@@ -141,7 +141,7 @@ class Selection:
 
     def _is_enough(self, aim: CaseId) -> bool:
         """Tell whether a program that needs this case and the keystones could be kept."""
-        return self.secrecy.is_met_by({aim[0], *WIDE}, False, False)
+        return self.secrecy.is_met_by({aim[0], *WIDE}, "prediction")
 
     def _kept(self, task: CodeTask | None, secrecy: Secrecy) -> CodeTask | None:
         if task is None or task.prompt in self.chosen:

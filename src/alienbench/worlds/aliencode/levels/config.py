@@ -33,6 +33,7 @@ class LevelConfig:
     examples: int = 4
     operations_shown: int = 2  # by the worked examples
     least_hidden: int = 1  # rules that a task needs, beyond wide ones and those that are shown
+    least_hidden_in_a_gap: int = 0  # where a gap is to need more
     fixed: tuple[Alteration, ...] = ()
     fixed_decoys: tuple[str, ...] = ()
     banned_meanings: tuple[str, ...] = ()  # no drawn effect may give one of these
@@ -109,9 +110,10 @@ LEVELS = {
         grammar=Grammar((0, 0, 0.5, 0.5), 0.5, delivered=3),
         operations=3,
         altered=36,
-        functions=12,
-        predictions=40,
-        gaps=18,
+        functions=10,
+        predictions=46,
+        gaps=14,
+        least_hidden_in_a_gap=2,
     ),
 }
 

@@ -34,6 +34,7 @@ def secrecy_of(
         twins=cache(lambda: twin_dialects(name, config, dialect, shown, TWINS)),
         known=frozenset(shown.union(rule.slot for rule in config.fixed)),
         least_hidden=config.least_hidden,
+        least_hidden_in_a_gap=config.least_hidden_in_a_gap,
         needs_a_wide_rule=bool(config.keystones),
         limits=config.limits,
     )

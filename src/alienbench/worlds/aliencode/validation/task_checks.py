@@ -54,17 +54,19 @@ class Secrecy:
     twins: Callable[[], Sequence[Dialect]]  # they are costly, and many draws never need them
     known: frozenset[str]  # slots that the briefing or the paper gives away
     least_hidden: int
+    least_hidden_in_a_gap: int
     needs_a_wide_rule: bool
     limits: Limits
 
-    def is_met_by(self, rules: set[str], is_function: bool, delivers_integers: bool) -> bool:
+    def is_met_by(self, rules: set[str], form: str, delivers_integers: bool = False) -> bool:
         """Tell whether these rules are too many, or too widely drawn, to be guessed."""
         hidden = len(rules - self.known - set(WIDE))
+        is_function = form == "function"
         # A function can do without literals, and a sequence is delivered in only a few ways.
         is_wide = "DELIVER" in rules and delivers_integers if is_function else rules & set(WIDE)
         if self.needs_a_wide_rule and not is_wide:
             return is_function and hidden >= self.least_hidden + 2
-        return hidden >= self.least_hidden
+        return hidden >= max(self.least_hidden, self.least_hidden_in_a_gap if form == "gap" else 0)
 
 
 def measure(task: CodeTask, dialect: Dialect, secrecy: Secrecy | None) -> tuple[str, ...]:
@@ -94,7 +96,7 @@ def _check_secrecy(
     integers = False
     if isinstance(task, FunctionTask):
         integers = all(type(case.expected) is int for case in task.cases)
-    is_met = secrecy.is_met_by(rules, task.form == "function", integers)
+    is_met = secrecy.is_met_by(rules, task.form, integers)
     _require(is_met, "the rules that it needs could be guessed")
     passed = [passes(twin) for twin in secrecy.twins()]
     is_rare = all(10 * sum(passed[:count]) <= count for count in (TWINS // 2, TWINS))

@@ -13,7 +13,7 @@ _INTEGER = (
     family(
         "last_digit_turned",
         "n - n % 10 + (n + k) % 10",
-        "has its last digit raised by {k}, without a carry",
+        "has its remainder by 10 raised by {k}, without a carry",
         written("n - n % 10 + (n - k) % 10"),
         k=tuple(range(1, 10)),
     ),
