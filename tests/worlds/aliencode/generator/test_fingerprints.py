@@ -7,11 +7,11 @@ from support import world_named
 
 # A change here is a new generator: raise GENERATOR in levels/config.py with it.
 FINGERPRINTS = {
-    "aliencode:demo": "3f06f169bc33b3d597b1ebbb799bdb672fbcc64bcfdce7f1c9b7ebd0cff77c9d",
-    "aliencode-tiny-train:0": "5cd3c9c3ec39008e4f69ad923aaa27c29018fbaf6c1e4b1ced458b394e31332f",
-    "aliencode-easy-test:1": "20df99b588eaf52136997b1069d184eab40cb33d10a376adc1f52ffa903e0a9d",
-    "aliencode:1": "c06e95f0e8c742abd2356bc83fcbc50ab53e27189a9604a53530927d606b9f53",
-    "aliencode-hard2:1": "6dd9feaa4d0c0b78a021a5a7f52c1fffd9dab9463fe5f0185b43cf1726bdf761",
+    "aliencode:demo": "58b203516fa5e2afd2c50ba212b3341c6c9194b0eaa8832e469aa81ded34e611",
+    "aliencode-tiny-train:0": "78045737564198682f2e98563acec35c3fd0230eee89c16937f8e8ee1aec6354",
+    "aliencode-easy-test:1": "1f411b0e5a99b5580fb73d93f1b420f6186cb75bbe78d7fa0ff6eb76016bfc21",
+    "aliencode:1": "820decc40d7ac06d65e1cdca79f9e5d8ccca8444cef15bd7043b35cd3fbcf035",
+    "aliencode-hard2:1": "de50892dcab41619ea5576ecdc0938765b122301a886ee04e5a8f62945244642",
 }
 
 

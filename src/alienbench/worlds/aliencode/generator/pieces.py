@@ -38,6 +38,7 @@ _DELIVERED_BY = {
 }
 _WEIGHTS_OF_PLACES = (10, 4, 3, 1)
 _SHARE_NESTED = 0.2
+_FILLINGS = range(-20, 61)
 _DRAWS = 200
 _X = ast.Name("x")
 
@@ -81,7 +82,7 @@ class Pieces:
             return None
         slot, place, arguments = aimed
         operands = self._operands(slot, arguments, place, takes_x=False)
-        hole, filling = ast.Name(HOLE), self._spelt(integer(self.rng), place)
+        hole, filling = ast.Name(HOLE), self._spelt(self.rng.choice(_FILLINGS), place)
         is_inside = slot in _ARITHMETIC and self.rng.random() < 0.6
         if is_inside:
             position = self.rng.randrange(2)

@@ -32,8 +32,8 @@ from alienbench.worlds.aliencode.validation.task_checks import (
     measure,
 )
 
-# From cases, the least met first: those that it aimed at, and a task that is yet to be checked.
-_Writer = Callable[[Sequence[CaseId]], tuple[Sequence[CaseId], CodeTask | None]]
+# From a case to aim at, and others that it may also take: a task that is yet to be checked.
+_Writer = Callable[[CaseId, Sequence[CaseId]], CodeTask | None]
 
 _TOKENS_OF_A_NODE = 2.0  # a little under the usual, so that the estimate drops no fit template
 _WEIGHT_OF_INTEGERS = 4
@@ -58,7 +58,7 @@ class Selection:
         in_gaps = [case for case in cases if case[0] in IN_GAPS and self._is_enough(case)]
         stages = (
             (config.functions, filter(None, map(self._function, functions))),
-            (config.gaps, self._written(in_gaps, self._gap)),
+            (config.gaps, self._written(in_gaps, lambda aim, _: self.programs.gap(aim))),
             (config.predictions, self._written(cases, self._prediction)),
         )
         is_full = all(sum(1 for _ in islice(tasks, count)) == count for count, tasks in stages)
@@ -105,39 +105,27 @@ class Selection:
         while left := [case for case in cases if misses[case] < _MISSES_TO_GIVE_UP]:
             self.rng.shuffle(left)
             needed = {slot for slot, _ in self.met}
-            left.sort(
-                key=lambda c: (c[0] in needed, self.met[c] + misses[c] // _MISSES_TO_WAIT / 3)
-            )
-            aims, draft = write(left)
-            task = self._kept(draft, self.secrecy)
-            met = (
-                cases_met(task, self.dialect)
-                if isinstance(task, PredictionTask | GapTask)
-                else set()
-            )
-            self.met.update(met)
-            for aim in aims:
-                misses[aim] = 0 if aim in met else misses[aim] + 1
-            if task:
+            turn = {c: self.met[c] + misses[c] // _MISSES_TO_WAIT / 3 for c in left}
+            aim, *others = sorted(left, key=lambda case: (case[0] in needed, turn[case]))
+            if misses[aim] >= _MISSES_TO_WAIT:  # the case beside it may be to blame
+                self.rng.shuffle(others)
+            task = self._kept(write(aim, others), self.secrecy)
+            misses[aim] += 1
+            if isinstance(task, PredictionTask | GapTask):
+                for case in cases_met(task, self.dialect):
+                    self.met[case] += 1
+                    misses[case] = 0
                 yield task
 
-    def _gap(self, cases: Sequence[CaseId]) -> tuple[Sequence[CaseId], CodeTask | None]:
-        return cases[:1], self.programs.gap(cases[0])
-
-    def _prediction(self, cases: Sequence[CaseId]) -> tuple[Sequence[CaseId], CodeTask | None]:
-        first, *others = cases
-        aims = [
-            first,
-            *islice(others if self._is_enough(first) else filter(self._is_enough, others), 1),
-        ]
+    def _prediction(self, aim: CaseId, others: Sequence[CaseId]) -> CodeTask | None:
+        beside = others if self._is_enough(aim) else filter(self._is_enough, others)
+        aims = [aim, *islice(beside, 1)]
         # Where literals follow the manual, only DELIVER keeps the output from being guessed.
         if "integer" not in self.dialect and "DELIVER" in self.dialect:
             aims[1:] = [("DELIVER", 0)]
-        focus = self.config.focus
-        more = (
-            [(self.rng.choice(focus), 0)] if focus and all(s not in focus for s, _ in aims) else []
-        )
-        return aims, self.programs.prediction([*aims, *more])
+        if (focus := self.config.focus) and all(slot not in focus for slot, _ in aims):
+            aims.append((self.rng.choice(focus), 0))
+        return self.programs.prediction(aims)
 
     def _is_enough(self, aim: CaseId) -> bool:
         """Tell whether a program that needs this case and the keystones could be kept."""

@@ -12,7 +12,7 @@ from alienbench.worlds.aliencode.language.behaviours import Behaviour, behaviour
 from alienbench.worlds.aliencode.language.notation.printer import text_of
 from alienbench.worlds.aliencode.language.notation.reader import formula
 from alienbench.worlds.aliencode.language.notation.terms import Term, constant
-from alienbench.worlds.aliencode.language.slots import SLOTS, Place
+from alienbench.worlds.aliencode.language.slots import BOUNDS, SLOTS, Place
 from alienbench.worlds.aliencode.rules.effects import EFFECTS, WRAPPERS
 from alienbench.worlds.aliencode.rules.effects.family import Family, Parameter
 from alienbench.worlds.aliencode.rules.guards import Guard
@@ -123,6 +123,8 @@ class Alteration:
     def statement(self) -> str:
         *guarded, last = self.cases
         subject = SLOTS[self.slot].subject
+        if SLOTS[self.slot].operands == BOUNDS:
+            subject += ", where start is 0 if it is left out,"
         if not guarded:
             return f"{subject} {last.effect.words}: `{self.formula}`."
         ifs = "; else ".join(f"if {g.words}, it {effect.words}" for g, effect in guarded if g)

@@ -23,6 +23,7 @@ from alienbench.worlds.aliencode.validation.guessing import likeliest_dialect
 
 # Many wrong answers never end. This is four times what a reference may take.
 _STEPS = 20_000
+_COMMONEST_OPERAND = 5
 
 
 class BlindSolvers:
@@ -46,6 +47,7 @@ class BlindSolvers:
             "self-calibrating": self._rewriting(rewrites.self_calibrating),
             "synonyms": self._rewriting(rewrites.with_synonyms),
             "opposite": self._opposite,
+            "constant": _with_a_constant,
         }
 
     def scores(self, tasks: Sequence[CodeTask]) -> dict[str, float]:
@@ -99,3 +101,7 @@ class BlindSolvers:
         if isinstance(task, FunctionTask):
             return self._rewriting(rewrites.negated)(task)
         return "True".join(part.replace("True", "False") for part in task.naive.split("False"))
+
+
+def _with_a_constant(task: CodeTask) -> str:
+    return prompts.gap_answer(_COMMONEST_OPERAND) if isinstance(task, GapTask) else task.naive
