@@ -12,7 +12,7 @@ from measure import peak_mb, unit
 from alienbench import load_world
 from alienbench.core.names import WorldName
 from alienbench.worlds.alienlogic.catalog import CATALOG
-from alienbench.worlds.alienlogic.levels import plan_for
+from alienbench.worlds.alienlogic.levels.config import plan_for
 
 SEEDS = range(100)
 MAX_SECONDS = 5

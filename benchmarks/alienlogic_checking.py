@@ -10,8 +10,8 @@ from measure import best_of, unit
 
 from alienbench import load_world
 from alienbench.worlds.alienlogic.catalog import CATALOG
-from alienbench.worlds.alienlogic.conditions import Rulebook
-from alienbench.worlds.alienlogic.reader import read_proof
+from alienbench.worlds.alienlogic.kernel.conditions import Rulebook
+from alienbench.worlds.alienlogic.kernel.reader import read_proof
 
 CASES = Path(__file__).parents[1] / "tests/cases/alienlogic.jsonl"
 PEER_UNITS = 0.145

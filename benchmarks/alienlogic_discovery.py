@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 from alienbench import load_world
 from alienbench.worlds.alienlogic.discovery.wording import read_quiz
-from alienbench.worlds.alienlogic.kernel import INFERENCES
+from alienbench.worlds.alienlogic.kernel.inferences import INFERENCES
 
 SEEDS, TRAINING = range(30), 20
 MAX_FINDINGS_SECONDS, MAX_ACCURACY = 0.3, 60

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from support import world_named
 
-from alienbench.worlds.alienlogic.records import LogicRule
+from alienbench.worlds.alienlogic.tasks.records import LogicRule
 
 
 def world(seed):

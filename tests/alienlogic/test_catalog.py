@@ -5,7 +5,7 @@ from alienlogic.logic_support import brief, world, world_with
 
 from alienbench.worlds.alienlogic.catalog import CATALOG
 from alienbench.worlds.alienlogic.drills import all_drills, pack
-from alienbench.worlds.alienlogic.proofs import write_proof
+from alienbench.worlds.alienlogic.kernel.proofs import write_proof
 
 MP = "IMPL(p, q); p; q [IMPL_E 1, 2]"
 MP_CITED_BACKWARDS = "IMPL(p, q); p; q [IMPL_E 2, 1]"

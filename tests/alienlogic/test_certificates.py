@@ -5,8 +5,8 @@ import pytest
 from alienlogic.logic_oracles import tree, value
 from alienlogic.logic_support import world, world_with
 
-from alienbench.worlds.alienlogic.certificates import Certificate, flaw
-from alienbench.worlds.alienlogic.formulas import parse_sequent
+from alienbench.worlds.alienlogic.kernel.certificates import Certificate, flaw
+from alienbench.worlds.alienlogic.kernel.formulas import parse_sequent
 
 
 def check(sequent, true_atoms, bent, *ids):

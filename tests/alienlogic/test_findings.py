@@ -5,10 +5,10 @@ import pytest
 from alienlogic.logic_support import brief, world, world_with
 
 from alienbench.worlds.alienlogic.catalog import CATALOG, exclude_each_other, hypotheses
-from alienbench.worlds.alienlogic.checker import Checker
-from alienbench.worlds.alienlogic.conditions import Rulebook
+from alienbench.worlds.alienlogic.kernel.checker import Checker
+from alienbench.worlds.alienlogic.kernel.conditions import Rulebook
 from alienbench.worlds.alienlogic.discovery.rivals import rivals_of
-from alienbench.worlds.alienlogic.reader import read_proof
+from alienbench.worlds.alienlogic.kernel.reader import read_proof
 
 ODD_PROBES = [
     "nonsense",

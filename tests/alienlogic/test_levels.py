@@ -12,12 +12,12 @@ from alienlogic.logic_support import brief, world, world_with
 from alienbench import InputError, load_world, save_world
 from alienbench.protocol.episode import Episode
 from alienbench.worlds.alienlogic.catalog import CATALOG
-from alienbench.worlds.alienlogic.floors import with_copies
-from alienbench.worlds.alienlogic.formulas import Formula
-from alienbench.worlds.alienlogic.kernel import INFERENCES
+from alienbench.worlds.alienlogic.tasks.floors import with_copies
+from alienbench.worlds.alienlogic.kernel.formulas import Formula
+from alienbench.worlds.alienlogic.kernel.inferences import INFERENCES
 from alienbench.worlds.alienlogic.kind import KIND
-from alienbench.worlds.alienlogic.proofs import Proof, write_proof
-from alienbench.worlds.alienlogic.reader import read_proof
+from alienbench.worlds.alienlogic.kernel.proofs import Proof, write_proof
+from alienbench.worlds.alienlogic.kernel.reader import read_proof
 
 FINGERPRINTS = {
     "tiny:1": "54659a25afdad5e8",

@@ -8,9 +8,9 @@ from alienlogic.logic_support import world, world_with
 
 from alienbench import InputError, save_world
 from alienbench.cli.prove import prove
-from alienbench.worlds.alienlogic.conditions import MANUAL_RULES
-from alienbench.worlds.alienlogic.formulas import parse_sequent
-from alienbench.worlds.alienlogic.prover import find_proof
+from alienbench.worlds.alienlogic.kernel.conditions import MANUAL_RULES
+from alienbench.worlds.alienlogic.kernel.formulas import parse_sequent
+from alienbench.worlds.alienlogic.prover.prover import find_proof
 
 EXAM = Path(__file__).parents[3] / "shared/outside/entailment_exam.txt"
 

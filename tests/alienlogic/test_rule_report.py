@@ -7,12 +7,12 @@ from alienlogic.logic_support import world, world_with
 
 from alienbench.core.errors import InputError
 from alienbench.worlds.alienlogic.catalog import CATALOG, exclude_each_other, hypotheses
-from alienbench.worlds.alienlogic.checker import Checker
-from alienbench.worlds.alienlogic.conditions import Rulebook
+from alienbench.worlds.alienlogic.kernel.checker import Checker
+from alienbench.worlds.alienlogic.kernel.conditions import Rulebook
 from alienbench.worlds.alienlogic.discovery.quiz import draw_quiz
 from alienbench.worlds.alienlogic.discovery.replies import calls_in
 from alienbench.worlds.alienlogic.discovery.wording import read_quiz, write_calls
-from alienbench.worlds.alienlogic.reader import read_proof
+from alienbench.worlds.alienlogic.kernel.reader import read_proof
 
 lines_of = cache(lambda proof: read_proof(proof).lines)
 proofs_in = cache(read_quiz)

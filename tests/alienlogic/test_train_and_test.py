@@ -9,13 +9,13 @@ from alienlogic.logic_support import world
 
 from alienbench.core.names import Split
 from alienbench.worlds.alienlogic.catalog import CATALOG
-from alienbench.worlds.alienlogic.conditions import MANUAL_RULES, Rulebook
-from alienbench.worlds.alienlogic.formulas import parse_sequent
-from alienbench.worlds.alienlogic.prover import find_proof
-from alienbench.worlds.alienlogic.reader import read_proof
-from alienbench.worlds.alienlogic.schemas import TEMPLATE_SPLITS, forms_of
-from alienbench.worlds.alienlogic.splits import condition_split, theorem_split
-from alienbench.worlds.alienlogic.theorems import _match, draw_sketch
+from alienbench.worlds.alienlogic.kernel.conditions import MANUAL_RULES, Rulebook
+from alienbench.worlds.alienlogic.kernel.formulas import parse_sequent
+from alienbench.worlds.alienlogic.prover.prover import find_proof
+from alienbench.worlds.alienlogic.kernel.reader import read_proof
+from alienbench.worlds.alienlogic.tasks.forms import TEMPLATE_SPLITS, forms_of
+from alienbench.worlds.alienlogic.levels.splits import condition_split, theorem_split
+from alienbench.worlds.alienlogic.tasks.theorems import _match, draw_sketch
 
 
 def worlds_of(split):

@@ -1,19 +1,27 @@
 """AlienLogic as a kind of world."""
 
-from alienbench.core.world import Kind
-from alienbench.worlds.alienlogic.builder import GENERATOR, build
-from alienbench.worlds.alienlogic.levels import LEVELS, NAMED_WORLDS
-from alienbench.worlds.alienlogic.picking import from_recipe, listing
-from alienbench.worlds.alienlogic.scientist import LogicScientist
+from collections.abc import Sequence
+
+from alienbench.core.world import Kind, Rule
+from alienbench.worlds.alienlogic.generator.builder import build
+from alienbench.worlds.alienlogic.generator.recipes import from_recipe, listing
+from alienbench.worlds.alienlogic.levels.config import GENERATOR, NAMED_WORLDS
+from alienbench.worlds.alienlogic.rules.records import LogicRule
+from alienbench.worlds.alienlogic.scientist.scientist import LogicScientist
 from alienbench.worlds.alienlogic.world import LogicWorld
+
+
+def _scientist(briefing: str, told: Sequence[Rule]) -> LogicScientist:
+    conditions = [rule.condition for rule in told if isinstance(rule, LogicRule)]
+    return LogicScientist.beginning(briefing, conditions)
+
 
 KIND = Kind(
     world_type=LogicWorld,
     named_seeds=tuple(NAMED_WORLDS),
     build=build,
-    scientist=LogicScientist.from_briefing,
+    scientist=_scientist,
     from_recipe=from_recipe,
     catalog=listing,
     generator=GENERATOR,
-    levels=LEVELS,
 )

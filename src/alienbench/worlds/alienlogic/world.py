@@ -8,43 +8,46 @@ from alienbench.core.discovery import Finding, RuleReport
 from alienbench.core.errors import InputError
 from alienbench.core.names import WorldName
 from alienbench.core.world import Grade, Observation, Task, Tool, World
-from alienbench.worlds.alienlogic import grading
-from alienbench.worlds.alienlogic.checker import Checker, Verdict
 from alienbench.worlds.alienlogic.discovery import fixed, report
 from alienbench.worlds.alienlogic.discovery.findings import Analyst
-from alienbench.worlds.alienlogic.explanation import explain, prove
-from alienbench.worlds.alienlogic.floors import floors
-from alienbench.worlds.alienlogic.formulas import parse_sequent, read_sequent
-from alienbench.worlds.alienlogic.guarantees import broken_guarantees
-from alienbench.worlds.alienlogic.membership import out_of_series
-from alienbench.worlds.alienlogic.records import (
-    LogicExample,
-    LogicRule,
-    LogicTask,
-    Sizes,
-    checker_for,
-)
-from alienbench.worlds.alienlogic.wording import TOOL
+from alienbench.worlds.alienlogic.kernel.checker import Checker, Verdict
+from alienbench.worlds.alienlogic.kernel.formulas import parse_sequent, read_sequent
+from alienbench.worlds.alienlogic.levels.config import GENERATOR
+from alienbench.worlds.alienlogic.levels.sizes import Limits, Sizes
+from alienbench.worlds.alienlogic.prover.explanation import explain, prove
+from alienbench.worlds.alienlogic.rules.records import LogicRule
+from alienbench.worlds.alienlogic.tasks import grading
+from alienbench.worlds.alienlogic.tasks.records import LogicExample, LogicTask, QuizItem
+from alienbench.worlds.alienlogic.validation.guarantees import Parts, broken_guarantees
+from alienbench.worlds.alienlogic.validation.series import out_of_series
+from alienbench.worlds.alienlogic.validation.styles import floors
 
 
 class LogicWorld(World):
     kind: ClassVar[str] = "alienlogic"
-    tool: ClassVar[Tool] = TOOL
+    tool: ClassVar[Tool] = Tool(
+        name="check_proof",
+        argument="proof",
+        description="Check one proof, from PROOF to END. Gives ACCEPTED, or the first refused line.",
+    )
 
     examples: tuple[LogicExample, ...]
     rules: tuple[LogicRule, ...]
     tasks: tuple[LogicTask, ...]
     sizes: Sizes
+    limits: Limits
+    quiz: tuple[QuizItem, ...]
+    report_prompts: tuple[str, ...]
 
-    @property
+    @cached_property
     def checker(self) -> Checker:
-        return checker_for(self.rules)
+        return Checker(((r.condition, r.code) for r in self.rules), self.limits.shows_codes)
 
     def run(self, text: str) -> Verdict:
         return self.checker.check(text)
 
     def probe(self, text: str) -> Observation:
-        verdict = self.run(text)
+        verdict = self.checker.check(text, max_lines=self.limits.lines)
         return Observation(verdict.text, ran=verdict.readable, units=1)
 
     def grade(self, task: Task, reply: str) -> Grade:
@@ -53,36 +56,40 @@ class LogicWorld(World):
         return grading.grade(self.checker, task, reply)
 
     def verify(self) -> list[str]:
-        parts = (self.sizes, self.rules, self.tasks, self.examples, self.manual)
-        return [*broken_guarantees(*parts), *out_of_series(WorldName.of(self.name), *parts)]
+        parts = Parts(*(getattr(self, name) for name in Parts._fields))
+        problems = broken_guarantees(parts)
+        # What another generator promised of its levels is not known here.
+        if self.generator == GENERATOR:
+            problems += out_of_series(WorldName.of(self.name), parts)
+        return problems
 
     def floors(self, tasks: Sequence[Task]) -> dict[str, float]:
-        return floors(tasks, self.checker.rulebook, WorldName.of(self.name).level)
+        return floors(tasks, self.checker.rulebook)
 
     def fixed_probes(self, count: int) -> Sequence[str]:
         return fixed.fixed_probes(self.name, count)
 
     def rule_report(self) -> RuleReport | None:
         """None in a world with no condition to ask about."""
-        return self._rule_report if self.rules else None
+        if not self.rules:
+            return None
+        return report.rule_report([rule.id for rule in self.rules], self.quiz, self.report_prompts)
 
     def findings(self, probes: Sequence[str]) -> Sequence[Finding]:
         return self._analyst.findings(probes)
 
     @cached_property
-    def _rule_report(self) -> RuleReport:
-        return report.rule_report(self.name, self.checker.rulebook)
-
-    @cached_property
     def _analyst(self) -> Analyst:
-        return Analyst(self.rules, self.examples)
+        level = WorldName.of(self.name).level
+        return Analyst(self.rules, self.examples, self.checker, level, self.limits.lines)
 
     def prove(self, premises: Iterable[str], goal: str) -> str | None:
-        """A proof that this world accepts. None does not show that there is none."""
+        """Return a proof that this world accepts. None does not show that there is none."""
         if isinstance(premises, str):
             raise InputError("give the premises as a list of formulas")
         return prove(read_sequent(premises, goal), self.checker)
 
     def explain(self, sequent: str) -> str:
         """For `premises |- goal`: a proof, a certificate in words, a countermodel, or neither."""
-        return explain(parse_sequent(sequent), self.checker)
+        statements = {rule.id: rule.statement for rule in self.rules}
+        return explain(parse_sequent(sequent), self.checker, statements)

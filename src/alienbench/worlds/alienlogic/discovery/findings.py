@@ -1,65 +1,94 @@
 """What the worked examples and each probe showed about the conditions.
 
-A probe is checked once in the world and once against the whole catalog, and that settles every
-rival at once. So the time is linear in the probes' lines, and no limit loses any evidence.
+A probe is checked once in the world and once against all the rivals together. So the time is
+linear in the probes' lines, and no limit loses any evidence.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
 from math import log2
+from typing import NamedTuple
 
 from alienbench.core.discovery import Contrast, Finding
+from alienbench.core.names import Level
 from alienbench.core.world import Example
-from alienbench.worlds.alienlogic.catalog import CATALOG
+from alienbench.worlds.alienlogic.discovery.evidence import evidence_of
 from alienbench.worlds.alienlogic.discovery.rivals import rivals_of
-from alienbench.worlds.alienlogic.discovery.sightings import Sighting, sighting
-from alienbench.worlds.alienlogic.records import LogicRule, checker_for
+from alienbench.worlds.alienlogic.kernel.checker import Checker
+from alienbench.worlds.alienlogic.kernel.conditions import Condition, Rulebook
+from alienbench.worlds.alienlogic.rules.records import LogicRule
+from alienbench.worlds.alienlogic.rules.statements import statement
 
-# For each condition, the ids of its rivals. None is its absence.
-_Rivals = Mapping[str, Sequence[str | None]]
+# For each condition's id, its rivals. None is its absence.
+_Rivals = Mapping[str, Sequence[Condition | None]]
+
+
+class _Sighting(NamedTuple):
+    """The verdict would differ without the `exposed` condition, or with one that is `cleared`."""
+
+    cleared: set[str]
+    exposed: str | None
+    suspects: list[Condition]  # the rivals that would refuse the same line
 
 
 class Analyst:
     """Keeps what all the trajectories of a world share: its rivals, and its worked examples."""
 
-    def __init__(self, rules: Sequence[LogicRule], examples: Iterable[Example]) -> None:
-        self._checker = checker_for(rules)
-        self._codes = {rule.id: rule.code for rule in rules}
-        self._examples = [sighting(example.probe, example.result) for example in examples]
-        conditions = self._checker.rulebook.conditions
-        self._rivals: _Rivals = {c.id: [None, *rivals_of(c, conditions)] for c in conditions}
+    def __init__(
+        self,
+        rules: Sequence[LogicRule],
+        examples: Iterable[Example],
+        checker: Checker,
+        level: Level,
+        lines: int,
+    ) -> None:
+        self._statements = {rule.id: rule.statement for rule in rules}
+        self._checker = checker
+        self._lines = lines
+        rulebook = checker.rulebook
+        rivals = {each.id: rivals_of(each, rulebook, level, lines) for each in rulebook.conditions}
+        self._rivals: _Rivals = {name: [None, *each] for name, each in rivals.items()}
+        self._all_rivals = Rulebook(dict.fromkeys(r for each in rivals.values() for r in each))
+        self._examples = [self._sighting(example.probe) for example in examples]
 
     def findings(self, probes: Sequence[str]) -> list[Finding]:
-        seen = {text: sighting(text, self._checker.check(text).text) for text in set(probes)}
+        seen = {text: self._sighting(text) for text in set(probes)}
         findings = []
         before = self._rivals
-        for evidence in [self._examples, *([seen[probe]] for probe in probes)]:
-            after = {name: self._fitting(name, rivals, evidence) for name, rivals in before.items()}
-            findings.append(self._finding(evidence, before, after))
+        for sightings in [self._examples, *([seen[probe]] for probe in probes)]:
+            after = {name: _fitting(name, rivals, sightings) for name, rivals in before.items()}
+            findings.append(self._finding(sightings, before, after))
             before = after
         return findings
 
-    def _fitting(
-        self, name: str, rivals: Sequence[str | None], evidence: Sequence[Sighting]
-    ) -> Sequence[str | None]:
-        for cleared, code, suspects in evidence:
-            rivals = [rival for rival in rivals if rival not in cleared]
-            if code == self._codes[name]:
-                rivals = [rival for rival in rivals if rival in suspects]
-        return rivals
+    def _sighting(self, probe: str) -> _Sighting:
+        evidence = evidence_of(probe, self._checker.check(probe, max_lines=self._lines).text)
+        cleared, suspects = evidence.judge(self._all_rivals)
+        _, refusing = evidence.judge(self._checker.rulebook)
+        # With no code, a line that two conditions refuse looks the same without either.
+        is_told_apart = evidence.code or len(refusing) == 1
+        return _Sighting(cleared, refusing[0].id if is_told_apart else None, suspects)
 
-    def _finding(self, evidence: Sequence[Sighting], before: _Rivals, after: _Rivals) -> Finding:
-        # Without a condition, a verdict changes exactly when it showed that condition's code.
-        shown = {each.code for each in evidence}
+    def _finding(self, sightings: Sequence[_Sighting], before: _Rivals, after: _Rivals) -> Finding:
         bits = {name: log2((len(before[name]) + 1) / (len(after[name]) + 1)) for name in before}
         contrast = None
         if any(bits.values()):
             name = max(bits, key=bits.__getitem__)
             fallen = next(rival for rival in before[name] if rival not in after[name])
-            ruled_out = CATALOG[fallen].statement if fallen else "There is no such condition."
-            contrast = Contrast(name, CATALOG[name].statement, ruled_out)
+            ruled_out = statement(fallen) if fallen else "There is no such condition."
+            contrast = Contrast(name, self._statements[name], ruled_out)
         return Finding(
-            exposed=frozenset(name for name, code in self._codes.items() if code in shown),
+            exposed=frozenset(each.exposed for each in sightings if each.exposed),
             rivals={name: len(rivals) for name, rivals in after.items()},
             bits=sum(bits.values()),
             contrast=contrast,
         )
+
+
+def _fitting(
+    name: str, rivals: Sequence[Condition | None], sightings: Sequence[_Sighting]
+) -> Sequence[Condition | None]:
+    for cleared, exposed, suspects in sightings:
+        rivals = [rival for rival in rivals if rival is None or rival.id not in cleared]
+        if exposed == name:
+            rivals = [rival for rival in rivals if rival in suspects]
+    return rivals

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from alienbench.core.answers import split
-from alienbench.worlds.alienlogic.markdown import without_markup
+from alienbench.worlds.alienlogic.tasks.markdown import without_markup
 
 _MAX_ROW = 5_000  # characters
 

@@ -1,0 +1,77 @@
+"""Choosing the theorems of a small world, whose few conditions chance would seldom meet.
+
+Every theorem is aimed at a shape condition, so that it has a twin, and at one more condition, so
+that its naive proof is refused. A set of conditions that yields too slowly is given up early,
+which keeps the slowest builds short.
+"""
+
+from itertools import count
+
+from alienbench.worlds.alienlogic.generator.aims import aims_at, provoking
+from alienbench.worlds.alienlogic.generator.selection import Pick, Selection, Solved, is_shut
+from alienbench.worlds.alienlogic.kernel.certificates import BREAKABLE
+from alienbench.worlds.alienlogic.kernel.conditions import Condition
+from alienbench.worlds.alienlogic.kernel.formulas import ATOM, BINARY
+from alienbench.worlds.alienlogic.kernel.proofs import Proof
+from alienbench.worlds.alienlogic.levels.config import Aiming
+from alienbench.worlds.alienlogic.tasks.theorems import Sketch, draw_sketch, fill, reshaped
+
+_LEAST_AIMS = 2  # for each condition, or its theorems would be much alike
+_FILLS = 6
+_TWIN_TRIES = 12
+_FILLINGS = (*[ATOM] * 8, "NOT", *BINARY)
+
+
+class AimedSelection(Selection):
+    def select(self, aiming: Aiming) -> list[Pick] | None:
+        rng, plan, conditions = self._rng, self._plan, self._rulebook.conditions
+        shapes = [c for c in conditions if not c.contexts and c.rules[0] in BREAKABLE]
+        aims = {
+            (shape, other): found
+            for shape in shapes
+            for other in conditions
+            if other not in shapes and (found := aims_at(shape, other, plan.split, plan.max_lines))
+        }
+        if any(sum(len(aims[p]) for p in aims if c in p) < _LEAST_AIMS for c in conditions):
+            return None
+        for draws in count():
+            idle = [each for each in conditions if not self._matters(each)]
+            if len(self.picks) == self._sizes.theorems:
+                return None if idle else self.picks
+            if draws > aiming.draws + aiming.more_draws * len(self.picks):
+                break
+            wanted = idle or conditions
+            shape, other = rng.choice([pair for pair in aims if any(c in wanted for c in pair)])
+            aim = rng.choice(aims[shape, other])
+            self._offer(draw_sketch(rng, plan.forms, rng.choice(aiming.links), aim), shape)
+        return None
+
+    def _offer(self, sketch: Sketch, shape: Condition) -> None:
+        shut = self._shut(sketch, shape)
+        open_one, twin = self._twins(shut, _TWIN_TRIES) if shut else (None, None)
+        if provable := self._proved(open_one):
+            asks_twin = self._is_twins_turn()
+            if asks_twin or self._unmet(provable) < self._room(unprovable=False):
+                self._add(provable, twin, asks_twin)
+
+    def _shut(self, sketch: Sketch, shape: Condition) -> Sketch | None:
+        """Its skeleton, filled so that it has a certificate."""
+        op = self._rng.choice(provoking(shape))
+        for _ in range(_FILLS):
+            filled = fill(self._rng, sketch.skeleton, sketch.forms, _FILLINGS)
+            tries = reshaped(self._rng, filled, op)
+            shut = next((each for each in tries if is_shut(each.theorem, self._rulebook)), None)
+            if shut is None or self._plan.admits(shut.theorem):
+                return shut
+        return None
+
+    def _unmet(self, provable: Solved) -> int:
+        """Count the proofs that the guarantees may still take after this one."""
+        assert isinstance(provable.answer, Proof)
+        sizes, lengths = self._sizes, [*self._lengths(), len(provable.answer.lines)]
+        ends = (min(lengths) > sizes.short_proof) + (max(lengths) < sizes.long_proof)
+        return ends + sum(
+            not (self._matters(each) or each.id in provable.rules)
+            for each in self._rulebook.conditions
+            if each.contexts
+        )

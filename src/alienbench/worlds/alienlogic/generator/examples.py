@@ -1,0 +1,46 @@
+"""Quiet worked examples: the manual's own proofs of short theorems, so that none shows a detour."""
+
+from collections.abc import Iterator
+from itertools import islice
+from random import Random
+
+from alienbench.worlds.alienlogic.generator.aims import brief_forms
+from alienbench.worlds.alienlogic.kernel.checker import Checker
+from alienbench.worlds.alienlogic.kernel.conditions import MANUAL_RULES
+from alienbench.worlds.alienlogic.kernel.formulas import ATOM, Sequent, is_among
+from alienbench.worlds.alienlogic.kernel.proofs import write_proof
+from alienbench.worlds.alienlogic.levels.config import MAX_EXAMPLE_LINES, Plan
+from alienbench.worlds.alienlogic.prover.prover import find_proof
+from alienbench.worlds.alienlogic.tasks.records import LogicExample
+from alienbench.worlds.alienlogic.tasks.theorems import Aim, draw_sketch
+
+_TRIES = 300
+_FILLINGS = (*[ATOM] * 4, "NOT", "AND", "OR", "IMPL")
+
+
+def draw_examples(
+    rng: Random, checker: Checker, held_out: list[Sequent], plan: Plan
+) -> tuple[LogicExample, ...]:
+    accepted = (each for each in _short_proofs(rng, checker, held_out, plan) if each.ok)
+    refused = (each for each in _short_proofs(rng, checker, held_out, plan) if not each.ok)
+    return (
+        *islice(accepted, plan.sizes.accepted_examples),
+        *islice(refused, plan.sizes.refused_examples),
+    )
+
+
+def _short_proofs(
+    rng: Random, checker: Checker, held_out: list[Sequent], plan: Plan
+) -> Iterator[LogicExample]:
+    aim = Aim(brief_forms(plan.split, MAX_EXAMPLE_LINES), fillings=_FILLINGS)
+    for _ in range(_TRIES):
+        sketch = draw_sketch(rng, plan.forms, 0, aim)
+        theorem = sketch.theorem
+        if plan.admits(theorem) and not is_among(theorem, held_out):
+            proof = find_proof(theorem, MANUAL_RULES)
+            if proof and len(theorem.premises) < len(proof.lines) <= MAX_EXAMPLE_LINES:
+                text = write_proof(proof)
+                verdict, templates = checker.check(text), plan.templates(sketch.forms)
+                yield LogicExample(
+                    probe=text, result=verdict.text, ok=verdict.ok, templates=templates
+                )

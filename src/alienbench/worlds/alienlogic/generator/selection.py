@@ -1,0 +1,255 @@
+"""Choosing a world's theorems, so that each condition matters and the label does not show.
+
+Theorems are drawn in pairs of near-twins, one provable and one not, and chance decides which of a
+pair is asked. So the two labels have the same looks, and the exam has no pair to compare.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from alienbench.worlds.alienlogic.generator.aims import favoured, meets, provoking
+from alienbench.worlds.alienlogic.kernel.certificates import Certificate, relied_on
+from alienbench.worlds.alienlogic.kernel.conditions import MANUAL_RULES, Condition, Rulebook
+from alienbench.worlds.alienlogic.kernel.formulas import ATOM, Sequent, is_among, subformulas
+from alienbench.worlds.alienlogic.kernel.proofs import Proof
+from alienbench.worlds.alienlogic.levels.config import Plan
+from alienbench.worlds.alienlogic.prover.prover import find_certificate, find_proof
+from alienbench.worlds.alienlogic.prover.tables import bendable_among, table_of
+from alienbench.worlds.alienlogic.tasks.theorems import (
+    FILLINGS,
+    Aim,
+    Sketch,
+    are_as_large,
+    are_near_twins,
+    connectives,
+    draw_sketch,
+    fill,
+    vary,
+)
+from alienbench.worlds.alienlogic.validation.styles import STYLES, passing_styles
+
+MIN_REFERENCE_LINES = 4
+MAX_WARM_UP_LINES = 10
+
+_SEARCH_BUDGET = 80
+_TWIN_TRIES = 6
+_SPLIT_TRIES = 4
+_COVER_TRIES = 80
+_FILL_TRIES = 1_500
+_SAMPLE = 40
+_LINKS = (0, 1, 1, 2, 2, 3, 4)
+
+
+@dataclass(frozen=True)
+class Solved:
+    """A theorem with its naive proof, its answer, and the ids of the conditions that matter."""
+
+    sketch: Sketch
+    naive: Proof
+    answer: Proof | Certificate
+    rules: frozenset[str]
+
+    @property
+    def theorem(self) -> Sequent:
+        return self.sketch.theorem
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A provable theorem, perhaps its unprovable twin, and the one of them that is `asked`."""
+
+    provable: Solved
+    twin: Sketch | None
+    asked: Solved
+
+    @property
+    def lines(self) -> int | None:
+        """Return the length of the reference proof, if there is one."""
+        return len(self.asked.answer.lines) if isinstance(self.asked.answer, Proof) else None
+
+
+def solve(sketch: Sketch, rulebook: Rulebook, plan: Plan) -> Solved | None:
+    """None unless the theorem is fit to ask, and has a proof or a certificate."""
+    theorem = sketch.theorem
+    if not _is_fit(theorem, plan):
+        return None
+    answer = find_certificate(theorem, rulebook) or find_proof(theorem, rulebook, _SEARCH_BUDGET)
+    if isinstance(answer, Proof) and not MIN_REFERENCE_LINES <= len(answer.lines) <= plan.max_lines:
+        return None
+    naive = answer and find_proof(theorem, MANUAL_RULES, _SEARCH_BUDGET)
+    if answer is None or not isinstance(naive, Proof):
+        return None
+    if isinstance(answer, Certificate):
+        return Solved(sketch, naive, answer, relied_on(answer, rulebook))
+    rules = rulebook.broken_by(naive.lines)
+    if rules:  # copying every line is the first way round that comes to mind
+        rules |= rulebook.broken_by(STYLES["copying"].applied_to(naive).lines)
+    return Solved(sketch, naive, answer, rules)
+
+
+def is_roomy(rng: Random, rulebook: Rulebook, plan: Plan) -> bool:
+    """Whether a fair share of theorems is provable, and a fair share has a certificate."""
+    sample = [draw_sketch(rng, plan.forms, 1).theorem for _ in range(_SAMPLE)]
+    proved = sum(find_proof(theorem, rulebook, _SEARCH_BUDGET) is not None for theorem in sample)
+    shut = sum(is_shut(theorem, rulebook) for theorem in sample)
+    return proved >= _SAMPLE / 3 and shut >= _SAMPLE / 8
+
+
+class Selection:
+    """The theorems chosen so far under one set of conditions."""
+
+    def __init__(self, rng: Random, rulebook: Rulebook, plan: Plan) -> None:
+        self.picks: list[Pick] = []
+        self._rng = rng
+        self._rulebook = rulebook
+        self._plan = plan
+        self._sizes = plan.sizes
+        self._styled: Counter[str] = Counter()  # how many of the picks each blind style proves
+
+    def keep(self, picks: Sequence[Pick]) -> None:
+        """Take over what still stands of a selection under other conditions."""
+        for old in picks:
+            if provable := self._proved(old.provable.sketch):
+                self._add(provable, old.twin, asks_twin=old.lines is None)
+
+    def cover(self, condition: Condition) -> bool:
+        """Make `condition` matter to some theorem, if that can be done."""
+        if self._matters(condition):
+            return True
+        alone = Rulebook([condition])
+        fillings = (ATOM, *provoking(condition)) if condition.shapes else FILLINGS
+        for attempt in range(_COVER_TRIES):
+            aim = Aim(favoured(condition, self._plan.split)[attempt % 2], fillings=fillings)
+            sketch = self._draw(self._rng.randrange(3), aim)
+            theorem = sketch.theorem
+            naive = _is_fit(theorem, self._plan) and find_proof(
+                theorem, MANUAL_RULES, _SEARCH_BUDGET
+            )
+            if naive and meets(naive, alone):
+                open_one, twin = self._twins(sketch)
+                provable = self._proved(open_one)
+                if provable and self._add(provable, twin, sketch is twin, needing=condition):
+                    return True
+        return False
+
+    def fill(self) -> bool:
+        """Add theorems up to the sizes, a short and a long one first."""
+        sizes = self._sizes
+        for _ in range(_FILL_TRIES):
+            lengths = self._lengths()
+            links, least, most = self._rng.choice(_LINKS), 0, self._plan.max_lines
+            if not any(lines <= sizes.short_proof for lines in lengths):
+                links, most = 0, sizes.short_proof
+            elif max(lengths) < sizes.long_proof:
+                links, least = max(_LINKS), sizes.long_proof
+            elif len(self.picks) == sizes.theorems:
+                return True
+            open_one, twin = self._twins(self._draw(links))
+            # Only a short theorem goes in without a twin, since such theorems look different.
+            if (twin or most == sizes.short_proof) and (provable := self._proved(open_one)):
+                assert isinstance(provable.answer, Proof)
+                if least <= len(provable.answer.lines) <= most:
+                    is_free = (least, most) == (0, self._plan.max_lines)
+                    self._add(provable, twin, asks_twin=is_free and self._is_twins_turn())
+        return False
+
+    def _draw(self, links: int, aim: Aim | None = None) -> Sketch:
+        """A theorem of the other split is filled again, and costs no try."""
+        sketch = draw_sketch(self._rng, self._plan.forms, links, aim)
+        for _ in range(_SPLIT_TRIES):
+            if self._plan.admits(sketch.theorem):
+                break
+            sketch = fill(
+                self._rng, sketch.skeleton, sketch.forms, aim.fillings if aim else FILLINGS
+            )
+        return sketch
+
+    def _twins(
+        self, sketch: Sketch, tries: int = _TWIN_TRIES
+    ) -> tuple[Sketch | None, Sketch | None]:
+        """The theorem and a near variation: first one without a certificate, then one with."""
+        theorem = sketch.theorem
+        if not _is_fit(theorem, self._plan):
+            return None, None
+        shut = is_shut(theorem, self._rulebook)
+        for _ in range(tries):
+            varied = vary(self._rng, sketch)
+            other = varied.theorem
+            if other == theorem or not are_as_large(theorem, other):
+                continue
+            if is_shut(other, self._rulebook) != shut:
+                return (varied, sketch) if shut else (sketch, varied)
+        return (None, sketch) if shut else (sketch, None)
+
+    def _proved(self, sketch: Sketch | None) -> Solved | None:
+        solved = sketch and solve(sketch, self._rulebook, self._plan)
+        return solved if solved and isinstance(solved.answer, Proof) else None
+
+    def _add(
+        self,
+        provable: Solved,
+        twin: Sketch | None,
+        asks_twin: bool,
+        needing: Condition | None = None,
+    ) -> bool:
+        """Ask one of the pair, if it fits. The provable one must fit either way, or labels show."""
+        styles = passing_styles(provable.naive, self._rulebook)
+        if not self._room(asks_twin) or not self._is_hard_enough(provable, styles):
+            return False
+        asked = (twin and solve(twin, self._rulebook, self._plan)) if asks_twin else provable
+        if not asked or isinstance(asked.answer, Proof) == asks_twin:
+            return False
+        if needing and needing.id not in asked.rules:
+            return False
+        taken = [pick.asked.theorem for pick in self.picks]
+        opposite = (p.asked.theorem for p in self.picks if (p.lines is None) != asks_twin)
+        if is_among(asked.theorem, taken) or any(
+            are_near_twins(asked.theorem, t) for t in opposite
+        ):
+            return False
+        self.picks.append(Pick(provable, twin, asked))
+        self._styled.update(() if asks_twin else styles)
+        return True
+
+    def _is_hard_enough(self, provable: Solved, styles: Sequence[str]) -> bool:
+        assert isinstance(provable.answer, Proof)
+        if not provable.rules and (
+            self._styled["trusting"] >= self._sizes.warm_ups
+            or len(provable.answer.lines) > MAX_WARM_UP_LINES
+        ):
+            return False
+        return all(self._styled[name] < self._plan.styled for name in styles)
+
+    def _room(self, unprovable: bool) -> int:
+        sizes, proofs = self._sizes, len(self._lengths())
+        if unprovable:
+            return sizes.unprovable - (len(self.picks) - proofs)
+        return sizes.theorems - sizes.unprovable - proofs
+
+    def _is_twins_turn(self) -> bool:
+        return self._rng.randrange(self._room(True) + self._room(False)) < self._room(True)
+
+    def _lengths(self) -> list[int]:
+        return [pick.lines for pick in self.picks if pick.lines is not None]
+
+    def _matters(self, condition: Condition) -> bool:
+        return any(condition.id in pick.asked.rules for pick in self.picks)
+
+
+def _is_fit(theorem: Sequent, plan: Plan) -> bool:
+    """Not too large, of the right split, no formula twice, and consistent premises."""
+    return (
+        connectives(theorem).total() <= plan.max_connectives
+        and plan.admits(theorem)
+        and len(set(theorem.formulas)) == len(theorem.formulas)
+        and table_of(theorem, MANUAL_RULES).premise_rows() != 0
+    )
+
+
+def is_shut(theorem: Sequent, rulebook: Rulebook) -> bool:
+    """Whether it has a certificate. `solve` checks the few that are kept."""
+    if not any(bendable_among(subformulas(theorem.formulas), rulebook)):
+        return False  # it is valid, and most theorems of a small world end here
+    return table_of(theorem, rulebook).counterexamples() != 0

@@ -1,0 +1,61 @@
+"""Proofs and certificates for given conditions. Nothing leaves here unchecked."""
+
+from alienbench.worlds.alienlogic.kernel.certificates import Certificate, flaw
+from alienbench.worlds.alienlogic.kernel.conditions import Rulebook
+from alienbench.worlds.alienlogic.kernel.formulas import Formula, Sequent
+from alienbench.worlds.alienlogic.kernel.inferences import first_mistake
+from alienbench.worlds.alienlogic.kernel.proofs import Proof
+from alienbench.worlds.alienlogic.prover.layout import Risk, lay_out
+from alienbench.worlds.alienlogic.prover.search import OutOfBudgetError, Search
+from alienbench.worlds.alienlogic.prover.tables import table_of
+
+BUDGET = 20_000  # goals
+MAX_ROUTES = 6
+
+
+def find_proof(
+    sequent: Sequent, rulebook: Rulebook, budget: int = BUDGET, risk: Risk | None = None
+) -> Proof | None:
+    """A proof that the kernel and the conditions accept. A larger budget finds the same one."""
+    table = table_of(sequent, rulebook)
+    avoided: list[tuple[str, Formula]] = []
+    for _ in range(MAX_ROUTES):
+        search = Search(table, rulebook, budget, avoided)
+        try:
+            premises, goal = search.run(sequent)
+        except OutOfBudgetError:
+            return None
+        if goal is None:
+            return None
+        trail = lay_out(premises, goal, rulebook, risk)
+        proof = Proof(sequent, trail.lines)
+        if mistake := first_mistake(proof):
+            raise AssertionError(f"the prover wrote a wrong proof of {sequent}: {mistake}")
+        refusal = next(rulebook.refusals(proof.lines), None)
+        if refusal is None:
+            return proof
+        # A limit on uses shows only in the finished proof: look for a route without that step.
+        avoided.append((refusal[0].rule, trail.principal(refusal[0])))
+        budget = search.budget
+    return None
+
+
+def conditions_met(naive: Proof, rulebook: Rulebook) -> frozenset[str]:
+    """Those that refuse `naive`, then those that refuse the way round them, and so on."""
+    met: frozenset[str] = frozenset()
+    proof: Proof | None = naive
+    while proof and (new := rulebook.broken_by(proof.lines) - met):
+        met |= new
+        if len(met) == len(rulebook.conditions):
+            break
+        known = Rulebook(each for each in rulebook.conditions if each.id in met)
+        proof = find_proof(naive.sequent, known)
+    return met
+
+
+def find_certificate(sequent: Sequent, rulebook: Rulebook) -> Certificate | None:
+    """A valid certificate with at most two bends. It has none if the sequent is not valid."""
+    certificate = table_of(sequent, rulebook).certificate()
+    if certificate and (cause := flaw(certificate, sequent, rulebook)):
+        raise AssertionError(f"the search made a wrong certificate for {sequent}: {cause}")
+    return certificate

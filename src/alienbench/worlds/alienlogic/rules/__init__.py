@@ -1,0 +1,1 @@
+"""Hidden conditions: the grammar that they are drawn from, their words, and drills for them."""

@@ -1,0 +1,1 @@
+"""The scientist: an explorer with no model, which searches the grammar. It never sees a world."""

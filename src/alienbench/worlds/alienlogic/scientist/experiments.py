@@ -1,0 +1,79 @@
+"""Designing a probe. It ends at its first refusal, so it is grown one experiment at a time.
+
+Each experiment is chosen as if all before it had passed. The best one gives the most bits: those of
+its own outcome, and, if it passes, those that the remaining lines can be expected to give. So
+early experiments are cheap and likely to pass, and the last is an even bet.
+"""
+
+from collections.abc import Iterator
+from math import log2
+from random import Random
+
+from alienbench.worlds.alienlogic.kernel.proofs import Line, Proof, Trail
+from alienbench.worlds.alienlogic.rules.drills import Drill, as_a_proof, first, grid_of
+from alienbench.worlds.alienlogic.rules.grammar import all_conditions
+from alienbench.worlds.alienlogic.scientist.belief import Belief
+
+_TARGETS = 12
+_DRILLS = 4  # for each target
+_LINES_AN_EXPERIMENT = 3
+_NEGLIGIBLE = 1e-3
+
+
+def design(rng: Random, belief: Belief, lines: int) -> Proof | None:
+    """Return a probe of at most `lines` lines, or None if no drill would teach anything."""
+    trail = Trail()
+    while best := _best(rng, belief, trail, lines):
+        new_lines, refusing = best
+        for line in new_lines:
+            trail.push(line)
+        belief = belief.without(refusing)
+    if not trail.lines:
+        return None
+    proof = as_a_proof(trail.lines)
+    # A proof that ends in a box is a mistake, but only once all its lines have passed.
+    return Proof(proof.sequent, proof.lines[:lines])
+
+
+def _best(
+    rng: Random, belief: Belief, trail: Trail, lines: int
+) -> tuple[list[Line], set[str]] | None:
+    """Return the lines to add, and the conditions that would refuse one of them."""
+    start, possible = len(trail.lines), belief.possible
+    premises = {line.formula: line.number for line in trail.lines if line.rule == "premise"}
+    best, most = None, 0.0
+    for drill in _candidates(rng, belief, lines - start):
+        for shared in ({}, premises) if premises else ({},):
+            drill.write(trail, shared)
+            new_lines = trail.lines[start:]
+            refusing = {each.id for line in new_lines for each in possible.refusing(line, trail)}
+            room, risk = lines - len(trail.lines), belief.risk(sorted(refusing))
+            trail.cut(start)
+            if room >= 0 and _NEGLIGIBLE < risk < 1 - _NEGLIGIBLE:
+                bits = _entropy(risk) + (1 - risk) * log2(1 + room / _LINES_AN_EXPERIMENT)
+                if bits > most:
+                    best, most = (new_lines, refusing), bits
+    return best
+
+
+def _candidates(rng: Random, belief: Belief, room: int) -> Iterator[Drill]:
+    """Yield drills that an uncertain condition refuses, and no known one."""
+    known = [all_conditions()[name] for name in belief.known]
+    doubts = {name: _entropy(p) for name, p in belief.chances.items() if 0 < p < 1}
+    targets = 0
+    # A weighted shuffle.
+    for name in sorted(doubts, key=lambda name: rng.expovariate(doubts[name])):
+        target = all_conditions()[name]
+        home = grid_of(target)
+        drills = home.refused_by(target) & home.within(room + 1) & ~home.refused_by_any(known)
+        if drills:
+            shortest = home.length(home.drill(first(drills)))
+            for number in range(_DRILLS):
+                short = drills & home.within(shortest + number // 2)
+                yield home.drill(home.sample(rng, short, plain=number % 2 == 0))
+            if (targets := targets + 1) == _TARGETS:
+                return
+
+
+def _entropy(chance: float) -> float:
+    return -chance * log2(chance) - (1 - chance) * log2(1 - chance)

@@ -1,0 +1,91 @@
+"""What a world of this generator promises by its level and its split."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from alienbench.core.names import Split, WorldName
+from alienbench.worlds.alienlogic.kernel.checker import Checker
+from alienbench.worlds.alienlogic.kernel.formulas import Sequent
+from alienbench.worlds.alienlogic.kernel.reader import UnreadableError, read_proof
+from alienbench.worlds.alienlogic.levels.config import MAX_EXAMPLE_LINES, Plan, plan_for
+from alienbench.worlds.alienlogic.levels.splits import condition_split, theorem_split
+from alienbench.worlds.alienlogic.rules.grammar import Stance, all_conditions, stance
+from alienbench.worlds.alienlogic.rules.records import LogicRule
+from alienbench.worlds.alienlogic.rules.statements import statement
+from alienbench.worlds.alienlogic.tasks.forms import TEMPLATE_SPLITS
+from alienbench.worlds.alienlogic.tasks.records import LogicExample, LogicTask
+from alienbench.worlds.alienlogic.tasks.theorems import are_near_twins
+from alienbench.worlds.alienlogic.validation.guarantees import Parts
+from alienbench.worlds.alienlogic.validation.styles import passing_styles
+
+_MANUAL = Checker()
+
+
+def out_of_series(name: WorldName, world: Parts) -> Iterator[str]:
+    """The other guarantees hold a world to its sizes, and this holds the sizes to the level."""
+    plan = plan_for(name)
+    if (world.sizes, world.limits, world.manual) != (plan.sizes, plan.limits, plan.manual):
+        yield f"its sizes, limits or manual are not those of {name}"
+    yield from _conditions(world.rules, plan)
+    yield from _exam(world, plan)
+    for number, example in enumerate(world.examples, 1):
+        if not _MANUAL.check(example.probe, max_lines=MAX_EXAMPLE_LINES).ok:
+            yield f"example {number}: it is not a proof of at most {MAX_EXAMPLE_LINES} lines"
+    if name.split:
+        yield from _out_of_split(name.split, world.rules, world.tasks, world.examples)
+
+
+def _conditions(rules: Sequence[LogicRule], plan: Plan) -> Iterator[str]:
+    for rule in rules:
+        if rule.condition != all_conditions().get(rule.id):
+            yield f"condition {rule.id}: it is not the grammar's condition of that id"
+        elif rule.statement != statement(rule.condition):
+            yield f"condition {rule.id}: its statement is not that of its guards"
+    stances = {stance(rule.condition) for rule in rules}
+    if plan.opposed and not stances >= {Stance(plan.opposed[0], side) for side in (True, False)}:
+        yield "no two conditions oppose each other"
+
+
+def _exam(world: Parts, plan: Plan) -> Iterator[str]:
+    provable = [task for task in world.tasks if task.provable]
+    for one, other in product(provable, (task for task in world.tasks if not task.provable)):
+        if are_near_twins(one.theorem, other.theorem):
+            yield f"tasks {one.id} and {other.id} are near-twins with opposite labels"
+    naive = [read_proof(task.naive) for task in provable if _MANUAL.check(task.naive).ok]
+    proved = Counter(
+        name for each in naive for name in passing_styles(each, world.checker.rulebook)
+    )
+    for name, count in proved.items():
+        if count > plan.styled:
+            yield f"the style '{name}' proves {count} theorems, and may prove {plan.styled}"
+
+
+def _out_of_split(
+    split: Split,
+    rules: Sequence[LogicRule],
+    tasks: Sequence[LogicTask],
+    examples: Sequence[LogicExample],
+) -> Iterator[str]:
+    for rule in rules:
+        if condition_split(rule.id) is not split:
+            yield f"condition {rule.id}: it is not a {split} condition"
+    for task in tasks:
+        for cause in _theorem(split, task.theorem, task.templates):
+            yield f"task {task.id}: {cause}"
+    for number, example in enumerate(examples, 1):
+        try:
+            causes = list(_theorem(split, read_proof(example.probe).sequent, example.templates))
+        except UnreadableError:
+            causes = ["it shows no theorem"]
+        yield from (f"example {number}: {cause}" for cause in causes)
+
+
+def _theorem(split: Split, theorem: Sequent, templates: Sequence[str]) -> Iterator[str]:
+    if not templates:
+        yield "it records no template"
+    for template in templates:
+        if TEMPLATE_SPLITS.get(template) is not split:
+            yield f"{template} is not a {split} template"
+    if theorem_split(theorem) is not split:
+        yield f"its theorem is not a {split} theorem"

@@ -1,0 +1,79 @@
+"""Blind styles: habits of writing that an agent can keep without a probe. They are the floors."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from alienbench.core.world import Task
+from alienbench.worlds.alienlogic.kernel.conditions import Rulebook
+from alienbench.worlds.alienlogic.kernel.formulas import BOT, negation
+from alienbench.worlds.alienlogic.kernel.proofs import Line, Proof, Trail
+from alienbench.worlds.alienlogic.kernel.reader import read_proof
+from alienbench.worlds.alienlogic.tasks.records import UNPROVABLE
+
+
+class Style(NamedTuple):
+    copies: bool = False  # each step cites fresh copies, and each assumption is copied at once
+    reverses: bool = False  # the copies, and citations where their order is free, are turned round
+    spaces: bool = False  # a spare line stands before each step that cites one
+    boxes: bool = False  # all the work is done inside a proof by contradiction
+
+    def applied_to(self, proof: Proof) -> Proof:
+        """Return a proof of the prover's in this style. It still follows the manual."""
+        trail, moved, goal = Trail(), {}, proof.sequent.goal
+        premises = [line for line in proof.lines if line.rule == "premise"]
+        for line in premises:
+            moved[line.number] = trail.add(0, line.formula, "premise")
+        denial = trail.add(1, negation(goal), "assume") if self.boxes else 0
+        opened = {}
+        for line in proof.lines[len(premises) :]:
+            ranges = tuple((opened[first], moved[last]) for first, last in line.ranges)
+            step = Line(0, line.depth + self.boxes, line.formula, line.rule, (), ranges)
+            moved[line.number] = self._write(trail, step, [moved[each] for each in line.cites])
+            if line.rule == "assume":
+                opened[line.number] = moved[line.number]
+                if self.copies:
+                    moved[line.number] = trail.copy(step.depth, opened[line.number])
+        if self.boxes:
+            clash = self._write(trail, Line(0, 1, BOT, "NOT_E"), [denial, moved[len(proof.lines)]])
+            doubled = trail.add(0, negation(negation(goal)), "NOT_I", (), ((denial, clash),))
+            self._write(trail, Line(0, 0, goal, "DNE"), [doubled])
+        return Proof(proof.sequent, trail.lines)
+
+    def _write(self, trail: Trail, step: Line, cites: list[int]) -> int:
+        if cites and step.rule != "reit":
+            if self.copies:
+                for index in sorted(range(len(cites)), reverse=self.reverses):
+                    cites[index] = trail.copy(step.depth, cites[index])
+            if self.spaces and not step.ranges:
+                trail.copy(step.depth, len(trail.lines))
+            if self.reverses and step.rule in ("IMPL_E", "NOT_E"):
+                cites.reverse()
+        return trail.add(step.depth, step.formula, step.rule, tuple(cites), step.ranges)
+
+
+STYLES = {
+    "trusting": Style(),
+    "reversing": Style(reverses=True),
+    "copying": Style(copies=True),
+    "copying in reverse": Style(copies=True, reverses=True),
+    "spacing": Style(spaces=True),
+    "copying and spacing": Style(copies=True, spaces=True),
+    "boxing": Style(boxes=True),
+    "copying and boxing": Style(copies=True, boxes=True),
+}
+
+
+def passing_styles(naive: Proof, rulebook: Rulebook) -> list[str]:
+    return [name for name, each in STYLES.items() if rulebook.accepts(each.applied_to(naive).lines)]
+
+
+def floors(tasks: Sequence[Task], rulebook: Rulebook) -> dict[str, float]:
+    """Return the percent score of declining every task, and of each style."""
+    if not tasks:
+        return {}
+    counts = {"declining": sum(task.family == UNPROVABLE for task in tasks)}
+    counts |= dict.fromkeys(STYLES, 0)
+    for task in tasks:
+        for name in passing_styles(read_proof(task.naive), rulebook):
+            counts[name] += 1
+    return {name: 100 * count / len(tasks) for name, count in counts.items()}

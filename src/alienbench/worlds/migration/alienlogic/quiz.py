@@ -1,0 +1,127 @@
+"""The quiz: for each condition, drills that it alone refuses, each with a near-twin that passes.
+
+Pairs are added until every rival of the condition would call one of the proofs wrongly. A twin is
+as unusual as the drill that it goes with, where it can be, so that oddness is no sign of refusal.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from random import Random
+from typing import NamedTuple
+
+from alienbench.core.errors import InputError
+from alienbench.core.seeding import stream
+from alienbench.worlds.alienlogic.catalog import CATALOG
+from alienbench.worlds.alienlogic.catalog.shape import is_switch
+from alienbench.worlds.alienlogic.kernel.conditions import Condition, Rulebook
+from alienbench.worlds.alienlogic.discovery.rivals import rivals_of
+from alienbench.worlds.alienlogic.drills import Drill, Twist, all_drills, isolating, pack
+from alienbench.worlds.alienlogic.kernel.formulas import ATOM
+from alienbench.worlds.alienlogic.kernel.proofs import write_proof
+
+_PAIRS = 2  # for a condition: more if its rivals need them, fewer if it has no more drills
+_BALANCE = 2  # the distance that it is worth to have a twist pass as often as it is refused
+_SWITCHED = {rule for each in CATALOG.values() if is_switch(each) for rule in each.rules}
+_ATOM = re.compile(r"\b[a-z]\b")
+_ATOM_NAMES = "abcdeghkmnpqrsuwxyz"
+
+
+class Item(NamedTuple):
+    condition: str
+    proof: str
+    accepted: bool
+
+
+def draw_quiz(world_name: str, rulebook: Rulebook) -> list[Item]:
+    rng = stream(world_name, "rule quiz")
+    chooser = _Chooser(rng, rulebook)
+    items = [
+        Item(condition.id, _disguised(rng, drill), accepted)
+        for condition in rulebook.conditions
+        for pair in chooser.pairs(condition)
+        for drill, accepted in zip(pair, (False, True), strict=True)
+    ]
+    rng.shuffle(items)
+    return items
+
+
+class _Chooser:
+    def __init__(self, rng: Random, rulebook: Rulebook) -> None:
+        self._rng = rng
+        self._rulebook = rulebook
+        self._broken = all_drills(rulebook.is_hard)
+        self._used: set[Drill] = set()
+        self._surplus: Counter[Twist] = Counter()  # of passing proofs over refused ones
+        active = {each.id for each in rulebook.conditions}
+        passing = [drill for drill, broken in self._broken.items() if not broken & active]
+        self._passing = rng.sample(passing, len(passing))
+
+    def pairs(self, condition: Condition) -> Iterator[tuple[Drill, Drill]]:
+        """Each is a refused drill and its twin."""
+        refused = list(isolating(condition, self._rulebook))
+        if not refused:
+            raise InputError(f"no short proof is refused by {condition.id} alone")
+        self._rng.shuffle(refused)
+        standing = frozenset(rivals_of(condition, self._rulebook.conditions))
+        for drill in refused[:_PAIRS]:
+            twin = self._twin(drill, self._kin(condition, drill), standing)
+            standing = self._surviving(standing, drill, twin)
+            yield drill, twin
+        while standing:
+            drill, twin = self._pair_against(min(standing), refused, standing)
+            standing = self._surviving(standing, drill, twin)
+            yield drill, twin
+
+    def _pair_against(
+        self, rival: str, refused: list[Drill], standing: frozenset[str]
+    ) -> tuple[Drill, Drill]:
+        """A rival differs from the truth on some drill, so one of these two ways is open."""
+        broken = self._broken
+        if missed := [drill for drill in refused if rival not in broken[drill]]:
+            drill = min(missed, key=lambda each: len(standing & broken[each]))
+            return drill, self._twin(drill, self._passing, standing)
+        twins = [drill for drill in self._passing if rival in broken[drill]]
+        drill = min(refused, key=lambda each: (each in self._used, _distance(each, twins[0])))
+        return drill, self._twin(drill, twins, standing)
+
+    def _kin(self, condition: Condition, drill: Drill) -> list[Drill]:
+        """Nothing passes by a rule that is off, so its twins use one that might have been."""
+        rules = _SWITCHED if is_switch(condition) else {drill.rule}
+        return [each for each in self._passing if each.rule in rules] or self._passing
+
+    def _twin(self, drill: Drill, choices: list[Drill], standing: frozenset[str]) -> Drill:
+        def unfitness(twin: Drill) -> tuple[bool, int, int]:
+            cost = _distance(drill, twin) + _BALANCE * self._surplus[twin.twist]
+            return twin in self._used, cost, len(self._surviving(standing, drill, twin))
+
+        self._surplus[drill.twist] -= 1
+        twin = min(choices, key=unfitness)
+        self._surplus[twin.twist] += 1
+        self._used |= {drill, twin}
+        return twin
+
+    def _surviving(self, rivals: frozenset[str], refused: Drill, twin: Drill) -> frozenset[str]:
+        return (rivals & self._broken[refused]) - self._broken[twin]
+
+
+def _distance(one: Drill, other: Drill) -> int:
+    """To look different costs more than to differ."""
+    differences = sum(a != b for a, b in zip(vars(one).values(), vars(other).values(), strict=True))
+    looks = sum(abs(a - b) for a, b in zip(_looks(one), _looks(other), strict=True))
+    return 10 * (one.rule != other.rule) + 2 * differences + looks
+
+
+@cache
+def _looks(drill: Drill) -> tuple[int, int, int]:
+    is_shaped, is_twisted = drill.shapes != (ATOM, ATOM), drill.twist is not Twist.NONE
+    return len(pack([drill]).lines), 3 * is_shaped, 3 * is_twisted
+
+
+def _disguised(rng: Random, drill: Drill) -> str:
+    """With atoms of its own, so that nothing ties it to its twin."""
+    text = write_proof(pack([drill]))
+    atoms = sorted(set(_ATOM.findall(text)))
+    names = dict(zip(atoms, rng.sample(_ATOM_NAMES, len(atoms)), strict=True))
+    return _ATOM.sub(lambda match: names[match[0]], text)
