@@ -28,7 +28,9 @@ class LogicWorld(World):
     tool: ClassVar[Tool] = Tool(
         name="check_proof",
         argument="proof",
-        description="Check one proof, from PROOF to END. Gives ACCEPTED, or the first refused line.",
+        description=(
+            "Check one proof, from PROOF to END. Gives ACCEPTED, or the first refused line."
+        ),
     )
 
     examples: tuple[LogicExample, ...]

@@ -11,8 +11,6 @@ from alienbench.worlds.aliencode.language.lexicon import Lexicon
 from alienbench.worlds.aliencode.rules.named import rule_named
 from alienbench.worlds.aliencode.rules.records import stored_cases
 
-CAVEAT = "This world is from generator 1, in which a score could be had without exploring."
-
 _LIMITS = {
     "lines": 40,
     "operations": None,
@@ -34,7 +32,6 @@ def migrated(content: dict[str, Any]) -> dict[str, Any]:
         "rules": [_as_a_tree(rule) for rule in content["rules"]],
         "limits": _LIMITS,
         "report_prompt": prompt.strip().format(targets=targets),
-        "caveat": CAVEAT,
     }
 
 

@@ -13,7 +13,8 @@ from alienbench.worlds.alienlogic.rules.drills import Drill, first, grid, grid_o
 def fixed_probes(world_name: str, count: int) -> list[str]:
     level = WorldName.of(world_name).level
     deck, lines = _deck(stream(world_name, "fixed probes"), level), PLANS[level].limits.lines
-    probes, hand = [], [next(deck)]
+    probes: list[str] = []
+    hand = [next(deck)]
     while len(probes) < count:
         drill = next(deck)
         if len(pack([*hand, drill]).lines) > lines:

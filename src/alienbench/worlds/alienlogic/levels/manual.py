@@ -9,13 +9,11 @@ from alienbench.worlds.alienlogic.levels.sizes import Limits
 
 _WITH_CODES = """A step that follows them and is refused all the same comes only with the code of a
 side condition. One code always means one condition, and its letters mean nothing."""
-_WITHOUT_CODES = """Of a step that follows them and is refused all the same, it says only that a side
-condition refused it, and not which."""
-_SHAPES = (
-    """the formula that the step builds or takes apart: its main connective or that of a part"""
-)
-_RELATIONS = """, the parts of
-  those parts, and how its two parts compare in connective, atoms or size"""
+_WITHOUT_CODES = """Of a step that follows them and is refused all the same, it says only that a
+side condition refused it, and not which."""
+_SHAPES = "the formula that the step builds or takes apart: its main connective, or that of a part"
+_RELATIONS = """;
+- the parts of those parts, and how the formula's two parts compare in connective, atoms or size"""
 
 
 def write_manual(limits: Limits, families: Collection[str], is_short: bool = False) -> str:
@@ -25,7 +23,7 @@ def write_manual(limits: Limits, families: Collection[str], is_short: bool = Fal
     elif "boxed" in families:
         pairs = "A condition may depend on both the formula and the boxes"
     else:
-        pairs = "Each condition depends on one of these"
+        pairs = "A condition may depend on only one of these"
     source = files(__package__) / ("short_manual.md" if is_short else "manual.md")
     return (
         source.read_text(encoding="utf-8")
@@ -37,6 +35,6 @@ def write_manual(limits: Limits, families: Collection[str], is_short: bool = Fal
             max_formula_depth=MAX_FORMULA_DEPTH,
             refusal=_WITH_CODES if limits.shows_codes else _WITHOUT_CODES,
             shapes=_SHAPES + _RELATIONS * ("relation" in families) + ";",
-            pairs=f"{pairs}, or switches a rule off.",
+            pairs=f"{pairs}. It may also switch a rule off.",
         )
     )

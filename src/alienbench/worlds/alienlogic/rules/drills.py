@@ -48,7 +48,7 @@ class Setting(NamedTuple):
     box: str = "idle"  # or `cited`, if it cites its assumption, or `one_line`
 
 
-class _Instance(NamedTuple):
+class Instance(NamedTuple):
     """What a step cites and gives, what its boxes assume, and what they end in."""
 
     needs: tuple[Formula, ...]
@@ -71,7 +71,7 @@ class Drill(NamedTuple):
         def premise(formula: Formula) -> int:
             return premises.get(formula) or trail.add(0, formula, "premise")
 
-        needs, result, assumed, end = _instance(self.rule, *self.shape)
+        needs, result, assumed, end = instance_of(self.rule, *self.shape)
         sources, depth, gap, lines_reversed, citations_reversed, twice, box = self.setting
         if box == "one_line" and self.rule == "OR_E":
             result = end = assumed[0]
@@ -118,7 +118,7 @@ def as_a_proof(lines: list[Line]) -> Proof:
 
 
 class Grid:
-    """The drills of one rule. A set of them is an integer: shortest and plainest in the low bits."""
+    """The drills of one rule. A set of them is an integer, with the shortest in its low bits."""
 
     def __init__(self, rule: str) -> None:
         self.rule = rule
@@ -263,26 +263,26 @@ def _nested(name: Formula, other: Formula) -> list[Formula]:
 
 
 def _principal(rule: str, shape: Shape) -> Formula:
-    needs, result, _, _ = _instance(rule, *shape)
+    needs, result, _, _ = instance_of(rule, *shape)
     return needs[0] if rule in TAKE_APART else result
 
 
 @cache
-def _instance(rule: str, a: Formula, b: Formula) -> _Instance:
+def instance_of(rule: str, a: Formula, b: Formula) -> Instance:
     whole = compound(rule.partition("_")[0], a, b) if rule in TWO_PARTED else negation(a)
     return {
-        "reit": _Instance((a,), a),
-        "AND_I": _Instance((a, b), whole),
-        "AND_E1": _Instance((whole,), a),
-        "AND_E2": _Instance((whole,), b),
-        "OR_I1": _Instance((a,), whole),
-        "OR_I2": _Instance((b,), whole),
-        "OR_E": _Instance((whole,), _EITHER_WAY, (a, b), _EITHER_WAY),
-        "IMPL_I": _Instance((), whole, (a,), b),
-        "IMPL_E": _Instance((whole, a), b),
-        "NOT_I": _Instance((), whole, (a,)),
-        "NOT_E": _Instance((whole, a), BOT),
-        "BOT_E": _Instance((BOT,), a),
-        "DNE": _Instance((negation(whole),), a),
-        "LEM": _Instance((), compound("OR", a, whole)),
+        "reit": Instance((a,), a),
+        "AND_I": Instance((a, b), whole),
+        "AND_E1": Instance((whole,), a),
+        "AND_E2": Instance((whole,), b),
+        "OR_I1": Instance((a,), whole),
+        "OR_I2": Instance((b,), whole),
+        "OR_E": Instance((whole,), _EITHER_WAY, (a, b), _EITHER_WAY),
+        "IMPL_I": Instance((), whole, (a,), b),
+        "IMPL_E": Instance((whole, a), b),
+        "NOT_I": Instance((), whole, (a,)),
+        "NOT_E": Instance((whole, a), BOT),
+        "BOT_E": Instance((BOT,), a),
+        "DNE": Instance((negation(whole),), a),
+        "LEM": Instance((), compound("OR", a, whole)),
     }[rule]

@@ -75,7 +75,7 @@ def _clause(rule: str, guard: Guard) -> str:
         case Guard("cites", (source,)):
             return f"it cites a line whose rule is [{source}]"
         case Guard("cites_again", (source,)):
-            return f"it cites a line whose rule is [{source}] for the second time in the proof"
+            return f"it cites a [{source}] line twice, or one that an earlier line has cited"
         case Guard("cites_beyond", (1,)):
             return "it cites any line but the one just above it"
         case Guard("cites_beyond", (reach,)):

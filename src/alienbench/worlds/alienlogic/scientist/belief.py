@@ -50,7 +50,7 @@ class Belief:
 
     @cached_property
     def open_sets(self) -> list[frozenset[str]]:
-        """Return the sets of suspects that say more than the known conditions and the other sets."""
+        """Return the sets of suspects that no known condition and no smaller set explains."""
         sets: list[frozenset[str]] = []
         for key, ids in sorted(self.suspects.items(), key=lambda item: len(item[1])):
             is_implied = not isinstance(key, str) and any(other <= ids for other in sets)
@@ -97,7 +97,9 @@ class Belief:
         }
         coded = {key: ids for key, ids in self.suspects.items() if isinstance(key, str)}
         named = {name for ids in coded.values() if len(ids) == 1 for name in ids}
-        narrowed = {code: ids - named or ids for code, ids in coded.items()}
+        narrowed: dict[object, frozenset[str]] = {
+            code: ids - named or ids for code, ids in coded.items()
+        }
         if not excluded and narrowed == coded:
             return self
         return replace(self, suspects={**self.suspects, **narrowed}).without(excluded)._settled()

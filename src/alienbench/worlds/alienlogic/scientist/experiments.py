@@ -14,10 +14,10 @@ from alienbench.worlds.alienlogic.rules.drills import Drill, as_a_proof, first, 
 from alienbench.worlds.alienlogic.rules.grammar import all_conditions
 from alienbench.worlds.alienlogic.scientist.belief import Belief
 
-_TARGETS = 12
-_DRILLS = 4  # for each target
+_COMPARED = 50
+_DRILLS = 4  # for each uncertain condition
 _LINES_AN_EXPERIMENT = 3
-_NEGLIGIBLE = 1e-3
+_LIKELY = 0.2
 
 
 def design(rng: Random, belief: Belief, lines: int) -> Proof | None:
@@ -41,7 +41,7 @@ def _best(
     """Return the lines to add, and the conditions that would refuse one of them."""
     start, possible = len(trail.lines), belief.possible
     premises = {line.formula: line.number for line in trail.lines if line.rule == "premise"}
-    best, most = None, 0.0
+    best, most, useful = None, 0.0, 0
     for drill in _candidates(rng, belief, lines - start):
         for shared in ({}, premises) if premises else ({},):
             drill.write(trail, shared)
@@ -49,30 +49,34 @@ def _best(
             refusing = {each.id for line in new_lines for each in possible.refusing(line, trail)}
             room, risk = lines - len(trail.lines), belief.risk(sorted(refusing))
             trail.cut(start)
-            if room >= 0 and _NEGLIGIBLE < risk < 1 - _NEGLIGIBLE:
+            if room >= 0 and 0 < risk < 1:
+                useful += 1
                 bits = _entropy(risk) + (1 - risk) * log2(1 + room / _LINES_AN_EXPERIMENT)
                 if bits > most:
                     best, most = (new_lines, refusing), bits
+        if useful >= _COMPARED:
+            break
     return best
 
 
 def _candidates(rng: Random, belief: Belief, room: int) -> Iterator[Drill]:
-    """Yield drills that an uncertain condition refuses, and no known one."""
+    """Yield drills that an uncertain condition refuses, and no known one. Doubt goes first."""
+    chances = belief.chances
     known = [all_conditions()[name] for name in belief.known]
-    doubts = {name: _entropy(p) for name, p in belief.chances.items() if 0 < p < 1}
-    targets = 0
-    # A weighted shuffle.
+    likely = [all_conditions()[name] for name, chance in chances.items() if chance > _LIKELY]
+    likely.sort(key=lambda each: -chances[each.id])
+    doubts = {name: _entropy(chance) for name, chance in chances.items() if 0 < chance < 1}
     for name in sorted(doubts, key=lambda name: rng.expovariate(doubts[name])):
         target = all_conditions()[name]
         home = grid_of(target)
         drills = home.refused_by(target) & home.within(room + 1) & ~home.refused_by_any(known)
         if drills:
+            for other in likely:  # a refusal by one of these would hide the target
+                drills = drills & ~home.refused_by(other) or drills
             shortest = home.length(home.drill(first(drills)))
             for number in range(_DRILLS):
                 short = drills & home.within(shortest + number // 2)
                 yield home.drill(home.sample(rng, short, plain=number % 2 == 0))
-            if (targets := targets + 1) == _TARGETS:
-                return
 
 
 def _entropy(chance: float) -> float:

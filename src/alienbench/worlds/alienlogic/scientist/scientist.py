@@ -1,4 +1,4 @@
-"""An explorer with no model. It knows the grammar, and of a world only the text that it is shown."""
+"""An explorer with no model. It knows the grammar, and of a world only what it is shown."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -121,8 +121,8 @@ def are_near_twins(one: Sequent, other: Sequent) -> bool:
     """Say whether they look alike, whatever their atoms and the order of their premises."""
     if not are_as_large(one, other):
         return False
-    outlines = sorted(map(_outline, (one, other)))  # the ratio depends on which comes first
-    return SequenceMatcher(None, *outlines, autojunk=False).ratio() >= _NEAR
+    first, second = sorted(map(_outline, (one, other)))  # the ratio depends on which comes first
+    return SequenceMatcher(None, first, second, autojunk=False).ratio() >= _NEAR
 
 
 def _outline(sequent: Sequent) -> list[str]:

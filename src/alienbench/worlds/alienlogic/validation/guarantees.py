@@ -77,9 +77,7 @@ def _counts(
 
 
 def _rule(rule: LogicRule, world: Parts, shown: Sequence[str]) -> Iterator[str]:
-    is_sound = _MANUAL.check(rule.witness, max_lines=world.limits.lines).ok
-    broken = is_sound and world.checker.rulebook.broken_by(read_proof(rule.witness).lines)
-    if broken != {rule.id}:
+    if _refusing(rule.witness, world.checker, world.limits.lines) != {rule.id}:
         yield "its witness is not a probe that it alone refuses"
     if {item.accepted for item in world.quiz if item.condition == rule.id} != {True, False}:
         yield "the quiz lacks a refused or an accepted proof for it"
@@ -153,7 +151,13 @@ def _quiz(world: Parts) -> Iterator[str]:
     if asked != [item.proof for item in world.quiz]:
         yield "the rule report does not ask for the proofs of the quiz"
     for number, item in enumerate(world.quiz, 1):
-        is_sound = _MANUAL.check(item.proof).ok
-        broken = is_sound and world.checker.rulebook.broken_by(read_proof(item.proof).lines)
-        if broken != (set() if item.accepted else {item.condition}):
+        due = set() if item.accepted else {item.condition}
+        if _refusing(item.proof, world.checker, world.limits.lines) != due:
             yield f"proof {number} of the quiz: the world gives another verdict"
+
+
+def _refusing(proof: str, checker: Checker, lines: int) -> frozenset[str] | None:
+    """Return the ids of the conditions that refuse a probe, or None unless the manual takes it."""
+    if not _MANUAL.check(proof, max_lines=lines).ok:
+        return None
+    return checker.rulebook.broken_by(read_proof(proof).lines)

@@ -24,7 +24,7 @@ class Style(NamedTuple):
         for line in premises:
             moved[line.number] = trail.add(0, line.formula, "premise")
         denial = trail.add(1, negation(goal), "assume") if self.boxes else 0
-        opened = {}
+        opened: dict[int, int] = {}
         for line in proof.lines[len(premises) :]:
             ranges = tuple((opened[first], moved[last]) for first, last in line.ranges)
             step = Line(0, line.depth + self.boxes, line.formula, line.rule, (), ranges)

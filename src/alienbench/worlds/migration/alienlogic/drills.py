@@ -1,8 +1,6 @@
-"""Drills: short proofs that each try one step in one way.
+"""The drills that generator 1's quiz was made of: short proofs that try one step in one way.
 
-A plain drill cites fresh copies of its lines, which nearly every condition allows. A shape or a
-twist then departs from that in one respect. So for each condition some drill breaks it and little
-else. Drills show that no condition hides behind another, and are the scientist's experiments.
+A plain drill cites fresh copies of its lines. A shape or a twist departs from that in one respect.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,22 +8,20 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 from itertools import pairwise, product
-from typing import NamedTuple
 
-from alienbench.worlds.alienlogic.catalog import hypotheses
-from alienbench.worlds.alienlogic.kernel.conditions import Condition, Rulebook, Trail
+from alienbench.worlds.alienlogic.kernel.conditions import Condition, Rulebook
 from alienbench.worlds.alienlogic.kernel.formulas import (
     ATOM,
     BINARY,
-    BOT,
     Formula,
-    Sequent,
     atom,
     compound,
     negation,
 )
 from alienbench.worlds.alienlogic.kernel.inferences import INFERENCES
-from alienbench.worlds.alienlogic.kernel.proofs import Proof
+from alienbench.worlds.alienlogic.kernel.proofs import Proof, Trail
+from alienbench.worlds.alienlogic.rules.drills import Instance, as_a_proof, instance_of
+from alienbench.worlds.migration.alienlogic.catalog import hypotheses, is_hard
 
 _SPARE = atom("t")
 
@@ -55,15 +51,6 @@ _RELATED = [
 ]
 
 
-class _Instance(NamedTuple):
-    """What a step cites and gives, what its boxes assume, and what they end in."""
-
-    needs: list[Formula]
-    result: Formula
-    assumed: tuple[Formula, ...] = ()
-    end: Formula | None = None
-
-
 @dataclass(frozen=True)
 class Drill:
     """`shapes` are the main connectives of the two formulas that the step is about."""
@@ -82,14 +69,14 @@ class Drill:
         if self.twist is Twist.ONE_LINE_BOX:
             b = a
         for _ in range(2 if self.twist is Twist.AGAIN else 1):
-            self._write_once(trail, _instance(self.rule, a, b))
+            self._write_once(trail, instance_of(self.rule, a, b))
 
-    def _write_once(self, trail: Trail, instance: _Instance) -> None:
+    def _write_once(self, trail: Trail, instance: Instance) -> None:
         needs, result, boxes, end = instance
         twist, depth = self.twist, self.depth
         cites = {index: trail.add(0, need, "premise") for index, need in enumerate(needs)}
         order = self._ordered(len(needs))  # the lines still to copy; a twist takes the first
-        end_line = trail.copy(0, trail.add(0, end, "premise")) if end else 0
+        end_line = trail.copy(0, trail.add(0, end, "premise")) if boxes else 0
         if twist in (Twist.CITE_OUTSIDE, Twist.REUSE_PREMISE):
             outer_copy = trail.copy(0, cites[order[0]])
             if twist is Twist.CITE_OUTSIDE:
@@ -130,10 +117,7 @@ def pack(drills: Iterable[Drill]) -> Proof:
     trail = Trail()
     for drill in drills:
         drill.write(trail)
-    if trail.lines[-1].depth:
-        trail.add(0, _SPARE, "premise")
-    premises = tuple(line.formula for line in trail.lines if line.rule == "premise")
-    return Proof(Sequent(premises, trail.lines[-1].formula), trail.lines)
+    return as_a_proof(trail.lines)
 
 
 @cache
@@ -149,7 +133,7 @@ def all_drills(hard: bool) -> Mapping[Drill, frozenset[str]]:
 def isolating(condition: Condition, rulebook: Rulebook) -> Iterator[Drill]:
     """The drills that `condition` refuses and no other of `rulebook` does."""
     active = {each.id for each in rulebook.conditions}
-    for drill, broken in all_drills(rulebook.is_hard).items():
+    for drill, broken in all_drills(is_hard(rulebook.conditions)).items():
         if condition.id in broken and len(broken & active) == 1:
             yield drill
 
@@ -187,24 +171,3 @@ def _shaped(op: str, name: str, other: str) -> Formula:
     if op == ATOM:
         return atom(name)
     return negation(atom(name)) if op == "NOT" else compound(op, atom(name), atom(other))
-
-
-def _instance(rule: str, a: Formula, b: Formula) -> _Instance:
-    whole = compound(rule.partition("_")[0], a, b) if rule.startswith(BINARY) else negation(a)
-    either_way = a if a == b else atom("u")
-    return {
-        "reit": _Instance([a], a),
-        "AND_I": _Instance([a, b], whole),
-        "AND_E1": _Instance([whole], a),
-        "AND_E2": _Instance([whole], b),
-        "OR_I1": _Instance([a], whole),
-        "OR_I2": _Instance([b], whole),
-        "OR_E": _Instance([whole], either_way, (a, b), either_way),
-        "IMPL_I": _Instance([], whole, (a,), b),
-        "IMPL_E": _Instance([whole, a], b),
-        "NOT_I": _Instance([], whole, (a,), BOT),
-        "NOT_E": _Instance([whole, a], BOT),
-        "BOT_E": _Instance([BOT], a),
-        "DNE": _Instance([negation(whole)], a),
-        "LEM": _Instance([], compound("OR", a, whole)),
-    }[rule]

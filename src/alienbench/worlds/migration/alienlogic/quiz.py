@@ -1,4 +1,4 @@
-"""The quiz: for each condition, drills that it alone refuses, each with a near-twin that passes.
+"""Generator 1's quiz: for each condition, drills that it alone refuses, and twins that pass.
 
 Pairs are added until every rival of the condition would call one of the proofs wrongly. A twin is
 as unusual as the drill that it goes with, where it can be, so that oddness is no sign of refusal.
@@ -6,24 +6,21 @@ as unusual as the drill that it goes with, where it can be, so that oddness is n
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from random import Random
 from typing import NamedTuple
 
-from alienbench.core.errors import InputError
 from alienbench.core.seeding import stream
-from alienbench.worlds.alienlogic.catalog import CATALOG
-from alienbench.worlds.alienlogic.catalog.shape import is_switch
 from alienbench.worlds.alienlogic.kernel.conditions import Condition, Rulebook
-from alienbench.worlds.alienlogic.discovery.rivals import rivals_of
-from alienbench.worlds.alienlogic.drills import Drill, Twist, all_drills, isolating, pack
 from alienbench.worlds.alienlogic.kernel.formulas import ATOM
 from alienbench.worlds.alienlogic.kernel.proofs import write_proof
+from alienbench.worlds.alienlogic.rules.grammar import SWITCHED, exclude_each_other
+from alienbench.worlds.migration.alienlogic.catalog import CATALOG, hypotheses, is_hard
+from alienbench.worlds.migration.alienlogic.drills import Drill, Twist, all_drills, isolating, pack
 
 _PAIRS = 2  # for a condition: more if its rivals need them, fewer if it has no more drills
 _BALANCE = 2  # the distance that it is worth to have a twist pass as often as it is refused
-_SWITCHED = {rule for each in CATALOG.values() if is_switch(each) for rule in each.rules}
 _ATOM = re.compile(r"\b[a-z]\b")
 _ATOM_NAMES = "abcdeghkmnpqrsuwxyz"
 
@@ -51,7 +48,7 @@ class _Chooser:
     def __init__(self, rng: Random, rulebook: Rulebook) -> None:
         self._rng = rng
         self._rulebook = rulebook
-        self._broken = all_drills(rulebook.is_hard)
+        self._broken = all_drills(is_hard(rulebook.conditions))
         self._used: set[Drill] = set()
         self._surplus: Counter[Twist] = Counter()  # of passing proofs over refused ones
         active = {each.id for each in rulebook.conditions}
@@ -62,9 +59,9 @@ class _Chooser:
         """Each is a refused drill and its twin."""
         refused = list(isolating(condition, self._rulebook))
         if not refused:
-            raise InputError(f"no short proof is refused by {condition.id} alone")
+            raise ValueError(f"no short proof is refused by {condition.id} alone")
         self._rng.shuffle(refused)
-        standing = frozenset(rivals_of(condition, self._rulebook.conditions))
+        standing = _rivals(condition, self._rulebook.conditions)
         for drill in refused[:_PAIRS]:
             twin = self._twin(drill, self._kin(condition, drill), standing)
             standing = self._surviving(standing, drill, twin)
@@ -88,7 +85,7 @@ class _Chooser:
 
     def _kin(self, condition: Condition, drill: Drill) -> list[Drill]:
         """Nothing passes by a rule that is off, so its twins use one that might have been."""
-        rules = _SWITCHED if is_switch(condition) else {drill.rule}
+        rules = (drill.rule,) if condition.guards else SWITCHED
         return [each for each in self._passing if each.rule in rules] or self._passing
 
     def _twin(self, drill: Drill, choices: list[Drill], standing: frozenset[str]) -> Drill:
@@ -104,6 +101,30 @@ class _Chooser:
 
     def _surviving(self, rivals: frozenset[str], refused: Drill, twin: Drill) -> frozenset[str]:
         return (rivals & self._broken[refused]) - self._broken[twin]
+
+
+def _rivals(condition: Condition, conditions: Sequence[Condition]) -> frozenset[str]:
+    """Return the ids of those that could take its place, and would change which drills pass."""
+    hard = is_hard(conditions)
+    others = [each for each in conditions if each is not condition]
+    excluded = frozenset[str]().union(*map(_excluded_by, others))
+    refused_anyway = frozenset[Drill]().union(*(_refused_by(each.id, hard) for each in others))
+    truth = _refused_by(condition.id, hard)
+    return frozenset(
+        name
+        for name in hypotheses(hard)
+        if name not in excluded and not _refused_by(name, hard) ^ truth <= refused_anyway
+    )
+
+
+@cache
+def _excluded_by(condition: Condition) -> frozenset[str]:
+    return frozenset(name for name, each in CATALOG.items() if exclude_each_other(condition, each))
+
+
+@cache
+def _refused_by(name: str, hard: bool) -> frozenset[Drill]:
+    return frozenset(drill for drill, broken in all_drills(hard).items() if name in broken)
 
 
 def _distance(one: Drill, other: Drill) -> int:
