@@ -19,11 +19,11 @@ _RELATIONS = """;
 def write_manual(limits: Limits, families: Collection[str], is_short: bool = False) -> str:
     """The short one has every rule too, so that what it leaves out says nothing of a world."""
     if "mixed" in families:
-        pairs = "A condition may depend on two of these at once"
+        pairs = "A condition may depend on two such things at once"
     elif "boxed" in families:
         pairs = "A condition may depend on both the formula and the boxes"
     else:
-        pairs = "A condition may depend on only one of these"
+        pairs = "A condition may depend on only one such thing"
     source = files(__package__) / ("short_manual.md" if is_short else "manual.md")
     return (
         source.read_text(encoding="utf-8")

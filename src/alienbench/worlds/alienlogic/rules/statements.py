@@ -64,7 +64,7 @@ def _clause(rule: str, guard: Guard) -> str:
         case Guard("part_is", (path, op), negated):
             return f"{_letter(path)} is {'not ' * negated}{_NOUNS[op]}"
         case Guard("part_has", (path, op)):
-            return f"an immediate part of {_letter(path)} is {_NOUNS[op]}"
+            return f"an argument of the main connective of {_letter(path)}, NOT included, is {_NOUNS[op]}"
         case Guard("larger", (side,)):
             other = "a" if side == "right" else "b"
             return f"{_letter(side)} has more connectives than {other}, counting NOT"
@@ -84,7 +84,7 @@ def _clause(rule: str, guard: Guard) -> str:
             return f"the line of {_MAJORS[rule]} comes {place} in its citations"
         case Guard("stands", (where,)):
             one, other = _ORDERED[rule]
-            return f"{one} does not stand {where} {other}"
+            return f"{one} does not stand strictly {where} {other}"
     return _PLAIN[guard.test]
 
 

@@ -17,6 +17,7 @@ from alienbench.worlds.alienlogic.rules.grammar import all_conditions, exclude_e
 
 _SWEEPS = 4
 _ALMOST_ONE = 1 - 1e-9
+_SUREST = 0.95  # sets that overlap are counted twice, which would make a guess look certain
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +70,7 @@ class Belief:
                 for name, old in sent.items():
                     sent[name] = 1 / (1 - min(all_absent / absent[name], _ALMOST_ONE))
                     odds[name] *= sent[name] / old
-        chances = {name: each / (1 + each) for name, each in odds.items()}
+        chances = {name: min(each / (1 + each), _SUREST) for name, each in odds.items()}
         return chances | dict.fromkeys(self.known, 1.0)
 
     def risk(self, refusing: Collection[str]) -> float:

@@ -63,16 +63,19 @@ def _candidates(rng: Random, belief: Belief, room: int) -> Iterator[Drill]:
     """Yield drills that an uncertain condition refuses, and no known one. Doubt goes first."""
     chances = belief.chances
     known = [all_conditions()[name] for name in belief.known]
-    likely = [all_conditions()[name] for name, chance in chances.items() if chance > _LIKELY]
-    likely.sort(key=lambda each: -chances[each.id])
+    likely = [name for name, chance in chances.items() if chance > _LIKELY]
+    likely.sort(key=chances.__getitem__, reverse=True)
     doubts = {name: _entropy(chance) for name, chance in chances.items() if 0 < chance < 1}
     for name in sorted(doubts, key=lambda name: rng.expovariate(doubts[name])):
         target = all_conditions()[name]
         home = grid_of(target)
         drills = home.refused_by(target) & home.within(room + 1) & ~home.refused_by_any(known)
         if drills:
-            for other in likely:  # a refusal by one of these would hide the target
-                drills = drills & ~home.refused_by(other) or drills
+            fellows = sorted({other for ids in belief.open_sets if name in ids for other in ids})
+            rng.shuffle(fellows)
+            # A refusal by one of these would say nothing of the target.
+            for other in (*likely, *fellows):
+                drills = drills & ~home.refused_by(all_conditions()[other]) or drills
             shortest = home.length(home.drill(first(drills)))
             for number in range(_DRILLS):
                 short = drills & home.within(shortest + number // 2)
