@@ -9,9 +9,9 @@ from pathlib import Path
 from measure import best_of, unit
 
 from alienbench import load_world
-from alienbench.worlds.alienlogic.catalog import CATALOG
 from alienbench.worlds.alienlogic.kernel.conditions import Rulebook
 from alienbench.worlds.alienlogic.kernel.reader import read_proof
+from alienbench.worlds.alienlogic.rules.grammar import all_conditions
 
 CASES = Path(__file__).parents[1] / "tests/cases/alienlogic.jsonl"
 PEER_UNITS = 0.145
@@ -99,7 +99,7 @@ def ratio(work, short, long):
 
 def main() -> bool:
     manual, demo = load_world("alienlogic:manual"), load_world("alienlogic:demo")
-    catalog = Rulebook(CATALOG.values())
+    catalog = Rulebook(all_conditions().values())
     texts = [json.loads(row)["proof"] for row in CASES.read_text(encoding="utf-8").splitlines()]
     times = [(unit(), best_of(20, lambda: [demo.run(text) for text in texts])) for _ in range(5)]
     one, all_cases = map(min, zip(*times, strict=True))

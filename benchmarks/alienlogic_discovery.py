@@ -1,4 +1,4 @@
-"""AlienLogic's quiz is cheap and its surface tells little, and 48 probes are analysed in 0.3 s."""
+"""AlienLogic's quiz is short and its surface tells little, and 48 probes are analysed in 0.3 s."""
 
 import re
 import sys
@@ -52,14 +52,13 @@ def spread(values, digits=0):
 
 def main() -> bool:
     worlds = [load_world(f"alienlogic:{seed}") for seed in SEEDS]
-    reports, making = zip(*(timed(world.rule_report) for world in worlds), strict=True)
+    reports = [world.rule_report() for world in worlds]
     findings, seconds = zip(*(timed(w.findings, w.fixed_probes(48)) for w in worlds), strict=True)
     accuracies = surface_accuracy(worlds)
     print(f"unit: {unit() * 1000:.0f} ms")
     print("proofs in a quiz:", spread([len(read_quiz(each.prompts[-1])) for each in reports]))
     print("characters:", spread([len(each.prompts[-1]) for each in reports]))
     print("stated by guessing:", spread([each.guessing for each in reports], 1))
-    print("seconds to make it:", spread(making, 2))
     for name, accuracy in accuracies.items():
         print(f"surface, {name}: {accuracy:.1f}%; target {MAX_ACCURACY}%")
     print(f"seconds for 48 findings: {spread(seconds, 2)}; target {MAX_FINDINGS_SECONDS}")

@@ -1,19 +1,30 @@
-"""The floors of each level: what takes no probe, as means over seeds. It has no target."""
+"""The floors of each level: what takes no probe, as means over seeds.
 
+In AlienLogic, the mean of each world's best floor is at most 10 points above declining.
+Arguments name the series to measure.
+"""
+
+import sys
 from statistics import mean
 
 from alienbench import load_world
+from alienbench.core.names import Level, WorldName
 from alienbench.runs.executors import in_order, open_executor
 
-SEEDS = {
-    **dict.fromkeys(("aliencode-tiny", "aliencode-tiny-train", "aliencode-tiny-test"), 300),
-    "aliencode-easy": 30,
-    "aliencode": 20,
-    **dict.fromkeys(("aliencode-hard", "aliencode-hard2", "aliencode-hard3", "aliencode-hard4"), 6),
-    "alienlogic-tiny": 300,
-    "alienlogic-easy": 50,
-    "alienlogic": 20,
-}
+SEEDS = {Level.TINY: 300, Level.EASY: 30, Level.FULL: 20}
+SERIES = [
+    f"{kind}{rest}"
+    for kind in ("aliencode", "alienlogic")
+    for rest in (
+        "-tiny",
+        "-tiny-train",
+        "-tiny-test",
+        "-easy",
+        "",
+        *(f"-{n}" for n in [*Level][3:]),
+    )
+]
+MARGIN = 10
 
 
 def floors_of(name):
@@ -21,10 +32,20 @@ def floors_of(name):
     return world.floors(world.tasks)
 
 
+def meets_the_target(series, executor) -> bool:
+    seeds = SEEDS.get(WorldName.of(series).level, 6)
+    rows = list(in_order(executor, floors_of, (f"{series}:{n}" for n in range(seeds))))
+    means = {name: mean(row[name] for row in rows) for name in rows[0]}
+    best = [max(row.values()) for row in rows]
+    listed = "; ".join(f"{name} {each:.1f}" for name, each in means.items())
+    print(
+        f"{series}, {seeds} worlds: {listed}; each world's best {mean(best):.1f}, at most {max(best):.0f}",
+        flush=True,
+    )
+    return "declining" not in means or mean(best) <= means["declining"] + MARGIN
+
+
 if __name__ == "__main__":
     with open_executor(None, None) as executor:
-        for series, seeds in SEEDS.items():
-            rows = list(in_order(executor, floors_of, (f"{series}:{n}" for n in range(seeds))))
-            means = "; ".join(f"{name} {mean(row[name] for row in rows):.1f}" for name in rows[0])
-            highest = max(max(row.values()) for row in rows)
-            print(f"{series}, {seeds} worlds: {means}; at most {highest:.0f} in one", flush=True)
+        met = [meets_the_target(series, executor) for series in sys.argv[1:] or SERIES]
+    sys.exit(not all(met))

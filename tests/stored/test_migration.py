@@ -48,8 +48,28 @@ def test_a_changed_copy_has_a_fingerprint_of_its_own(change, tmp_path):
     assert load_world(tmp_path / "w.json").fingerprint == changed.fingerprint
 
 
-def test_alienlogic_is_saved_again_with_the_same_content(tmp_path):
-    assert saved_again(load_world(LOGIC), tmp_path) == document_of(LOGIC) | {"version": 2}
+def test_alienlogic_keeps_all_that_was_stored():
+    stored, content = document_of(LOGIC)["world"], load_world(LOGIC).content()
+    for rule in content["rules"]:
+        del rule["steps"], rule["guards"]
+    assert {key: content[key] for key in stored} == stored
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda rules: rules[0].update(id="and_i.mood.good"), "unknown side condition"),
+        (lambda rules: rules[0].update(id="and_i.cites.no_reit"), "unknown side condition"),
+        (lambda rules: rules[0].pop("id"), "missing or malformed"),
+        (lambda rules: rules.append(rules[0]), "twice"),
+    ],
+)
+def test_a_damaged_condition_is_refused(damage, message, tmp_path):
+    document = document_of(LOGIC)
+    damage(document["world"]["rules"])
+    document["fingerprint"] = fingerprint_of(document["world"])
+    with pytest.raises(InputError, match=message):
+        load_world(written(document, tmp_path))
 
 
 @pytest.mark.parametrize(
@@ -100,12 +120,15 @@ def test_a_migration_that_fails_names_the_file_and_the_cause(error, monkeypatch)
 
 def test_world_show_states_the_caveat_where_there_is_one():
     assert CAVEAT in alienbench("world", "show", CODE).stdout
-    assert CAVEAT not in alienbench("world", "show", LOGIC).stdout
+    assert CAVEAT in alienbench("world", "show", LOGIC).stdout
+    assert CAVEAT not in alienbench("world", "show", "alienlogic-tiny:1").stdout
 
 
 def test_a_run_states_the_caveat_before_it_begins_and_in_every_report(tmp_path):
     study = ["--agent", "trusting", "--rounds", 0, "--tasks", 1, "--jobs", 1]
-    done = alienbench("run", "--world", CODE, "--world", LOGIC, *study, "--out", tmp_path)
+    done = alienbench(
+        "run", "--world", CODE, "--world", "alienlogic-tiny:1", *study, "--out", tmp_path
+    )
     (warning,) = document_of(tmp_path / "summary.json")["warnings"]
     assert warning.startswith("aliencode-tiny-train: ")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -27,6 +27,7 @@ from alienbench.worlds.alienlogic.tasks.records import PROVABLE, UNPROVABLE, Log
 from alienbench.worlds.alienlogic.world import LogicWorld
 
 _REPLACEMENTS = 40
+_BY_CHANCE = 0.6
 _CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
 
 
@@ -61,10 +62,13 @@ def _select(
     for _ in range(_REPLACEMENTS):
         selection = Selection(rng, Rulebook(conditions), plan)
         selection.keep(picks)
+        # An aimed theorem hints at its label, so chance gets to meet most conditions first.
+        if not selection.fill(round(_BY_CHANCE * plan.sizes.theorems)):
+            break
         idle = next((each for each in conditions if not selection.cover(each)), None)
         picks = selection.picks
         if idle is None:
-            return picks if selection.fill() else None
+            return picks if selection.fill(plan.sizes.theorems) else None
         if idle in kept:
             break
         conditions.remove(idle)
@@ -114,7 +118,7 @@ def _rule(condition: Condition, code: str, rulebook: Rulebook, plan: Plan) -> Lo
 def _task(solved: Solved, task_id: str, rulebook: Rulebook, plan: Plan) -> LogicTask:
     answer, rules = solved.answer, solved.rules
     if isinstance(answer, Proof):
-        rules |= conditions_met(solved.naive, rulebook)
+        rules = conditions_met(solved.theorem, rulebook, rules)
     return LogicTask(
         id=task_id,
         family=PROVABLE if isinstance(answer, Proof) else UNPROVABLE,

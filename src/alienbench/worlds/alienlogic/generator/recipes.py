@@ -29,7 +29,7 @@ def listing() -> dict[str, str]:
 
 
 def _tags(condition: Condition) -> str:
-    tags = f"{family(condition)}, {condition_split(condition.id)}"
+    tags = f"{family(condition)}, {condition_split(condition.id) or 'no split'}"
     return tags if family(condition) in _FAMILIES else f"{tags}, hard only"
 
 

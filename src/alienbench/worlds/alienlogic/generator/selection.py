@@ -12,7 +12,7 @@ from random import Random
 from alienbench.worlds.alienlogic.generator.aims import favoured, meets, provoking
 from alienbench.worlds.alienlogic.kernel.certificates import Certificate, relied_on
 from alienbench.worlds.alienlogic.kernel.conditions import MANUAL_RULES, Condition, Rulebook
-from alienbench.worlds.alienlogic.kernel.formulas import ATOM, Sequent, is_among, subformulas
+from alienbench.worlds.alienlogic.kernel.formulas import ATOM, BINARY, Sequent, is_among, subformulas
 from alienbench.worlds.alienlogic.kernel.proofs import Proof
 from alienbench.worlds.alienlogic.levels.config import Plan
 from alienbench.worlds.alienlogic.prover.prover import find_certificate, find_proof
@@ -107,6 +107,8 @@ class Selection:
         self._plan = plan
         self._sizes = plan.sizes
         self._styled: Counter[str] = Counter()  # how many of the picks each blind style proves
+        # Conditions refuse compound parts, so unprovable twins lean to more of them, unless checked.
+        self._lean = 0
 
     def keep(self, picks: Sequence[Pick]) -> None:
         """Take over what still stands of a selection under other conditions."""
@@ -129,13 +131,13 @@ class Selection:
             )
             if naive and meets(naive, alone):
                 open_one, twin = self._twins(sketch)
-                provable = self._proved(open_one)
+                provable = self._proved(open_one) if twin else None
                 if provable and self._add(provable, twin, sketch is twin, needing=condition):
                     return True
         return False
 
-    def fill(self) -> bool:
-        """Add theorems up to the sizes, a short and a long one first."""
+    def fill(self, count: int) -> bool:
+        """Add theorems until there are `count`, a short and a long one first."""
         sizes = self._sizes
         for _ in range(_FILL_TRIES):
             lengths = self._lengths()
@@ -144,7 +146,7 @@ class Selection:
                 links, most = 0, sizes.short_proof
             elif max(lengths) < sizes.long_proof:
                 links, least = max(_LINKS), sizes.long_proof
-            elif len(self.picks) == sizes.theorems:
+            elif len(self.picks) >= count:
                 return True
             open_one, twin = self._twins(self._draw(links))
             # Only a short theorem goes in without a twin, since such theorems look different.
@@ -195,6 +197,9 @@ class Selection:
         needing: Condition | None = None,
     ) -> bool:
         """Ask one of the pair, if it fits. The provable one must fit either way, or labels show."""
+        lean = _nesting(twin.theorem) - _nesting(provable.theorem) if twin else 0
+        if lean > 0 and self._lean > 0:
+            return False
         styles = passing_styles(provable.naive, self._rulebook)
         if not self._room(asks_twin) or not self._is_hard_enough(provable, styles):
             return False
@@ -210,6 +215,7 @@ class Selection:
         ):
             return False
         self.picks.append(Pick(provable, twin, asked))
+        self._lean += lean
         self._styled.update(() if asks_twin else styles)
         return True
 
@@ -236,6 +242,12 @@ class Selection:
 
     def _matters(self, condition: Condition) -> bool:
         return any(condition.id in pick.asked.rules for pick in self.picks)
+
+
+def _nesting(theorem: Sequent) -> int:
+    """Count the compound parts of its binary subformulas."""
+    binary = (each for each in subformulas(theorem.formulas) if each.op in BINARY)
+    return sum(part.op != ATOM for each in binary for part in each.parts)
 
 
 def _is_fit(theorem: Sequent, plan: Plan) -> bool:

@@ -9,7 +9,7 @@ from alienbench.worlds.alienlogic.kernel.formulas import ATOM, Sequent, subformu
 # The ids of the test conditions. Those that are alike stay together: both numbers of a limit, left
 # and right, a demand and its opposite, and a shape with the same shape inside a box. So do those
 # that refuse much the same steps of ordinary proofs: the order of a rule's citations and of its
-# lines; and its depth, its reach and its switch. A pair of guards goes where its first does.
+# lines; and its depth, its reach and its switch.
 _TEST_PATTERNS = """
 not_e.citation_order.*  not_e.line_order.*  or_e.box_order.*  impl_i.range.*
 
@@ -30,13 +30,22 @@ and_i.parts.*_co*  or_i?.parts.*_co*  impl_e.parts.*_co*
 and_e?.parts.shared_atom  or_e.parts.shared_atom  impl_i.parts.shared_atom
 and_i.parts.*_larger  or_i?.parts.*_larger  or_e.parts.*_larger
 """
+# It refuses much the same steps as some condition of each side.
+_ON_NEITHER_SIDE = "not_e.cites.apart"
 
 
 @cache
-def condition_split(name: str) -> Split:
-    first = ".".join(word.partition("+")[0] for word in name.split("."))
-    is_test = any(fnmatchcase(first, pattern) for pattern in _TEST_PATTERNS.split())
-    return Split.TEST if is_test else Split.TRAIN
+def condition_split(name: str) -> Split | None:
+    """Return None for a condition that only worlds without a split may have.
+
+    One with two guards goes with its guard on shape. If it has none, it needs both on one side.
+    """
+    first, last = (".".join(word.split("+")[i] for word in name.split(".")) for i in (0, -1))
+    parts = [first] if name.split(".")[1].startswith(("left", "right")) else [first, last]
+    sides = {any(fnmatchcase(part, each) for each in _TEST_PATTERNS.split()) for part in parts}
+    if len(sides) > 1 or name == _ON_NEITHER_SIDE:
+        return None
+    return Split.TEST if True in sides else Split.TRAIN
 
 
 def theorem_split(theorem: Sequent) -> Split:

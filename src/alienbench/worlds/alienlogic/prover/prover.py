@@ -40,16 +40,14 @@ def find_proof(
     return None
 
 
-def conditions_met(naive: Proof, rulebook: Rulebook) -> frozenset[str]:
-    """Those that refuse `naive`, then those that refuse the way round them, and so on."""
-    met: frozenset[str] = frozenset()
-    proof: Proof | None = naive
-    while proof and (new := rulebook.broken_by(proof.lines) - met):
-        met |= new
-        if len(met) == len(rulebook.conditions):
-            break
+def conditions_met(sequent: Sequent, rulebook: Rulebook, met: frozenset[str]) -> frozenset[str]:
+    """Return the ids in `met`, those that refuse the prover's way round them, and so on."""
+    while met and len(met) < len(rulebook.conditions):
         known = Rulebook(each for each in rulebook.conditions if each.id in met)
-        proof = find_proof(naive.sequent, known)
+        proof = find_proof(sequent, known)
+        if not (new := proof and rulebook.broken_by(proof.lines)):
+            break
+        met |= new
     return met
 
 

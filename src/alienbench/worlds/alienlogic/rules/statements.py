@@ -64,7 +64,8 @@ def _clause(rule: str, guard: Guard) -> str:
         case Guard("part_is", (path, op), negated):
             return f"{_letter(path)} is {'not ' * negated}{_NOUNS[op]}"
         case Guard("part_has", (path, op)):
-            return f"an argument of the main connective of {_letter(path)}, NOT included, is {_NOUNS[op]}"
+            argument = f"an argument of the main connective of {_letter(path)}"
+            return f"{argument}, be it NOT or another, is {_NOUNS[op]}"
         case Guard("larger", (side,)):
             other = "a" if side == "right" else "b"
             return f"{_letter(side)} has more connectives than {other}, counting NOT"

@@ -3,55 +3,35 @@ from functools import cache
 from itertools import pairwise, product
 
 import pytest
-from alienlogic.logic_support import world, world_with
+from worlds.alienlogic.logic_support import world
 
-from alienbench.core.errors import InputError
-from alienbench.worlds.alienlogic.catalog import CATALOG, exclude_each_other, hypotheses
+from alienbench.core.names import WorldName
+from alienbench.worlds.alienlogic.discovery.replies import calls_in
+from alienbench.worlds.alienlogic.discovery.rivals import rivals_of
+from alienbench.worlds.alienlogic.discovery.wording import read_quiz, write_calls
 from alienbench.worlds.alienlogic.kernel.checker import Checker
 from alienbench.worlds.alienlogic.kernel.conditions import Rulebook
-from alienbench.worlds.alienlogic.discovery.quiz import draw_quiz
-from alienbench.worlds.alienlogic.discovery.replies import calls_in
-from alienbench.worlds.alienlogic.discovery.wording import read_quiz, write_calls
 from alienbench.worlds.alienlogic.kernel.reader import read_proof
 
 lines_of = cache(lambda proof: read_proof(proof).lines)
-proofs_in = cache(read_quiz)
 
 
-def believing(ids, report):
-    rulebook = Rulebook(CATALOG[name] for name in ids)
-    return write_calls(not rulebook.broken_by(lines_of(p)) for p in proofs_in(report.prompts[-1]))
+@pytest.mark.parametrize("seed", ["demo", 7, 8, "tiny:1", "hard4:1"])
+def test_no_rival_of_a_condition_is_stated(seed):
+    quizzed = world(seed)
+    rulebook, level = quizzed.checker.rulebook, WorldName.of(quizzed.name).level
+    for truth in rulebook.conditions:
+        others = [each for each in rulebook.conditions if each is not truth]
+        own = [item for item in quizzed.quiz if item.condition == truth.id]
+        for rival in (truth, None, *rivals_of(truth, rulebook, level, quizzed.limits.lines)):
+            belief = Rulebook(filter(None, [*others, rival]))
+            right = all(item.accepted == belief.accepts(lines_of(item.proof)) for item in own)
+            assert right == (rival is truth)
 
 
-def items_of(quizzed):
-    return draw_quiz(quizzed.name, quizzed.checker.rulebook)
-
-
-@pytest.mark.parametrize("name", CATALOG)
-def test_only_the_condition_itself_is_stated(name):
-    report = world_with(name).rule_report()
-    assert report.grade(believing([], report)) == {name: False}
-    rivals = hypotheses(CATALOG[name].is_hard)
-    grade = cache(report.grade)  # most rivals give one and the same reply
-    assert [each for each in rivals if grade(believing([each], report))[name]] == [name]
-
-
-@pytest.mark.parametrize("seed", ["demo", 7, 8, "hard-test:1"])
-def test_among_other_conditions_no_rival_is_stated(seed):
-    ids, items = [rule.id for rule in world(seed).rules], items_of(world(seed))
-    for name in ids:
-        others = [CATALOG[each] for each in ids if each != name]
-        own = [item for item in items if item.condition == name]
-        for rival in hypotheses(hard="hard" in str(seed)).values():
-            if not any(exclude_each_other(rival, other) for other in others):
-                belief = Rulebook([*others, rival])
-                right = all(i.accepted != bool(belief.broken_by(lines_of(i.proof))) for i in own)
-                assert right == (rival.id == name)
-
-
-@pytest.mark.parametrize("seed", ["demo", 7, 8, "tiny:1", "easy-train:1", "hard-test:1"])
+@pytest.mark.parametrize("seed", ["demo", 7, 8, "tiny:1", "easy-train:1", "hard4:1"])
 def test_the_key_is_the_worlds_own_verdict(seed):
-    report, items = world(seed).rule_report(), items_of(world(seed))
+    report, items = world(seed).rule_report(), world(seed).quiz
     codes = {rule.id: rule.code for rule in world(seed).rules}
     assert read_quiz(report.prompts[-1]) == [item.proof for item in items]
     for item in items:
@@ -67,7 +47,7 @@ def test_the_key_is_the_worlds_own_verdict(seed):
 
 
 def test_the_quiz_is_short_balanced_and_shuffled():
-    items = items_of(world(7))
+    items = world(7).quiz
     assert len(items) <= 120
     assert 2 * sum(item.accepted for item in items) == len(items)
     assert len({item.proof for item in items}) == len(items)
@@ -75,21 +55,17 @@ def test_the_quiz_is_short_balanced_and_shuffled():
     assert 1 / 3 < sum(a.accepted == b.accepted for a, b in pairwise(items)) / len(items) < 2 / 3
 
 
-def test_it_is_made_once_and_seeded_by_the_world():
-    report = world(7).rule_report()
-    assert world(7).rule_report() is report
-    assert world(7).model_copy().rule_report().prompts == report.prompts
-    assert world(7).model_copy(update={"name": "other"}).rule_report().prompts != report.prompts
+def test_the_stored_quiz_is_what_is_graded():
+    report, quiz = world(7).rule_report(), world(7).quiz
+    turned = quiz[0].model_copy(update={"accepted": not quiz[0].accepted})
+    changed = world(7).model_copy(update={"quiz": (turned, *quiz[1:])})
+    assert not changed.rule_report().grade(report.reference)[turned.condition]
+    assert changed.fingerprint != world(7).fingerprint
     assert world("manual").rule_report() is None
 
 
-def test_a_condition_hidden_behind_another_cannot_be_asked_about():
-    with pytest.raises(InputError, match=r"dne\.uses\.once"):
-        world_with("dne.switch.off", "dne.uses.once").rule_report()
-
-
 def test_guessing_is_the_mean_over_all_replies():
-    report = world_with("and_e2.switch.off", "assume.depth.3").rule_report()
+    report = world("tiny:2").rule_report()
     replies = list(product((True, False), repeat=len(read_quiz(report.prompts[-1]))))
     stated = sum(sum(report.grade(write_calls(calls)).values()) for calls in replies)
     assert report.guessing == stated / len(replies)
@@ -100,7 +76,7 @@ def test_a_malformed_line_costs_only_its_condition():
     rows[11] = "12: (no idea"
     stated = report.grade("\n".join(rows))
     assert Counter(stated.values()) == {True: 23, False: 1}
-    assert not stated[items_of(world(7))[11].condition]
+    assert not stated[world(7).quiz[11].condition]
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from alienlogic.logic_oracles import entails, random_formula, tree, value
-from alienlogic.logic_support import world, world_with
+from worlds.alienlogic.logic_oracles import entails, random_formula, tree, value
+from worlds.alienlogic.logic_support import world, world_with
 
 from alienbench import InputError, save_world
 from alienbench.cli.prove import prove
@@ -12,7 +12,7 @@ from alienbench.worlds.alienlogic.kernel.conditions import MANUAL_RULES
 from alienbench.worlds.alienlogic.kernel.formulas import parse_sequent
 from alienbench.worlds.alienlogic.prover.prover import find_proof
 
-EXAM = Path(__file__).parents[3] / "shared/outside/entailment_exam.txt"
+EXAM = Path(__file__).parents[5] / "shared/outside/entailment_exam.txt"
 
 
 def proves(checker, premises, goal):
@@ -101,6 +101,9 @@ def test_whatever_a_world_proves_is_valid_and_accepted():
         ("and_e1.boxed.right_no_not", "AND(p, NOT(q)) |- IMPL(r, p)"),
         ("assume.depth.2", "p |- IMPL(q, IMPL(r, IMPL(s, p)))"),
         ("dne.uses.once", "NOT(NOT(p)), NOT(NOT(q)) |- AND(p, q)"),
+        ("impl_e.cites.apart", "IMPL(p, q), p |- q"),
+        ("and_i.cites+depth.no_premise+box", "p, q |- AND(p, q)"),
+        ("or_e.left+box_order.no_not+right_first", "OR(NOT(p), q), IMPL(NOT(p), q) |- q"),
         ("premise.cited.once", "AND(p, q) |- AND(q, p)"),
         ("impl_e.left.no_or", "IMPL(OR(p, q), r), p, IMPL(p, r) |- r"),
     ],

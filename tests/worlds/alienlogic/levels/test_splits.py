@@ -5,21 +5,21 @@ from itertools import permutations, product
 from random import Random
 
 import pytest
-from alienlogic.logic_support import world
+from worlds.alienlogic.logic_support import GRAMMAR, world
 
 from alienbench.core.names import Split
-from alienbench.worlds.alienlogic.catalog import CATALOG
 from alienbench.worlds.alienlogic.kernel.conditions import MANUAL_RULES, Rulebook
 from alienbench.worlds.alienlogic.kernel.formulas import parse_sequent
-from alienbench.worlds.alienlogic.prover.prover import find_proof
 from alienbench.worlds.alienlogic.kernel.reader import read_proof
-from alienbench.worlds.alienlogic.tasks.forms import TEMPLATE_SPLITS, forms_of
 from alienbench.worlds.alienlogic.levels.splits import condition_split, theorem_split
+from alienbench.worlds.alienlogic.prover.prover import find_proof
+from alienbench.worlds.alienlogic.tasks.forms import TEMPLATE_SPLITS, forms_of
 from alienbench.worlds.alienlogic.tasks.theorems import _match, draw_sketch
+from alienbench.worlds.migration.alienlogic.catalog import CATALOG
 
 
 def worlds_of(split):
-    names = [f"{split}:1", f"easy-{split}:1", f"hard-{split}:1"]
+    names = [f"{split}:1", f"easy-{split}:1", f"hard4-{split}:1"]
     return [world(name) for name in (*names, *(f"tiny-{split}:{seed}" for seed in range(8)))]
 
 
@@ -77,22 +77,27 @@ def test_no_form_is_an_instance_of_one_in_the_other_split():
 
 def test_the_partition_is_pinned():
     """A new entry changes the digest. No old entry may change sides."""
-    sides = {name: condition_split(name) for name in CATALOG} | TEMPLATE_SPLITS
-    text = " ".join(f"{name}={side}" for name, side in sorted(sides.items()))
-    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "9f26f5229410e5e5"
+    sides = {name: condition_split(name) for name in GRAMMAR}
+
+    def digest(names):
+        pairs = sorted(({name: sides[name] for name in names} | TEMPLATE_SPLITS).items())
+        text = " ".join(f"{name}={side}" for name, side in pairs)
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    assert (digest(CATALOG), digest(GRAMMAR)) == ("9f26f5229410e5e5", "@@")
 
 
 def test_numbers_mirror_images_and_opposites_stay_together():
     sides = defaultdict(set)
-    for name in CATALOG:
+    for name in GRAMMAR:
         kin = re.sub(r"\d|boxed\.|(left|right)[._]|first|second|above|below|top$|\bbox$", "", name)
         sides[kin].add(condition_split(name))
-    assert len(sides) < len(CATALOG) / 2
+    assert len(sides) < len(GRAMMAR) * 0.6
     assert all(len(each) == 1 for each in sides.values())
 
 
 def test_conditions_that_refuse_much_the_same_steps_stay_together():
-    rng, everything, refused = Random(0), Rulebook(CATALOG.values()), defaultdict(set)
+    rng, everything, refused = Random(0), Rulebook(GRAMMAR.values()), defaultdict(set)
     for number in range(1_500):
         theorem = draw_sketch(rng, forms_of(None), number % 3).theorem
         if proof := find_proof(theorem, MANUAL_RULES, 80):

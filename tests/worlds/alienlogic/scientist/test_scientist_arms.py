@@ -3,7 +3,7 @@ from functools import cache
 from typing import NamedTuple
 
 import pytest
-from alienlogic.logic_support import world
+from worlds.alienlogic.logic_support import world
 
 from alienbench import Outcome
 from alienbench.agents.scientist import ScientistAgent
@@ -88,13 +88,15 @@ def test_it_learns_from_the_fixed_probes():
 
 
 def test_no_probe_rules_out_the_truth():
-    explored, belief = world(SEED), KIND.scientist("")
+    explored, scientist = world(SEED), KIND.scientist(world(SEED).manual, ())
     naive = [task.naive for task in explored.tasks]
     mistaken = [proof.replace("\n4. ", "\n4. | ") for proof in naive[:20]]
     for probe in (*mistaken, *explored.fixed_probes(48), *naive):
-        belief = belief.after(probe, explored.probe(probe).text)
+        scientist = scientist.after(probe, explored.probe(probe).text)
+        belief = scientist.belief
         for rule in explored.rules:
-            assert rule.id in belief.suspects.get(rule.code, belief.possible) & belief.possible
+            assert rule.id in belief.priors
+            assert rule.id in belief.suspects.get(rule.code, [rule.id])
     assert len(belief.suspects) > 12
 
 

@@ -13,7 +13,10 @@ from alienbench import load_world
 from alienbench.core.names import Level, WorldName
 
 SEEDS = {Level.TINY: 200, Level.FULL: 40}
-MEDIAN_SECONDS = {Level.TINY: 0.1, Level.FULL: 2.0, Level.HARD4: 10.0}
+MEDIAN_SECONDS = {
+    "aliencode": {Level.TINY: 0.1, Level.FULL: 2.0, Level.HARD4: 10.0},
+    "alienlogic": {Level.TINY: 0.1, Level.FULL: 2.0, Level.HARD4: 15.0},
+}
 MOST_MB = 200
 
 
@@ -27,7 +30,7 @@ def builds(name: WorldName, seeds: int) -> bool:
         if problems:
             broken += 1
             print(world.name, *problems, sep="\n  ")
-    middle, one, target = median(seconds), unit(), MEDIAN_SECONDS.get(name.level)
+    middle, one, target = median(seconds), unit(), MEDIAN_SECONDS[name.kind].get(name.level)
     print(
         f"{name}: {seeds - broken} of {seeds} verify; median {middle:.3f} s ({middle / one:.1f} "
         f"units of {one * 1000:.0f} ms), slowest {max(seconds):.2f} s; target {target}",
@@ -39,7 +42,7 @@ def builds(name: WorldName, seeds: int) -> bool:
 if __name__ == "__main__":
     given = int(sys.argv[1]) if sys.argv[1:] else None
     names = list(map(WorldName.of, sys.argv[2:])) or [
-        WorldName("aliencode", None, n) for n in Level
+        WorldName(kind, None, level) for kind in ("aliencode", "alienlogic") for level in Level
     ]
     met = [builds(name, given or SEEDS.get(name.level, 12)) for name in names]
     print(f"peak {peak_mb():.0f} MB; target {MOST_MB}")

@@ -1,11 +1,16 @@
+import re
 from collections import Counter
+from random import Random
 
 import pytest
-from alienlogic.logic_support import brief, world, world_with
+from worlds.alienlogic.logic_support import GRAMMAR, brief, world, world_with
 
-from alienbench.worlds.alienlogic.catalog import CATALOG
-from alienbench.worlds.alienlogic.drills import all_drills, pack
+from alienbench.worlds.alienlogic.kernel.conditions import Rulebook
+from alienbench.worlds.alienlogic.kernel.inferences import INFERENCES
 from alienbench.worlds.alienlogic.kernel.proofs import write_proof
+from alienbench.worlds.alienlogic.rules.drills import grid, grid_of, pack
+from alienbench.worlds.alienlogic.rules.grammar import family
+from alienbench.worlds.alienlogic.rules.statements import statement
 
 MP = "IMPL(p, q); p; q [IMPL_E 1, 2]"
 MP_CITED_BACKWARDS = "IMPL(p, q); p; q [IMPL_E 2, 1]"
@@ -84,6 +89,32 @@ LAW = "OR(p, NOT(p)) [LEM]"
             3,
             "IMPL(OR(r, BOT), OR(BOT, rain)); OR(r, BOT); OR(BOT, rain) [IMPL_E 1, 2]",
         ),
+        ("and_i.cites.no_reit", PAIR_OF_COPIES, 3, PAIR),
+        ("impl_e.cites.apart", MP, 3, "IMPL(p, q); p; r; q [IMPL_E 1, 2]"),
+        (
+            "or_i1.parts.right_larger",
+            "NOT(p); OR(NOT(p), NOT(NOT(q))) [OR_I1 1]",
+            2,
+            "NOT(p); OR(NOT(p), AND(q, r)) [OR_I1 1]; OR(NOT(p), q) [OR_I1 1]",
+        ),
+        (
+            "or_i2.nested.left_no_and",
+            "p; OR(NOT(AND(q, r)), p) [OR_I2 1]",
+            2,
+            "p; OR(AND(q, r), p) [OR_I2 1]; OR(NOT(NOT(AND(q, r))), p) [OR_I2 1]",
+        ),
+        (
+            "and_i.left+cites.no_not+no_premise",
+            "NOT(p); AND(NOT(p), NOT(p)) [AND_I 1, 1]",
+            2,
+            f"{PAIR}; NOT(p); NOT(p) [reit 3]; AND(NOT(p), NOT(p)) [AND_I 4, 4]",
+        ),
+        (
+            "and_i.cites+depth.no_premise+top",
+            PAIR_IN_A_BOX,
+            3,
+            f"{PAIR_ASSUMED}; AND(q, q) [&I 3 3]",
+        ),
         ("lem.body.atoms_only", "OR(NOT(p), NOT(NOT(p))) [LEM]", 1, LAW),
         ("dne.result.no_not", "NOT(NOT(NOT(p))); NOT(p) [DNE 1]", 2, "NOT(NOT(p)); p [DNE 1]"),
         ("bot_e.result.no_atom", "BOT; p [BOT_E 1]", 2, "BOT; NOT(p) [BOT_E 1]"),
@@ -116,7 +147,7 @@ SHAPES = {"atom": "p", "not": "NOT(p)", "and": "AND(p, q)", "or": "OR(p, q)", "i
 
 
 @pytest.mark.parametrize(
-    "name", [name for name in CATALOG if ".left." in name or ".right." in name]
+    "name", [name for name in GRAMMAR if ".left." in name or ".right." in name]
 )
 def test_a_shape_condition_refuses_one_rule_on_one_shape(name):
     checker = world_with(name)
@@ -130,17 +161,32 @@ def test_a_shape_condition_refuses_one_rule_on_one_shape(name):
     assert refused == [name]
 
 
-def test_the_catalog_is_large_and_no_two_conditions_are_alike():
-    families = Counter(condition.family for condition in CATALOG.values())
-    assert families.keys() == {"form", "context", "shape", "boxed", "relation"}
-    assert families.total() >= 120
-    assert len({condition.statement for condition in CATALOG.values()}) == len(CATALOG)
-    behaviours = {tuple(name in broken for broken in all_drills(True).values()) for name in CATALOG}
-    assert len(behaviours) == len(CATALOG)
-    assert all(map(any, behaviours))
+def test_the_grammar_is_large_and_no_two_conditions_are_alike():
+    families = Counter(map(family, GRAMMAR.values()))
+    assert families.keys() == {"form", "context", "shape", "boxed", "relation", "mixed"}
+    assert families.total() >= 800
+    assert len(set(map(statement, GRAMMAR.values()))) == len(GRAMMAR)
+    behaviours = {(grid_of(each).rule, grid_of(each).refused_by(each)) for each in GRAMMAR.values()}
+    assert len(behaviours) == len(GRAMMAR)
+    assert all(drills for _, drills in behaviours)
 
 
-def test_drills_follow_the_manual_alone_and_in_a_row():
-    drills = list(all_drills(True))
-    for row in [*([drill] for drill in drills), drills[:400], drills[:399:-1]]:
-        assert world("manual").run(write_proof(pack(row))).ok
+def test_a_statement_says_what_its_letters_stand_for():
+    for condition in GRAMMAR.values():
+        subject, _, guards = statement(condition).partition(" is refused when ")
+        for letter in re.findall(r"\b([ab]) (?:is|has|and b)\b", guards):
+            assert re.search(rf"\b{letter}\b", subject), condition.id
+
+
+@pytest.mark.parametrize("rule", sorted(INFERENCES.keys() - {"premise", "assume"}))
+def test_a_grid_says_what_the_checker_does(rule):
+    rng, home, everything = Random(0), grid(rule), Rulebook(GRAMMAR.values())
+    indexes = [home.sample(rng, home.all) for _ in range(40)]
+    assert world("manual").run(write_proof(pack(map(home.drill, indexes)))).ok
+    refused = {name: home.refused_by(condition) for name, condition in GRAMMAR.items()}
+    for index in indexes:
+        proof = pack([home.drill(index)])
+        assert world("manual").run(write_proof(proof)).ok
+        assert len(proof.lines) == home.length(home.drill(index))
+        expected = {name for name, drills in refused.items() if drills >> index & 1}
+        assert everything.broken_by(proof.lines) == expected

@@ -1,10 +1,11 @@
 import inspect
+import pickle
 import sys
 
 import pytest
-from alienlogic.logic_support import brief, cases, world, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from worlds.alienlogic.logic_support import brief, cases, world, write
 
 PLAIN = brief("IMPL(p, q); p; q [IMPL_E 1, 2]")
 
@@ -101,10 +102,10 @@ def repeats(lines):
 )
 def test_what_cannot_be_read_does_not_run(within, past, message):
     assert world("manual").run(within).ok
-    seen = world("manual").probe(past)
-    assert (seen.ran, seen.units) == (False, 1)
-    assert message in seen.text
-    assert len(seen.text) < 300
+    verdict, seen = world("manual").run(past), world("manual").probe(past)
+    assert (verdict.readable, seen.ran, seen.units) == (False, False, 1)
+    assert message in verdict.text
+    assert len(verdict.text) < 300
 
 
 def test_no_verdict_needs_a_deep_stack():
@@ -131,3 +132,36 @@ def test_any_text_gets_a_verdict(noise, place):
     for text in (noise, PLAIN[:place] + noise + PLAIN[place:]):
         assert demo.run(text).text.encode("utf-8")
         assert demo.grade(demo.tasks[0], text).reason
+
+
+@pytest.mark.parametrize(("name", "lines"), [("tiny:1", 20), (7, 20), ("hard4:1", 10)])
+def test_a_probe_has_a_cap_on_lines_that_an_answer_does_not(name, lines):
+    explored = world(name)
+    assert f"{lines} lines" in explored.manual
+    within, past = (write(["p"] * n, "p", ["p [premise]"] * n) for n in (lines, lines + 1))
+    assert explored.probe(within).text == explored.run(past).text == "ACCEPTED"
+    seen = explored.probe(past)
+    assert (seen.ran, seen.text) == (False, f"NOT CHECKED: a proof has at most {lines} lines")
+
+
+def test_the_top_level_does_not_say_which_condition_refused():
+    for rule in world("hard4:1").rules:
+        seen, verdict = world("hard4:1").probe(rule.witness), world("hard4:1").run(rule.witness)
+        assert seen.text == verdict.text == f"REFUSED at line {verdict.line}: side condition"
+        assert verdict.hidden
+
+
+def test_a_formula_cannot_be_changed_or_forged():
+    formula = world(7).tasks[0].theorem.formulas[-1]
+    for change in (
+        lambda: setattr(formula, "op", "AND"),
+        lambda: setattr(formula, "left", formula),
+        lambda: setattr(formula, "other", 1),
+        lambda: delattr(formula, "op"),
+    ):
+        with pytest.raises(AttributeError):
+            change()
+    with pytest.raises(TypeError):
+        type(formula)("AND(p, q)")
+    copied = pickle.loads(pickle.dumps(formula))
+    assert (copied, copied.op, copied.parts) == (formula, formula.op, formula.parts)

@@ -57,7 +57,7 @@ def meets_the_target(name, seeds, executor) -> bool:
 if __name__ == "__main__":
     given = int(sys.argv[1]) if sys.argv[1:] else None
     names = list(map(WorldName.of, sys.argv[2:])) or [
-        WorldName("aliencode", None, n) for n in Level
+        WorldName(kind, None, level) for kind in ("aliencode", "alienlogic") for level in Level
     ]
     with open_executor(None, None) as executor:
         met = [meets_the_target(n, given or SEEDS.get(n.level, 10), executor) for n in names]

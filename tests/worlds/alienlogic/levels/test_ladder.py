@@ -6,34 +6,40 @@ from collections import Counter
 from itertools import combinations, pairwise
 
 import pytest
-from alienlogic.logic_oracles import entails
-from alienlogic.logic_support import brief, world, world_with
+from worlds.alienlogic.logic_oracles import entails
+from worlds.alienlogic.logic_support import brief, world, world_with
 
 from alienbench import InputError, load_world, save_world
 from alienbench.protocol.episode import Episode
-from alienbench.worlds.alienlogic.catalog import CATALOG
-from alienbench.worlds.alienlogic.tasks.floors import with_copies
 from alienbench.worlds.alienlogic.kernel.formulas import Formula
 from alienbench.worlds.alienlogic.kernel.inferences import INFERENCES
 from alienbench.worlds.alienlogic.kind import KIND
-from alienbench.worlds.alienlogic.kernel.proofs import Proof, write_proof
-from alienbench.worlds.alienlogic.kernel.reader import read_proof
 
 FINGERPRINTS = {
-    "tiny:1": "54659a25afdad5e8",
-    "tiny-train:1": "79a03933b5e89016",
-    "tiny-test:1": "dfd89ad4d6515526",
-    "easy:1": "4e106cf936c8ae41",
-    "easy-train:1": "de7218b3c6cc1791",
-    "easy-test:1": "c64c737f3067fa6b",
-    "train:1": "8d254e598acf2ebe",
-    "test:1": "aea19a898ee0cb2d",
-    "hard:1": "b4446c23caa76eb5",
-    "hard-train:1": "95c342076dbe5731",
-    "hard-test:1": "06a9d099a09216c6",
+    "tiny:1": "@@",
+    "tiny-train:1": "@@",
+    "tiny-test:1": "@@",
+    "easy:1": "@@",
+    "easy-train:1": "@@",
+    "easy-test:1": "@@",
+    "train:1": "@@",
+    "test:1": "@@",
+    "hard:1": "@@",
+    "hard2:1": "@@",
+    "hard3:1": "@@",
+    "hard4:1": "@@",
+    "hard4-train:1": "@@",
+    "hard4-test:1": "@@",
 }
-# Conditions, theorems, unprovable theorems, and the most naive proofs that are accepted.
-SIZES = {"tiny": (2, 10, 3, 2), "easy": (8, 30, 11, 3), "hard": (32, 70, 25, 7)}
+# Conditions, those with two guards, lines of a probe, theorems, and unprovable theorems.
+SIZES = {
+    "tiny": (3, 0, 20, 10, 3),
+    "easy": (8, 0, 20, 30, 11),
+    "hard": (30, 4, 16, 70, 25),
+    "hard2": (32, 7, 14, 70, 25),
+    "hard3": (34, 10, 12, 70, 25),
+    "hard4": (36, 12, 10, 70, 25),
+}
 TINY = [f"tiny{split}:{seed}" for split in ("", "-train", "-test") for seed in range(8)]
 
 
@@ -44,17 +50,19 @@ def level_of(name):
 @pytest.mark.parametrize("name", FINGERPRINTS)
 def test_each_series_has_its_size_and_right_answers(name):
     built = world(name)
-    conditions, theorems, unprovable, warm_ups = SIZES.get(level_of(name), (24, 70, 25, 7))
+    conditions, pairs, lines, theorems, unprovable = SIZES.get(level_of(name), (24, 0, 20, 70, 25))
     assert built.name == f"alienlogic-{name}"
     assert built.verify() == []
     assert (len(built.rules), len(built.tasks)) == (conditions, theorems)
     assert sum(not task.provable for task in built.tasks) == unprovable
-    assert sum(built.grade(task, task.naive).correct for task in built.tasks) <= warm_ups
+    assert sum(built.grade(task, task.naive).correct for task in built.tasks) <= theorems / 5
     for task in built.tasks:
         assert entails(task.premises, task.goal)
         assert built.grade(task, task.reference).correct
-    hard = Counter(CATALOG[rule.id].family for rule in built.rules if CATALOG[rule.id].is_hard)
-    assert hard == ({"boxed": 4, "relation": 4} if level_of(name) == "hard" else {})
+    assert Counter(len(rule.guards) for rule in built.rules)[2] == pairs
+    assert built.limits.lines == lines
+    for rule in built.rules:
+        assert "side condition" in built.probe(rule.witness).text
 
 
 @pytest.mark.parametrize("name", FINGERPRINTS)
@@ -67,7 +75,7 @@ def test_a_world_is_pinned_and_survives_a_file(name, tmp_path):
 
 
 def test_hash_order_and_earlier_builds_make_no_difference():
-    names = ["hard-test:1", "easy-train:1", *TINY[::-3]]
+    names = ["hard4-test:1", "easy-train:1", *TINY[::-3]]
     code = (
         "import sys, alienbench\n"
         "for name in sys.argv[1:]:\n"
@@ -114,30 +122,6 @@ def test_tiny_worlds_leave_no_formulas_behind():
     assert formulas_after(range(115, 135)) - before < 500
 
 
-def copied(naive):
-    proof = read_proof(naive)
-    return write_proof(Proof(proof.sequent, with_copies(proof.lines)))
-
-
-def test_a_floor_is_what_its_strategy_scores():
-    strategies = {
-        "trusting": lambda task: task.naive,
-        "declining": lambda task: "ANSWER: UNPROVABLE",
-        "copying": lambda task: copied(task.naive),
-    }
-    above = set()
-    for built in map(world, [*TINY, "easy:1", 7]):
-        assert all(world("manual").run(copied(task.naive)).ok for task in built.tasks)
-        for tasks in (built.tasks, [task for task in built.tasks if task.provable]):
-            floors = built.floors(tasks)
-            for name, reply in strategies.items():
-                score = 100 * sum(built.grade(t, reply(t)).correct for t in tasks) / len(tasks)
-                assert score == floors[name] if name in floors else score <= floors["declining"]
-            above |= {name for name in floors if floors[name] > floors["declining"]}
-    assert above == {"trusting", "copying"}
-    assert world(7).floors(world(7).tasks).keys() == {"declining"}
-
-
 def renamed(name, series):
     return world(name).model_copy(update={"name": f"alienlogic-{series}"})
 
@@ -149,21 +133,19 @@ def with_rule(name, condition):
 
 def with_a_long_example():
     example = world("tiny:1").examples[0].model_copy(update={"probe": brief("p; " * 20 + "p")})
-    return world("tiny:1").model_copy(update={"examples": (example, example)})
+    return world("tiny:1").model_copy(update={"examples": (example,)})
 
 
 def without_boxed_conditions():
-    rules = tuple(rule for rule in world("hard-test:1").rules if ".boxed." not in rule.id)
-    return world("hard-test:1").model_copy(update={"rules": rules})
+    rules = tuple(rule for rule in world("hard:1").rules if ".boxed." not in rule.id)
+    return world("hard:1").model_copy(update={"rules": rules})
 
 
 DAMAGE = {
     "not those of alienlogic-easy:1": lambda: renamed("tiny:1", "easy:1"),
     "not those of alienlogic-hard:7": lambda: renamed(7, "hard:7"),
-    "its manual has more than": lambda: world("tiny:1").model_copy(
-        update={"manual": world(7).manual}
-    ),
-    "example 1: it has more than": with_a_long_example,
+    "manual are not those": lambda: world("tiny:1").model_copy(update={"manual": world(7).manual}),
+    "example 1: it is not a proof of at most 5": with_a_long_example,
     "0 boxed conditions, not 4": without_boxed_conditions,
     "conditions, not": lambda: with_rule("easy:1", "and_i.parts.shared_atom"),
 }

@@ -1,11 +1,14 @@
 """Worlds and proofs for the tests."""
 
 import json
-from pathlib import Path
 
-from support import world_named
+from support import CASES, world_named
 
-from alienbench.worlds.alienlogic.tasks.records import LogicRule
+from alienbench.worlds.alienlogic.rules.grammar import all_conditions
+from alienbench.worlds.alienlogic.rules.records import LogicRule
+from alienbench.worlds.alienlogic.rules.statements import statement
+
+GRAMMAR = all_conditions()
 
 
 def world(seed):
@@ -15,14 +18,22 @@ def world(seed):
 
 def world_with(*ids):
     rules = [
-        LogicRule(id=name, altered=True, statement=name, code="X" * number, witness="")
+        LogicRule(
+            id=name,
+            altered=True,
+            statement=statement(GRAMMAR[name]),
+            steps=GRAMMAR[name].rules,
+            guards=GRAMMAR[name].guards,
+            code="X" * number,
+            witness="",
+        )
         for number, name in enumerate(ids, 1)
     ]
     return world("manual").model_copy(update={"rules": tuple(rules)})
 
 
 def cases(name):
-    rows = (Path(__file__).parents[1] / "cases" / name).read_text(encoding="utf-8").splitlines()
+    rows = (CASES / name).read_text(encoding="utf-8").splitlines()
     return [json.loads(row) for row in rows]
 
 

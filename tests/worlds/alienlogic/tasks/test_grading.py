@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from alienlogic.logic_support import cases, world, write
+from worlds.alienlogic.logic_support import cases, world, write
 
 from alienbench import Outcome
 
@@ -133,7 +133,7 @@ def test_a_decline_needs_a_certificate_that_holds_in_the_grading_world():
 def test_the_floor_is_what_declining_scores():
     score = sum(world(7).grade(task, DECLINE).correct for task in world(7).tasks)
     assert score == 25
-    assert world(7).floors(world(7).tasks) == {"declining": pytest.approx(35.714, abs=0.001)}
+    assert world(7).floors(world(7).tasks)["declining"] == pytest.approx(35.714, abs=0.001)
     assert world(7).floors([]) == {}
 
 

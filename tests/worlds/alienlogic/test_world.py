@@ -5,18 +5,19 @@ import subprocess
 import sys
 
 import pytest
-from alienlogic.logic_oracles import entails
-from alienlogic.logic_support import brief, world
+from worlds.alienlogic.logic_oracles import entails
+from worlds.alienlogic.logic_support import brief, world
 
 from alienbench import InputError, load_world, save_world
 from alienbench.core.world import fingerprint_of
+from alienbench.worlds.alienlogic.kernel.reader import read_proof
 
 SEEDS = [7, 8, 2**127 + 12345]
 FINGERPRINTS = {
-    "manual": "9aadd2e8ca5c18a0",
-    "demo": "2ff51eecad692899",
-    "7": "da137fdb5d8f3f0e",
-    "8": "21445c02a77cc74f",
+    "manual": "@@",
+    "demo": "@@",
+    "7": "@@",
+    "8": "@@",
 }
 
 
@@ -27,7 +28,7 @@ def test_a_seed_builds_a_full_world(seed):
     assert built.verify() == []
     assert (len(built.rules), len(tasks), len({task.prompt for task in tasks})) == (24, 70, 70)
     assert sorted(task.family for task in tasks) == ["provable"] * 45 + ["unprovable"] * 25
-    assert sorted(example.ok for example in built.examples) == [False] * 4 + [True] * 8
+    assert sorted(example.ok for example in built.examples) == [False, True]
     assert {name for task in tasks for name in task.rules} == {rule.id for rule in built.rules}
     assert sum(built.grade(task, task.naive).correct for task in tasks) <= 7
     for task in tasks:
@@ -45,7 +46,7 @@ def test_each_condition_alone_refuses_a_short_proof(seed):
         others = tuple(other for other in built.rules if other is not rule)
         assert built.run(rule.witness).text.endswith(f"side condition {rule.code}")
         assert built.model_copy(update={"rules": others}).run(rule.witness).ok
-        assert rule.witness.count("[") <= 16
+        assert rule.witness.count("[") <= 20
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -103,7 +104,13 @@ def test_a_world_survives_a_file_and_a_pickle(seed, tmp_path):
 @pytest.mark.parametrize(
     ("field", "change", "message"),
     [
-        ("rules", {"id": "and_i.mood.good"}, "unknown side condition 'and_i.mood.good'"),
+        ("rules", {"guards": [["mood", [], False]]}, "no guard 'mood'"),
+        ("rules", {"guards": [["part_is", ["__class__", "OR"], False]]}, "wrong arguments"),
+        ("rules", {"guards": [["cites_beyond", ["2"], False]]}, "wrong arguments"),
+        ("rules", {"guards": [["cites", [], False]]}, "wrong arguments"),
+        ("rules", {"guards": [["used_before", [], False]] * 9}, "at most 8 guards"),
+        ("rules", {"steps": ["MAGIC"]}, "inference rules of the manual"),
+        ("rules", {"steps": []}, "inference rules of the manual"),
         ("tasks", {"goal": "AND(p"}, "cannot read 'AND.p'"),
         ("tasks", {"certificate": {"true_atoms": [], "bent": ["p q"]}}, "cannot read 'p q'"),
     ],
@@ -152,6 +159,13 @@ def lines(task):
     return task.reference.count("[")
 
 
+def with_a_near_twin():
+    """Give an unprovable task a provable one's theorem, with other atoms and premises reversed."""
+    other = next(task for task in world(7).tasks if task.provable and len(task.premises) > 1)
+    *premises, goal = (text.replace("p", "z") for text in (*other.premises[::-1], other.goal))
+    return changed("tasks", shut, premises=tuple(premises), goal=goal)
+
+
 DAMAGE = {
     "23 conditions": lambda: whole(rules=world(7).rules[1:]),
     "0 form conditions": lambda: whole(rules=()),
@@ -174,10 +188,15 @@ DAMAGE = {
     "its reference is not": lambda: changed("tasks", shut, reference="no"),
     "its rules are not": lambda: changed("tasks", hard, rules=()),
     "repeats an earlier": lambda: whole(tasks=world(7).tasks[:1] * 2),
-    "no provable near-twin": lambda: changed("tasks", shut, twin=lambda task: task.id),
-    "near-twin": lambda: changed(
-        "tasks", lambda t: lines(t) == 0 and len(t.premises) > 3, premises=()
-    ),
+    "near-twins with opposite labels": with_a_near_twin,
+    "the style 'copying' proves": lambda: whole(rules=()),
+    "no two conditions oppose": lambda: whole(rules=()),
+    "not the grammar's condition": lambda: changed("rules", lambda rule: rule.guards, guards=()),
+    "not that of its guards": lambda: changed("rules", statement="It is refused."),
+    "the quiz lacks": lambda: whole(quiz=()),
+    "does not ask for the proofs": lambda: whole(report_prompts=()),
+    "of the quiz: the world gives": lambda: changed("quiz", accepted=lambda i: not i.accepted),
+    "limits or manual": lambda: whole(limits=world("hard4:1").limits),
     "naive proofs are accepted": lambda: whole(rules=()),
     "at most 5 lines": lambda: with_tasks(lambda task: lines(task) > 5),
     "at least 25 lines": lambda: with_tasks(lambda task: lines(task) < 25),
@@ -198,3 +217,21 @@ def test_knowing_a_tasks_rules_is_enough_to_prove_it(seed):
         known = tuple(rule for rule in built.rules if rule.id in task.rules)
         proof = built.model_copy(update={"rules": known}).prove(task.premises, task.goal)
         assert built.grade(task, proof).correct, task.id
+
+
+def test_the_stored_guards_decide_and_not_the_id():
+    off = next(rule for rule in world("demo").rules if rule.id == "and_e2.switch.off")
+    moved = off.model_copy(update={"steps": ("AND_E1",)})
+    edited = world("demo").model_copy(update={"rules": (moved,)})
+    assert edited.run(brief("AND(p, q); q [AND_E2 1]")).ok
+    assert edited.run(brief("AND(p, q); p [AND_E1 1]")).hidden
+    assert edited.fingerprint != world("demo").fingerprint
+
+
+@pytest.mark.parametrize("seed", [7, 8, "hard4:1"])
+def test_the_worked_examples_are_quiet(seed):
+    built = world(seed)
+    assert len(built.findings([])[0].exposed) <= 1
+    for example in built.examples:
+        theorem = read_proof(example.probe).sequent
+        assert example.probe == world("manual").prove(theorem.premises, theorem.goal)
