@@ -38,10 +38,8 @@ def meets_the_target(series, executor) -> bool:
     means = {name: mean(row[name] for row in rows) for name in rows[0]}
     best = [max(row.values()) for row in rows]
     listed = "; ".join(f"{name} {each:.1f}" for name, each in means.items())
-    print(
-        f"{series}, {seeds} worlds: {listed}; each world's best {mean(best):.1f}, at most {max(best):.0f}",
-        flush=True,
-    )
+    summary = f"each world's best {mean(best):.1f}, at most {max(best):.0f}"
+    print(f"{series}, {seeds} worlds: {listed}; {summary}", flush=True)
     return "declining" not in means or mean(best) <= means["declining"] + MARGIN
 
 

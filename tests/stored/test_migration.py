@@ -1,11 +1,13 @@
 """What a migrated world keeps, what it says of itself, and how damage is refused."""
 
 import copy
+import hashlib
 import json
 import pickle
 
 import pytest
 from support import CASES, alienbench
+from worlds.alienlogic.logic_support import cases
 
 from alienbench import InputError, load_world, save_world
 from alienbench.core.world import fingerprint_of
@@ -134,3 +136,15 @@ def test_a_run_states_the_caveat_before_it_begins_and_in_every_report(tmp_path):
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     for text in (done.stderr, done.stdout, warning, page, alienbench("report", tmp_path).stdout):
         assert " ".join(text.split()).count(CAVEAT) == 1
+
+
+@pytest.mark.parametrize("case", cases("stored/alienlogic_quizzes.jsonl"), ids=lambda c: c["name"])
+def test_a_quiz_is_derived_as_0_1_0_did(case, tmp_path):
+    """`sha256` is that of the prompts and the reference of that version's rule report, joined."""
+    document = document_of(LOGIC)
+    rules = [document["world"]["rules"][0] | {"id": name} for name in case["conditions"]]
+    document["world"] |= {"name": case["name"], "rules": rules}
+    document["fingerprint"] = fingerprint_of(document["world"])
+    report = load_world(written(document, tmp_path)).rule_report()
+    text = "".join([*report.prompts, report.reference])
+    assert hashlib.sha256(text.encode()).hexdigest() == case["sha256"]

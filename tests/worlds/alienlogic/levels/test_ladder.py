@@ -55,7 +55,9 @@ def test_each_series_has_its_size_and_right_answers(name):
     assert built.verify() == []
     assert (len(built.rules), len(built.tasks)) == (conditions, theorems)
     assert sum(not task.provable for task in built.tasks) == unprovable
-    assert sum(built.grade(task, task.naive).correct for task in built.tasks) <= theorems / 5
+    assert sum(built.grade(task, task.naive).correct for task in built.tasks) <= max(
+        3, theorems / 10
+    )
     for task in built.tasks:
         assert entails(task.premises, task.goal)
         assert built.grade(task, task.reference).correct

@@ -8,11 +8,11 @@ which keeps the slowest builds short.
 from itertools import count
 
 from alienbench.worlds.alienlogic.generator.aims import aims_at, provoking
-from alienbench.worlds.alienlogic.generator.selection import Pick, Selection, Solved, is_shut
+from alienbench.worlds.alienlogic.generator.selection import Pick, Selection
+from alienbench.worlds.alienlogic.generator.solving import Solved, is_shut
 from alienbench.worlds.alienlogic.kernel.certificates import BREAKABLE
 from alienbench.worlds.alienlogic.kernel.conditions import Condition
 from alienbench.worlds.alienlogic.kernel.formulas import ATOM, BINARY
-from alienbench.worlds.alienlogic.kernel.proofs import Proof
 from alienbench.worlds.alienlogic.levels.config import Aiming
 from alienbench.worlds.alienlogic.tasks.theorems import Sketch, draw_sketch, fill, reshaped
 
@@ -67,8 +67,7 @@ class AimedSelection(Selection):
 
     def _unmet(self, provable: Solved) -> int:
         """Count the proofs that the guarantees may still take after this one."""
-        assert isinstance(provable.answer, Proof)
-        sizes, lengths = self._sizes, [*self._lengths(), len(provable.answer.lines)]
+        sizes, lengths = self._sizes, [*self._lengths(), provable.lines]
         ends = (min(lengths) > sizes.short_proof) + (max(lengths) < sizes.long_proof)
         return ends + sum(
             not (self._matters(each) or each.id in provable.rules)

@@ -11,7 +11,8 @@ from alienbench.worlds.alienlogic.generator.aimed_selection import AimedSelectio
 from alienbench.worlds.alienlogic.generator.drawing import draw_conditions, replacement
 from alienbench.worlds.alienlogic.generator.examples import draw_examples
 from alienbench.worlds.alienlogic.generator.quiz import draw_quiz
-from alienbench.worlds.alienlogic.generator.selection import Pick, Selection, Solved, is_roomy
+from alienbench.worlds.alienlogic.generator.selection import Pick, Selection
+from alienbench.worlds.alienlogic.generator.solving import Solved, is_roomy
 from alienbench.worlds.alienlogic.kernel.certificates import Certificate
 from alienbench.worlds.alienlogic.kernel.checker import Checker
 from alienbench.worlds.alienlogic.kernel.conditions import Condition, Rulebook

@@ -10,50 +10,42 @@ from dataclasses import dataclass
 from random import Random
 
 from alienbench.worlds.alienlogic.generator.aims import favoured, meets, provoking
-from alienbench.worlds.alienlogic.kernel.certificates import Certificate, relied_on
+from alienbench.worlds.alienlogic.generator.solving import (
+    SEARCH_BUDGET,
+    Solved,
+    is_fit,
+    is_shut,
+    solve,
+)
 from alienbench.worlds.alienlogic.kernel.conditions import MANUAL_RULES, Condition, Rulebook
-from alienbench.worlds.alienlogic.kernel.formulas import ATOM, BINARY, Sequent, is_among, subformulas
-from alienbench.worlds.alienlogic.kernel.proofs import Proof
+from alienbench.worlds.alienlogic.kernel.formulas import (
+    ATOM,
+    BINARY,
+    Sequent,
+    is_among,
+    subformulas,
+)
 from alienbench.worlds.alienlogic.levels.config import Plan
-from alienbench.worlds.alienlogic.prover.prover import find_certificate, find_proof
-from alienbench.worlds.alienlogic.prover.tables import bendable_among, table_of
+from alienbench.worlds.alienlogic.prover.prover import find_proof
 from alienbench.worlds.alienlogic.tasks.theorems import (
     FILLINGS,
     Aim,
     Sketch,
     are_as_large,
     are_near_twins,
-    connectives,
     draw_sketch,
     fill,
     vary,
 )
-from alienbench.worlds.alienlogic.validation.styles import STYLES, passing_styles
+from alienbench.worlds.alienlogic.validation.styles import passing_styles
 
-MIN_REFERENCE_LINES = 4
 MAX_WARM_UP_LINES = 10
 
-_SEARCH_BUDGET = 80
 _TWIN_TRIES = 6
 _SPLIT_TRIES = 4
 _COVER_TRIES = 80
 _FILL_TRIES = 1_500
-_SAMPLE = 40
 _LINKS = (0, 1, 1, 2, 2, 3, 4)
-
-
-@dataclass(frozen=True)
-class Solved:
-    """A theorem with its naive proof, its answer, and the ids of the conditions that matter."""
-
-    sketch: Sketch
-    naive: Proof
-    answer: Proof | Certificate
-    rules: frozenset[str]
-
-    @property
-    def theorem(self) -> Sequent:
-        return self.sketch.theorem
 
 
 @dataclass(frozen=True)
@@ -63,38 +55,6 @@ class Pick:
     provable: Solved
     twin: Sketch | None
     asked: Solved
-
-    @property
-    def lines(self) -> int | None:
-        """Return the length of the reference proof, if there is one."""
-        return len(self.asked.answer.lines) if isinstance(self.asked.answer, Proof) else None
-
-
-def solve(sketch: Sketch, rulebook: Rulebook, plan: Plan) -> Solved | None:
-    """None unless the theorem is fit to ask, and has a proof or a certificate."""
-    theorem = sketch.theorem
-    if not _is_fit(theorem, plan):
-        return None
-    answer = find_certificate(theorem, rulebook) or find_proof(theorem, rulebook, _SEARCH_BUDGET)
-    if isinstance(answer, Proof) and not MIN_REFERENCE_LINES <= len(answer.lines) <= plan.max_lines:
-        return None
-    naive = answer and find_proof(theorem, MANUAL_RULES, _SEARCH_BUDGET)
-    if answer is None or not isinstance(naive, Proof):
-        return None
-    if isinstance(answer, Certificate):
-        return Solved(sketch, naive, answer, relied_on(answer, rulebook))
-    rules = rulebook.broken_by(naive.lines)
-    if rules:  # copying every line is the first way round that comes to mind
-        rules |= rulebook.broken_by(STYLES["copying"].applied_to(naive).lines)
-    return Solved(sketch, naive, answer, rules)
-
-
-def is_roomy(rng: Random, rulebook: Rulebook, plan: Plan) -> bool:
-    """Whether a fair share of theorems is provable, and a fair share has a certificate."""
-    sample = [draw_sketch(rng, plan.forms, 1).theorem for _ in range(_SAMPLE)]
-    proved = sum(find_proof(theorem, rulebook, _SEARCH_BUDGET) is not None for theorem in sample)
-    shut = sum(is_shut(theorem, rulebook) for theorem in sample)
-    return proved >= _SAMPLE / 3 and shut >= _SAMPLE / 8
 
 
 class Selection:
@@ -107,14 +67,15 @@ class Selection:
         self._plan = plan
         self._sizes = plan.sizes
         self._styled: Counter[str] = Counter()  # how many of the picks each blind style proves
-        # Conditions refuse compound parts, so unprovable twins lean to more of them, unless checked.
+        # How many more compound parts the unprovable twins have. Conditions refuse such parts, so
+        # this would grow, and give labels away, if it were not held near zero.
         self._lean = 0
 
     def keep(self, picks: Sequence[Pick]) -> None:
         """Take over what still stands of a selection under other conditions."""
         for old in picks:
             if provable := self._proved(old.provable.sketch):
-                self._add(provable, old.twin, asks_twin=old.lines is None)
+                self._add(provable, old.twin, asks_twin=not old.asked.lines)
 
     def cover(self, condition: Condition) -> bool:
         """Make `condition` matter to some theorem, if that can be done."""
@@ -126,9 +87,7 @@ class Selection:
             aim = Aim(favoured(condition, self._plan.split)[attempt % 2], fillings=fillings)
             sketch = self._draw(self._rng.randrange(3), aim)
             theorem = sketch.theorem
-            naive = _is_fit(theorem, self._plan) and find_proof(
-                theorem, MANUAL_RULES, _SEARCH_BUDGET
-            )
+            naive = is_fit(theorem, self._plan) and find_proof(theorem, MANUAL_RULES, SEARCH_BUDGET)
             if naive and meets(naive, alone):
                 open_one, twin = self._twins(sketch)
                 provable = self._proved(open_one) if twin else None
@@ -150,11 +109,10 @@ class Selection:
                 return True
             open_one, twin = self._twins(self._draw(links))
             # Only a short theorem goes in without a twin, since such theorems look different.
-            if (twin or most == sizes.short_proof) and (provable := self._proved(open_one)):
-                assert isinstance(provable.answer, Proof)
-                if least <= len(provable.answer.lines) <= most:
-                    is_free = (least, most) == (0, self._plan.max_lines)
-                    self._add(provable, twin, asks_twin=is_free and self._is_twins_turn())
+            provable = self._proved(open_one) if twin or most == sizes.short_proof else None
+            if provable and least <= provable.lines <= most:
+                is_free = (least, most) == (0, self._plan.max_lines)
+                self._add(provable, twin, asks_twin=is_free and self._is_twins_turn())
         return False
 
     def _draw(self, links: int, aim: Aim | None = None) -> Sketch:
@@ -171,9 +129,9 @@ class Selection:
     def _twins(
         self, sketch: Sketch, tries: int = _TWIN_TRIES
     ) -> tuple[Sketch | None, Sketch | None]:
-        """The theorem and a near variation: first one without a certificate, then one with."""
+        """Return the theorem and a small variation of it. Only the second has a certificate."""
         theorem = sketch.theorem
-        if not _is_fit(theorem, self._plan):
+        if not is_fit(theorem, self._plan):
             return None, None
         shut = is_shut(theorem, self._rulebook)
         for _ in range(tries):
@@ -181,13 +139,16 @@ class Selection:
             other = varied.theorem
             if other == theorem or not are_as_large(theorem, other):
                 continue
+            open_one, twin = (varied, sketch) if shut else (sketch, varied)
+            if self._lean > 0 and _nesting(twin.theorem) > _nesting(open_one.theorem):
+                continue
             if is_shut(other, self._rulebook) != shut:
-                return (varied, sketch) if shut else (sketch, varied)
+                return open_one, twin
         return (None, sketch) if shut else (sketch, None)
 
     def _proved(self, sketch: Sketch | None) -> Solved | None:
         solved = sketch and solve(sketch, self._rulebook, self._plan)
-        return solved if solved and isinstance(solved.answer, Proof) else None
+        return solved if solved and solved.lines else None
 
     def _add(
         self,
@@ -197,33 +158,27 @@ class Selection:
         needing: Condition | None = None,
     ) -> bool:
         """Ask one of the pair, if it fits. The provable one must fit either way, or labels show."""
-        lean = _nesting(twin.theorem) - _nesting(provable.theorem) if twin else 0
-        if lean > 0 and self._lean > 0:
-            return False
         styles = passing_styles(provable.naive, self._rulebook)
         if not self._room(asks_twin) or not self._is_hard_enough(provable, styles):
             return False
         asked = (twin and solve(twin, self._rulebook, self._plan)) if asks_twin else provable
-        if not asked or isinstance(asked.answer, Proof) == asks_twin:
+        if not asked or bool(asked.lines) == asks_twin:
             return False
         if needing and needing.id not in asked.rules:
             return False
-        taken = [pick.asked.theorem for pick in self.picks]
-        opposite = (p.asked.theorem for p in self.picks if (p.lines is None) != asks_twin)
-        if is_among(asked.theorem, taken) or any(
-            are_near_twins(asked.theorem, t) for t in opposite
-        ):
+        if is_among(asked.theorem, (pick.asked.theorem for pick in self.picks)):
+            return False
+        opposite = (pick.asked for pick in self.picks if bool(pick.asked.lines) == asks_twin)
+        if any(are_near_twins(asked.theorem, each.theorem) for each in opposite):
             return False
         self.picks.append(Pick(provable, twin, asked))
-        self._lean += lean
+        self._lean += _nesting(twin.theorem) - _nesting(provable.theorem) if twin else 0
         self._styled.update(() if asks_twin else styles)
         return True
 
     def _is_hard_enough(self, provable: Solved, styles: Sequence[str]) -> bool:
-        assert isinstance(provable.answer, Proof)
         if not provable.rules and (
-            self._styled["trusting"] >= self._sizes.warm_ups
-            or len(provable.answer.lines) > MAX_WARM_UP_LINES
+            self._styled["trusting"] >= self._sizes.warm_ups or provable.lines > MAX_WARM_UP_LINES
         ):
             return False
         return all(self._styled[name] < self._plan.styled for name in styles)
@@ -238,7 +193,7 @@ class Selection:
         return self._rng.randrange(self._room(True) + self._room(False)) < self._room(True)
 
     def _lengths(self) -> list[int]:
-        return [pick.lines for pick in self.picks if pick.lines is not None]
+        return [pick.asked.lines for pick in self.picks if pick.asked.lines]
 
     def _matters(self, condition: Condition) -> bool:
         return any(condition.id in pick.asked.rules for pick in self.picks)
@@ -248,20 +203,3 @@ def _nesting(theorem: Sequent) -> int:
     """Count the compound parts of its binary subformulas."""
     binary = (each for each in subformulas(theorem.formulas) if each.op in BINARY)
     return sum(part.op != ATOM for each in binary for part in each.parts)
-
-
-def _is_fit(theorem: Sequent, plan: Plan) -> bool:
-    """Not too large, of the right split, no formula twice, and consistent premises."""
-    return (
-        connectives(theorem).total() <= plan.max_connectives
-        and plan.admits(theorem)
-        and len(set(theorem.formulas)) == len(theorem.formulas)
-        and table_of(theorem, MANUAL_RULES).premise_rows() != 0
-    )
-
-
-def is_shut(theorem: Sequent, rulebook: Rulebook) -> bool:
-    """Whether it has a certificate. `solve` checks the few that are kept."""
-    if not any(bendable_among(subformulas(theorem.formulas), rulebook)):
-        return False  # it is valid, and most theorems of a small world end here
-    return table_of(theorem, rulebook).counterexamples() != 0

@@ -92,7 +92,7 @@ PLANS = {
             {"shape": 1, "context": 2},
             theorems=10,
             unprovable=3,
-            warm_ups=2,
+            warm_ups=3,
             short_proof=10,
             long_proof=5,
             refused_examples=0,
@@ -103,7 +103,7 @@ PLANS = {
         has_short_manual=True,
         max_connectives=14,
         max_lines=12,
-        aiming=Aiming(links=(0,), draws=4, more_draws=6),
+        aiming=Aiming(links=(0,), draws=2, more_draws=4),
         attempts=2_000,
     ),
     Level.EASY: Plan(

@@ -68,8 +68,11 @@ class Drill:
         b = _shaped(self.shapes[1], "p" if self.twist is Twist.SHARED_ATOM else "q", "s")
         if self.twist is Twist.ONE_LINE_BOX:
             b = a
+        instance = instance_of(self.rule, a, b)
+        if self.rule == "OR_E" and a == b:
+            instance = instance._replace(result=a, end=a)
         for _ in range(2 if self.twist is Twist.AGAIN else 1):
-            self._write_once(trail, instance_of(self.rule, a, b))
+            self._write_once(trail, instance)
 
     def _write_once(self, trail: Trail, instance: Instance) -> None:
         needs, result, boxes, end = instance

@@ -1,0 +1,89 @@
+"""Whether a theorem is fit to ask, and its proof or certificate under some conditions."""
+
+from dataclasses import dataclass
+from random import Random
+
+from alienbench.worlds.alienlogic.kernel.certificates import Certificate, relied_on
+from alienbench.worlds.alienlogic.kernel.conditions import MANUAL_RULES, Rulebook
+from alienbench.worlds.alienlogic.kernel.formulas import (
+    Sequent,
+    subformulas,
+)
+from alienbench.worlds.alienlogic.kernel.proofs import Proof
+from alienbench.worlds.alienlogic.levels.config import Plan
+from alienbench.worlds.alienlogic.prover.prover import find_certificate, find_proof
+from alienbench.worlds.alienlogic.prover.tables import bendable_among, table_of
+from alienbench.worlds.alienlogic.tasks.theorems import (
+    Sketch,
+    connectives,
+    draw_sketch,
+)
+from alienbench.worlds.alienlogic.validation.styles import STYLES
+
+MIN_REFERENCE_LINES = 4
+SEARCH_BUDGET = 80
+
+_SAMPLE = 40
+
+
+@dataclass(frozen=True)
+class Solved:
+    """A theorem with its naive proof, its answer, and the ids of the conditions that matter."""
+
+    sketch: Sketch
+    naive: Proof
+    answer: Proof | Certificate
+    rules: frozenset[str]
+
+    @property
+    def theorem(self) -> Sequent:
+        return self.sketch.theorem
+
+    @property
+    def lines(self) -> int:
+        """Return the length of its proof, or 0 if it has a certificate."""
+        return len(self.answer.lines) if isinstance(self.answer, Proof) else 0
+
+
+def solve(sketch: Sketch, rulebook: Rulebook, plan: Plan) -> Solved | None:
+    """Return None unless the theorem is fit to ask, and has a proof or a certificate."""
+    theorem = sketch.theorem
+    if not is_fit(theorem, plan):
+        return None
+    answer = find_certificate(theorem, rulebook) or find_proof(theorem, rulebook, SEARCH_BUDGET)
+    if isinstance(answer, Proof) and not MIN_REFERENCE_LINES <= len(answer.lines) <= plan.max_lines:
+        return None
+    naive = answer and find_proof(theorem, MANUAL_RULES, SEARCH_BUDGET)
+    if answer is None or not isinstance(naive, Proof):
+        return None
+    if isinstance(answer, Certificate):
+        return Solved(sketch, naive, answer, relied_on(answer, rulebook))
+    rules = rulebook.broken_by(naive.lines)
+    if rules:  # copying every line is the first way round that comes to mind
+        rules |= rulebook.broken_by(STYLES["copying"].applied_to(naive).lines)
+    return Solved(sketch, naive, answer, rules)
+
+
+def is_roomy(rng: Random, rulebook: Rulebook, plan: Plan) -> bool:
+    """Say whether a fair share of theorems is provable, and a fair share has a certificate."""
+    sample = [draw_sketch(rng, plan.forms, 1).theorem for _ in range(_SAMPLE)]
+    proved = sum(find_proof(theorem, rulebook, SEARCH_BUDGET) is not None for theorem in sample)
+    shut = sum(is_shut(theorem, rulebook) for theorem in sample)
+    return proved >= _SAMPLE / 3 and shut >= _SAMPLE / 8
+
+
+def is_fit(theorem: Sequent, plan: Plan) -> bool:
+    """It must be small enough and of the right split, with consistent premises and no repeat."""
+    return (
+        connectives(theorem).total() <= plan.max_connectives
+        and plan.admits(theorem)
+        and len(set(theorem.formulas)) == len(theorem.formulas)
+        and table_of(theorem, MANUAL_RULES).premise_rows() != 0
+    )
+
+
+def is_shut(theorem: Sequent, rulebook: Rulebook) -> bool:
+    """Say whether it has a certificate. `solve` checks the few that are kept."""
+    if not any(bendable_among(subformulas(theorem.formulas), rulebook)):
+        return False  # it is valid, and most theorems of a small world end here
+    return table_of(theorem, rulebook).counterexamples() != 0
