@@ -14,10 +14,10 @@ from alienbench.worlds.alienlogic.kernel.reader import read_proof
 
 SEEDS = [7, 8, 2**127 + 12345]
 FINGERPRINTS = {
-    "manual": "@@",
-    "demo": "@@",
-    "7": "@@",
-    "8": "@@",
+    "manual": "0a3442a7b6be8655",
+    "demo": "14124928381b00aa",
+    "7": "ac5f3bc708de6907",
+    "8": "2e2443d0f8a0e610",
 }
 
 

@@ -16,20 +16,20 @@ from alienbench.worlds.alienlogic.kernel.inferences import INFERENCES
 from alienbench.worlds.alienlogic.kind import KIND
 
 FINGERPRINTS = {
-    "tiny:1": "@@",
-    "tiny-train:1": "@@",
-    "tiny-test:1": "@@",
-    "easy:1": "@@",
-    "easy-train:1": "@@",
-    "easy-test:1": "@@",
-    "train:1": "@@",
-    "test:1": "@@",
-    "hard:1": "@@",
-    "hard2:1": "@@",
-    "hard3:1": "@@",
-    "hard4:1": "@@",
-    "hard4-train:1": "@@",
-    "hard4-test:1": "@@",
+    "tiny:1": "672a7ef1cb6b7f6e",
+    "tiny-train:1": "dd3c017a2b9aee14",
+    "tiny-test:1": "512be7c507abc012",
+    "easy:1": "0a15ac1341a03f1f",
+    "easy-train:1": "9599604f6f415868",
+    "easy-test:1": "7294c77fb5c1a41b",
+    "train:1": "172b7a3feea6e596",
+    "test:1": "dbe5d53be7b134b4",
+    "hard:1": "6d145fba2d9f92a7",
+    "hard2:1": "3cdf7c280a175932",
+    "hard3:1": "10c1028e41af06a3",
+    "hard4:1": "09e64b2975fb0dee",
+    "hard4-train:1": "6dd7f669155afb68",
+    "hard4-test:1": "1e262546a2388f20",
 }
 # Conditions, those with two guards, lines of a probe, theorems, and unprovable theorems.
 SIZES = {

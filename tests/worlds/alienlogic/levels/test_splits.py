@@ -84,7 +84,7 @@ def test_the_partition_is_pinned():
         text = " ".join(f"{name}={side}" for name, side in pairs)
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
-    assert (digest(CATALOG), digest(GRAMMAR)) == ("9f26f5229410e5e5", "@@")
+    assert (digest(CATALOG), digest(GRAMMAR)) == ("9f26f5229410e5e5", "a1338108381195a7")
 
 
 def test_numbers_mirror_images_and_opposites_stay_together():

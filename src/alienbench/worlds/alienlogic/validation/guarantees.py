@@ -156,8 +156,8 @@ def _quiz(world: Parts) -> Iterator[str]:
             yield f"proof {number} of the quiz: the world gives another verdict"
 
 
-def _refusing(proof: str, checker: Checker, lines: int) -> frozenset[str] | None:
+def _refusing(proof: str, checker: Checker, lines: int) -> set[str] | None:
     """Return the ids of the conditions that refuse a probe, or None unless the manual takes it."""
     if not _MANUAL.check(proof, max_lines=lines).ok:
         return None
-    return checker.rulebook.broken_by(read_proof(proof).lines)
+    return set(checker.rulebook.broken_by(read_proof(proof).lines))
