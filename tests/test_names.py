@@ -32,8 +32,6 @@ def test_a_world_has_one_name_however_it_is_typed(typed, name):
         ("aliencode-tiny-easy:1", "at most one level"),
         ("aliencode-train-test:1", "one split"),
         ("aliencode-hard-hard2:1", "at most one level"),
-        ("alienlogic-hard2:1", "alienlogic has no level hard2: choose from tiny, easy, full, hard"),
-        ("alienlogic-test-hard4", "alienlogic has no level hard4"),
         ("aliencode-tiny:demo", "no level and no split"),
         ("aliencode-tiny:-1", "a whole number"),
         ("aliencode-tiny:1.5", "a whole number"),
@@ -52,7 +50,7 @@ def test_a_wrong_name_is_told_its_fault(typed, cause):
         (["world", "new", "aliencode:9-1"], "ends before it begins"),
         (["world", "new", f"aliencode:0-{10**30}"], "at most"),
         (["run", "--world", "aliencode:0-999999"], "at most"),
-        (["world", "new", "alienlogic-hard3:0-9"], "no level hard3"),
+        (["world", "new", "alienlogic-hard5:0-9"], "hard5"),
     ],
 )
 def test_a_wrong_range_is_refused_before_anything_is_written(command, cause, tmp_path):

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict
 
 from alienbench.core.discovery import Finding, RuleReport
 from alienbench.core.errors import InputError
-from alienbench.core.names import Level, WorldName
+from alienbench.core.names import WorldName
 from alienbench.core.recipes import Recipe
 
 
@@ -264,4 +264,3 @@ class Kind:
     for_trajectories: Callable[[Recipe, int], Sequence[World]] | None = None
     for_probing: Callable[[Recipe], World] | None = None  # a quicker build, without the tasks
     generator: int | None = None  # the version of `build`
-    levels: tuple[Level, ...] = tuple(Level)  # those that `build` takes

@@ -93,15 +93,13 @@ def world_files_in(source: str) -> list[str]:
 
 def _parse_series(series: str) -> WorldName:
     kind, *words = series.split("-")
-    levels = kind_named(kind).levels
+    kind_named(kind)  # an unknown kind is the first thing to be told
     for word in words:
         if word not in (known := [each.value for each in (*Level, *Split)]):
             raise unknown("level or split", word, known)
     name = WorldName.of(series)
     if len(words) > any(level in words for level in Level) + bool(name.split):
         raise InputError(f"a name has at most one level and one split, as in {kind}-tiny-train:7")
-    if name.level not in levels:
-        raise InputError(f"{kind} has no level {name.level}: choose from {', '.join(levels)}")
     return name
 
 

@@ -117,7 +117,7 @@ def test_fixed_probes_depend_on_the_name_alone():
     assert world(8).fixed_probes(5) != probes[:5]
 
 
-@pytest.mark.parametrize(("level", "count"), [(Level.FULL, 48), (Level.HARD4, 500)])
+@pytest.mark.parametrize(("level", "count"), [(Level.FULL, 48), (Level.HARD3, 500)])
 def test_fixed_probes_fit_the_cap_and_try_all_that_the_level_can_have(level, count):
     named = world("manual").model_copy(update={"name": str(WorldName("alienlogic", "1", level))})
     probes, everything = named.fixed_probes(count), Rulebook(hypotheses(level))

@@ -134,7 +134,7 @@ def test_any_text_gets_a_verdict(noise, place):
         assert demo.grade(demo.tasks[0], text).reason
 
 
-@pytest.mark.parametrize(("name", "lines"), [("tiny:1", 20), (7, 20), ("hard4:1", 10)])
+@pytest.mark.parametrize(("name", "lines"), [("tiny:1", 20), (7, 20), ("hard4:1", 8)])
 def test_a_probe_has_a_cap_on_lines_that_an_answer_does_not(name, lines):
     explored = world(name)
     assert f"{lines} lines" in explored.manual

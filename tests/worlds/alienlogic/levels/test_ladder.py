@@ -26,10 +26,9 @@ FINGERPRINTS = {
     "test:1": "dbe5d53be7b134b4",
     "hard:1": "6d145fba2d9f92a7",
     "hard2:1": "3cdf7c280a175932",
-    "hard3:1": "10c1028e41af06a3",
     "hard4:1": "09e64b2975fb0dee",
-    "hard4-train:1": "6dd7f669155afb68",
-    "hard4-test:1": "1e262546a2388f20",
+    "hard3-train:1": "6dd7f669155afb68",
+    "hard3-test:1": "1e262546a2388f20",
 }
 # Conditions, those with two guards, lines of a probe, theorems, and unprovable theorems.
 SIZES = {
@@ -37,8 +36,8 @@ SIZES = {
     "easy": (8, 0, 20, 30, 11),
     "hard": (30, 4, 16, 70, 25),
     "hard2": (32, 7, 14, 70, 25),
-    "hard3": (34, 10, 12, 70, 25),
-    "hard4": (36, 12, 10, 70, 25),
+    "hard3": (36, 12, 10, 70, 25),
+    "hard4": (44, 19, 8, 70, 25),
 }
 TINY = [f"tiny{split}:{seed}" for split in ("", "-train", "-test") for seed in range(8)]
 
@@ -77,7 +76,7 @@ def test_a_world_is_pinned_and_survives_a_file(name, tmp_path):
 
 
 def test_hash_order_and_earlier_builds_make_no_difference():
-    names = ["hard4-test:1", "easy-train:1", *TINY[::-3]]
+    names = ["hard:1", "easy-train:1", *TINY[::-3]]
     code = (
         "import sys, alienbench\n"
         "for name in sys.argv[1:]:\n"

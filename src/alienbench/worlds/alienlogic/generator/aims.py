@@ -31,7 +31,7 @@ class Favoured(NamedTuple):
 
 def meets(naive: Proof, rulebook: Rulebook) -> bool:
     """Say whether a condition refuses the naive proof, as it is or with every line copied."""
-    proofs = (naive, STYLES["copying"].applied_to(naive))
+    proofs = (naive, STYLES["copying thoroughly"].applied_to(naive))
     return not all(rulebook.accepts(each.lines) for each in proofs)
 
 

@@ -60,7 +60,7 @@ def solve(sketch: Sketch, rulebook: Rulebook, plan: Plan) -> Solved | None:
         return Solved(sketch, naive, answer, relied_on(answer, rulebook))
     rules = rulebook.broken_by(naive.lines)
     if rules:  # copying every line is the first way round that comes to mind
-        rules |= rulebook.broken_by(STYLES["copying"].applied_to(naive).lines)
+        rules |= rulebook.broken_by(STYLES["copying thoroughly"].applied_to(naive).lines)
     return Solved(sketch, naive, answer, rules)
 
 

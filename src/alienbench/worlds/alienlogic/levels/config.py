@@ -81,7 +81,10 @@ def _sizes(conditions: dict[str, int], **others: int) -> Sizes:
 
 
 def _hard(lines: int, shows_codes: bool, **conditions: int) -> Plan:
-    return Plan(_sizes(conditions), Limits(lines=lines, shows_codes=shows_codes))
+    """With no codes, few theorems may be so easy that a guess at the conditions proves them."""
+    warm_ups, styled = (7, 9) if shows_codes else (2, 4)
+    limits = Limits(lines=lines, shows_codes=shows_codes)
+    return Plan(_sizes(conditions, warm_ups=warm_ups), limits, styled=styled)
 
 
 _USUAL = Limits(lines=20, shows_codes=True)
@@ -125,8 +128,8 @@ PLANS = {
     Level.FULL: Plan(_sizes({"shape": 10, "context": 10, "form": 4}), _USUAL),
     Level.HARD: _hard(16, True, shape=8, relation=4, context=10, form=4, boxed=4),
     Level.HARD2: _hard(14, True, shape=6, relation=5, context=10, form=4, boxed=3, mixed=4),
-    Level.HARD3: _hard(12, False, shape=6, relation=5, context=10, form=3, boxed=3, mixed=7),
-    Level.HARD4: _hard(10, False, shape=5, relation=6, context=10, form=3, boxed=2, mixed=10),
+    Level.HARD3: _hard(10, False, shape=5, relation=6, context=10, form=3, boxed=2, mixed=10),
+    Level.HARD4: _hard(8, False, shape=3, relation=8, context=11, form=3, boxed=4, mixed=15),
 }
 
 

@@ -42,13 +42,23 @@ def find_proof(
 
 def conditions_met(sequent: Sequent, rulebook: Rulebook, met: frozenset[str]) -> frozenset[str]:
     """Return the ids in `met`, those that refuse the prover's way round them, and so on."""
-    while met and len(met) < len(rulebook.conditions):
+    everything = frozenset(each.id for each in rulebook.conditions)
+    while met and met != everything:
         known = Rulebook(each for each in rulebook.conditions if each.id in met)
         proof = find_proof(sequent, known)
-        if not (new := proof and rulebook.broken_by(proof.lines)):
+        # Rarely it finds no way, where a further condition would have steered it to one.
+        new = rulebook.broken_by(proof.lines) if proof else _on_its_rules(sequent, rulebook) - met
+        if proof and not new:
             break
-        met |= new
+        met |= new or everything
     return met
+
+
+def _on_its_rules(sequent: Sequent, rulebook: Rulebook) -> frozenset[str]:
+    """Return the ids of the conditions on the rules that the prover uses when it knows them all."""
+    proof = find_proof(sequent, rulebook)
+    used = {line.rule for line in proof.lines} if proof else set()
+    return frozenset(each.id for each in rulebook.conditions if used.intersection(each.rules))
 
 
 def find_certificate(sequent: Sequent, rulebook: Rulebook) -> Certificate | None:

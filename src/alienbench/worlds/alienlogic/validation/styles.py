@@ -12,7 +12,8 @@ from alienbench.worlds.alienlogic.tasks.records import UNPROVABLE
 
 
 class Style(NamedTuple):
-    copies: bool = False  # each step cites fresh copies, and each assumption is copied at once
+    copies: bool = False  # each step without a range cites fresh copies
+    is_thorough: bool = False  # so does OR_E, and each assumption is copied at once
     reverses: bool = False  # the copies, and citations where their order is free, are turned round
     spaces: bool = False  # a spare line stands before each step that cites one
     boxes: bool = False  # all the work is done inside a proof by contradiction
@@ -31,7 +32,7 @@ class Style(NamedTuple):
             moved[line.number] = self._write(trail, step, [moved[each] for each in line.cites])
             if line.rule == "assume":
                 opened[line.number] = moved[line.number]
-                if self.copies:
+                if self.is_thorough:
                     moved[line.number] = trail.copy(step.depth, opened[line.number])
         if self.boxes:
             clash = self._write(trail, Line(0, 1, BOT, "NOT_E"), [denial, moved[len(proof.lines)]])
@@ -41,7 +42,7 @@ class Style(NamedTuple):
 
     def _write(self, trail: Trail, step: Line, cites: list[int]) -> int:
         if cites and step.rule != "reit":
-            if self.copies:
+            if self.is_thorough if step.ranges else self.copies:
                 for index in sorted(range(len(cites)), reverse=self.reverses):
                     cites[index] = trail.copy(step.depth, cites[index])
             if self.spaces and not step.ranges:
@@ -55,11 +56,12 @@ STYLES = {
     "trusting": Style(),
     "reversing": Style(reverses=True),
     "copying": Style(copies=True),
+    "copying thoroughly": Style(copies=True, is_thorough=True),
     "copying in reverse": Style(copies=True, reverses=True),
     "spacing": Style(spaces=True),
     "copying and spacing": Style(copies=True, spaces=True),
     "boxing": Style(boxes=True),
-    "copying and boxing": Style(copies=True, boxes=True),
+    "copying and boxing": Style(copies=True, is_thorough=True, boxes=True),
 }
 
 
