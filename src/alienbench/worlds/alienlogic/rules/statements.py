@@ -64,11 +64,10 @@ def _clause(rule: str, guard: Guard) -> str:
         case Guard("part_is", (path, op), negated):
             return f"{_letter(path)} is {'not ' * negated}{_NOUNS[op]}"
         case Guard("part_has", (path, op)):
-            argument = f"an argument of the main connective of {_letter(path)}"
-            return f"{argument}, be it NOT or another, is {_NOUNS[op]}"
+            return f"{_letter(path)} has an immediate subformula that is {_NOUNS[op]}"
         case Guard("larger", (side,)):
             other = "a" if side == "right" else "b"
-            return f"{_letter(side)} has more connectives than {other}, counting NOT"
+            return f"{_letter(side)} has more connectives than {other}, counting NOT but not BOT"
         case Guard("deeper_than", (0,), negated):
             return "its own line has no bar" if negated else "its own line has one bar or more"
         case Guard("deeper_than", (depth,)):
@@ -76,7 +75,8 @@ def _clause(rule: str, guard: Guard) -> str:
         case Guard("cites", (source,)):
             return f"it cites a line whose rule is [{source}]"
         case Guard("cites_again", (source,)):
-            return f"it cites a [{source}] line twice, or one that an earlier line has cited"
+            again = "and either cites it twice or is not the first to cite it"
+            return f"it cites a line whose rule is [{source}], {again}"
         case Guard("cites_beyond", (1,)):
             return "it cites any line but the one just above it"
         case Guard("cites_beyond", (reach,)):
