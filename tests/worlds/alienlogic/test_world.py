@@ -14,10 +14,10 @@ from alienbench.worlds.alienlogic.kernel.reader import read_proof
 
 SEEDS = [7, 8, 2**127 + 12345]
 FINGERPRINTS = {
-    "manual": "0a3442a7b6be8655",
-    "demo": "14124928381b00aa",
-    "7": "ac5f3bc708de6907",
-    "8": "2e2443d0f8a0e610",
+    "manual": "d6b30a55272197db",
+    "demo": "ce20e7b628b8c9d7",
+    "7": "c620c580810e9d9f",
+    "8": "9b240c49e049cd24",
 }
 
 

@@ -125,7 +125,8 @@ PLANS = {
         max_lines=30,
         aiming=Aiming(links=(0, 0, 1), draws=30, more_draws=12),
     ),
-    Level.FULL: Plan(_sizes({"shape": 10, "context": 10, "form": 4}), _USUAL),
+    # Fewer attempts, so that a recipe that cannot be built is refused in good time.
+    Level.FULL: Plan(_sizes({"shape": 10, "context": 10, "form": 4}), _USUAL, attempts=100),
     Level.HARD: _hard(16, True, shape=8, relation=4, context=10, form=4, boxed=4),
     Level.HARD2: _hard(14, True, shape=6, relation=5, context=10, form=4, boxed=3, mixed=4),
     Level.HARD3: _hard(10, False, shape=5, relation=6, context=10, form=3, boxed=2, mixed=10),
