@@ -1,5 +1,6 @@
 """Walking a value, to weigh it or to print it. Both pay as they go, so sharing cannot blow up."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -36,30 +37,47 @@ def text(m: Machine, value: Any) -> str:
     if type(value) is str:
         m.spend(len(value) + 1)
         return value
-    return quoted(m, value, set())
+    return quoted(m, value)
 
 
-def quoted(m: Machine, value: Any, enclosing: set[int]) -> str:
-    """What Python's `repr` gives."""
-    kind = type(value)
-    if kind is list or kind is tuple:
-        opening, closing = "[]" if kind is list else "()"
-        m.spend(4)
-        if id(value) in enclosing:
-            return f"{opening}...{closing}"
-        _check_nesting(len(enclosing))
-        enclosing.add(id(value))
-        items = []
-        for item in value:  # not a comprehension, which would take a second Python frame
-            items.append(quoted(m, item, enclosing))
-        enclosing.remove(id(value))
-        comma = "," if kind is tuple and len(items) == 1 else ""
-        return f"{opening}{', '.join(items)}{comma}{closing}"
-    if kind is int and (words := size(value)):
+def quoted(m: Machine, value: Any) -> str:
+    """Return what Python's `repr` gives.
+
+    It does not recurse: CPython can map and unmap memory on every call at some depths of its stack.
+    """
+    pieces: list[str] = []
+    enclosing: dict[int, tuple[Iterator[tuple[int, Any]], str]] = {}  # what is left outside each
+    items: Iterator[tuple[int, Any]] = enumerate([value])
+    while True:
+        for index, item in items:
+            if index:
+                pieces.append(", ")
+            if type(item) is not list and type(item) is not tuple:
+                pieces.append(_scalar(m, item))
+                continue
+            opening, closing = "[]" if type(item) is list else "()"
+            m.spend(4)
+            if id(item) in enclosing:
+                pieces.append(f"{opening}...{closing}")
+                continue
+            _check_nesting(len(enclosing))
+            pieces.append(opening)
+            enclosing[id(item)] = items, ",)" if closing == ")" and len(item) == 1 else closing
+            items = enumerate(item)
+            break
+        else:
+            if not enclosing:
+                return "".join(pieces)
+            items, closing = enclosing.popitem()[1]
+            pieces.append(closing)
+
+
+def _scalar(m: Machine, value: Any) -> str:
+    if type(value) is int and (words := size(value)):
         m.spend(long_arithmetic(words, words) * 4)
         shown = str(Decimal(value))  # str() refuses long integers, by a global setting
     else:
-        shown = f"<function {value.name}>" if kind is Function else repr(value)
+        shown = f"<function {value.name}>" if type(value) is Function else repr(value)
     m.spend(len(shown) + 2)
     return shown
 

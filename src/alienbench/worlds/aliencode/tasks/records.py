@@ -138,6 +138,6 @@ def from_json(data: Any) -> Any:
 
 def _brief(value: Any) -> str:
     try:
-        return clipped(quoted(Machine(5000), value, set()), 200)
+        return clipped(quoted(Machine(5000), value), 200)
     except ProgramError:
         return "a very large value"
