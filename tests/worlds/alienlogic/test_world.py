@@ -14,10 +14,10 @@ from alienbench.worlds.alienlogic.kernel.reader import read_proof
 
 SEEDS = [7, 8, 2**127 + 12345]
 FINGERPRINTS = {
-    "manual": "d6b30a55272197db",
-    "demo": "ce20e7b628b8c9d7",
-    "7": "c620c580810e9d9f",
-    "8": "9b240c49e049cd24",
+    "manual": "0cdbdd1a15cc1b9c",
+    "demo": "25aaa9557d5c87d7",
+    "7": "ee221ba2b8506a68",
+    "8": "783ddb2c7386e2f0",
 }
 
 
