@@ -76,3 +76,14 @@ def test_a_bad_recipe_gets_one_line(kind, rules, more, told, tmp_path):
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "my world.toml" in done.stderr
     assert told in done.stderr
+
+
+def test_the_kind_may_have_capitals(tmp_path):
+    with pytest.raises(InputError, match="only in hard worlds"):
+        load_world(recipe(tmp_path, "AlienLogic", "and_i.parts.shared_atom"))
+
+
+def test_a_logic_recipe_must_leave_room_for_opposing_conditions(tmp_path):
+    rules = ("and_i", "and_e1", "and_e2", "or_i1", "or_i2", "impl_e", "or_e", "dne", "lem")
+    with pytest.raises(InputError, match="no room for two opposing"):
+        load_world(recipe(tmp_path, "alienlogic", *(f"{rule}.depth.top" for rule in rules)))

@@ -48,7 +48,7 @@ class Recipe:
             )
         if "kind" not in keys and "rules" in keys:
             raise InputError(f'{path} picks rules, so it needs a line such as kind = "aliencode"')
-        return cls(path, str(keys.pop("kind", "blackbox")), keys)
+        return cls(path, str(keys.pop("kind", "blackbox")).lower(), keys)
 
     def checked(self, schema: type[_Schema]) -> _Schema:
         """The keys as `schema`. A misspelt one is told the nearest right one."""
