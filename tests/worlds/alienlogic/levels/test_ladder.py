@@ -25,10 +25,10 @@ FINGERPRINTS = {
     "train:1": "f245d86a2f6a662a",
     "test:1": "459d6bc675848d8d",
     "hard:1": "2dce0bb461cc3b35",
-    "hard2:1": "e3831ac9506f6ae9",
+    "hard2-test:1": "1c4a88db0488ffd8",
     "hard4:1": "4ebcd6a76bf7b1b0",
-    "hard3-train:1": "c3811782b5060e0f",
-    "hard3-test:1": "6d3e88c1e2dd00ac",
+    "hard2-train:1": "37de7bf7e138ee1e",
+    "hard3:1": "336c8cb82e7f201a",
 }
 # Conditions, those with two guards, lines of a probe, theorems, and unprovable theorems.
 SIZES = {

@@ -19,7 +19,7 @@ from alienbench.worlds.migration.alienlogic.catalog import CATALOG
 
 
 def worlds_of(split):
-    names = [f"{split}:1", f"easy-{split}:1", f"hard3-{split}:1"]
+    names = [f"{split}:1", f"easy-{split}:1", f"hard2-{split}:1"]
     return [world(name) for name in (*names, *(f"tiny-{split}:{seed}" for seed in range(8)))]
 
 
