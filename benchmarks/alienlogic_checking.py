@@ -99,18 +99,18 @@ def ratio(work, short, long):
 
 def main() -> bool:
     manual, demo = load_world("alienlogic:manual"), load_world("alienlogic:demo")
-    catalog = Rulebook(all_conditions().values())
+    grammar = Rulebook(all_conditions().values())
     texts = [json.loads(row)["proof"] for row in CASES.read_text(encoding="utf-8").splitlines()]
     times = [(unit(), best_of(20, lambda: [demo.run(text) for text in texts])) for _ in range(5)]
     one, all_cases = map(min, zip(*times, strict=True))
     print(f"unit: {one * 1000:.0f} ms")
     print(f"all {len(texts)} cases: {all_cases / one:.3f} units; the peer {PEER_UNITS}")
     met = [all_cases / one <= PEER_UNITS]
-    print(f"3,000 lines against 300 (target {MAX_RATIO} times): checker; the whole catalog on top")
+    print(f"3,000 lines against 300 (target {MAX_RATIO} times): checker; the whole grammar on top")
     for shape in SHAPES:
         short, long = shape(300), shape(3000)
         plain, seconds = ratio(manual.run, short, long)
-        judged, _ = ratio(catalog.broken_by, read_proof(short).lines, read_proof(long).lines)
+        judged, _ = ratio(grammar.broken_by, read_proof(short).lines, read_proof(long).lines)
         print(
             f"  {shape.__name__}: {plain:.1f} times, {seconds / one:.2f} units; {judged:.1f} times"
         )
