@@ -17,6 +17,7 @@ MEDIAN_SECONDS = {
     "aliencode": {Level.TINY: 0.1, Level.FULL: 2.0, Level.HARD4: 10.0},
     "alienlogic": {Level.TINY: 0.1, Level.FULL: 2.0, Level.HARD4: 15.0},
 }
+SLOWEST_SECONDS = {"alienlogic": 5.0}
 MOST_MB = 200
 
 
@@ -36,7 +37,8 @@ def builds(name: WorldName, seeds: int) -> bool:
         f"units of {one * 1000:.0f} ms), slowest {max(seconds):.2f} s; target {target}",
         flush=True,
     )
-    return not broken and middle <= (target or middle)
+    slowest = SLOWEST_SECONDS.get(name.series, max(seconds))
+    return not broken and middle <= (target or middle) and max(seconds) <= slowest
 
 
 if __name__ == "__main__":

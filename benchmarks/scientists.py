@@ -1,10 +1,12 @@
 """The scientist averages 95%: within the budget, and above the paper's size with four times it.
 
+No world scores under 85%, and each level takes more probes than the one below.
 Usage: [SEEDS [SERIES ...]], as in `20 aliencode-hard-test`.
 """
 
 import asyncio
 import sys
+from itertools import pairwise
 from statistics import mean
 
 from alienbench import load_world
@@ -16,7 +18,7 @@ from alienbench.protocol.settings import Arm, Settings
 from alienbench.runs.executors import in_order, open_executor
 
 SEEDS = {Level.TINY: 50, Level.EASY: 20, Level.FULL: 20}
-TARGET = 95
+TARGET, WORST = 95, 85
 ROUNDS = Settings().rounds
 
 
@@ -42,7 +44,8 @@ def measured(name):
     return *own, asyncio.run(trajectory(world, Arm.FIXED, ROUNDS))[0]
 
 
-def meets_the_target(name, seeds, executor) -> bool:
+def result_of(name, seeds, executor):
+    """Return whether the scores meet their targets, and the mean number of probes."""
     rows = in_order(executor, measured, (f"{name}:{seed}" for seed in range(seeds)))
     usual, whole, probes, fixed = zip(*rows, strict=True)
     print(
@@ -51,7 +54,7 @@ def meets_the_target(name, seeds, executor) -> bool:
         f"the usual budget; {mean(fixed):.1f} in the fixed arm",
         flush=True,
     )
-    return mean(whole) >= TARGET
+    return mean(whole) >= TARGET and min(whole) >= WORST, mean(probes)
 
 
 if __name__ == "__main__":
@@ -60,5 +63,10 @@ if __name__ == "__main__":
         WorldName(kind, None, level) for kind in ("aliencode", "alienlogic") for level in Level
     ]
     with open_executor(None, None) as executor:
-        met = [meets_the_target(n, given or SEEDS.get(n.level, 10), executor) for n in names]
-    sys.exit(not all(met))
+        results = {n: result_of(n, given or SEEDS.get(n.level, 10), executor) for n in names}
+    rises = all(
+        results[lower][1] < results[higher][1]
+        for lower, higher in pairwise(names)
+        if lower.kind == higher.kind and [*Level].index(lower.level) < [*Level].index(higher.level)
+    )
+    sys.exit(not (rises and all(met for met, _ in results.values())))
