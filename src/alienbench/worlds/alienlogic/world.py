@@ -73,12 +73,14 @@ class LogicWorld(World):
 
     def rule_report(self) -> RuleReport | None:
         """None in a world with no condition to ask about."""
-        if not self.rules:
-            return None
-        return report.rule_report([rule.id for rule in self.rules], self.quiz, self.report_prompts)
+        return self._rule_report if self.rules else None
 
     def findings(self, probes: Sequence[str]) -> Sequence[Finding]:
         return self._analyst.findings(probes)
+
+    @cached_property
+    def _rule_report(self) -> RuleReport:
+        return report.rule_report([rule.id for rule in self.rules], self.quiz, self.report_prompts)
 
     @cached_property
     def _analyst(self) -> Analyst:

@@ -57,6 +57,7 @@ def test_the_quiz_is_short_balanced_and_shuffled():
 
 def test_the_stored_quiz_is_what_is_graded():
     report, quiz = world(7).rule_report(), world(7).quiz
+    assert world(7).rule_report() is report
     turned = quiz[0].model_copy(update={"accepted": not quiz[0].accepted})
     changed = world(7).model_copy(update={"quiz": (turned, *quiz[1:])})
     assert not changed.rule_report().grade(report.reference)[turned.condition]

@@ -20,9 +20,11 @@ proof, the last one counts."""
 _QUIZ_PROOF = re.compile(r"^Proof [0-9]+:\n```\n([^`]*)\n```$", re.MULTILINE)
 
 
-def write_quiz(proofs: Sequence[str]) -> str:
+def write_prompts(proofs: Sequence[str]) -> tuple[str, ...]:
+    """Return the rule report's prompts for a quiz of these proofs. An empty quiz has none."""
     blocks = (f"Proof {number}:\n```\n{proof}\n```" for number, proof in enumerate(proofs, 1))
-    return _QUIZ.format(count=len(proofs), proofs="\n\n".join(blocks))
+    quiz = _QUIZ.format(count=len(proofs), proofs="\n\n".join(blocks))
+    return (DESCRIBE, quiz) if proofs else ()
 
 
 def read_quiz(prompt: str) -> list[str]:

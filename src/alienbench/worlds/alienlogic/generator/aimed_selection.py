@@ -10,10 +10,10 @@ from itertools import count
 from alienbench.worlds.alienlogic.generator.aims import aims_at, provoking
 from alienbench.worlds.alienlogic.generator.selection import Pick, Selection
 from alienbench.worlds.alienlogic.generator.solving import Solved, is_shut
-from alienbench.worlds.alienlogic.kernel.certificates import BREAKABLE
 from alienbench.worlds.alienlogic.kernel.conditions import Condition
 from alienbench.worlds.alienlogic.kernel.formulas import ATOM, BINARY
 from alienbench.worlds.alienlogic.levels.config import Aiming
+from alienbench.worlds.alienlogic.rules.grammar import TWO_PARTED
 from alienbench.worlds.alienlogic.tasks.theorems import Sketch, draw_sketch, fill, reshaped
 
 _LEAST_AIMS = 2  # for each condition, or its theorems would be much alike
@@ -25,7 +25,7 @@ _FILLINGS = (*[ATOM] * 8, "NOT", *BINARY)
 class AimedSelection(Selection):
     def select(self, aiming: Aiming) -> list[Pick] | None:
         rng, plan, conditions = self._rng, self._plan, self._rulebook.conditions
-        shapes = [c for c in conditions if not c.contexts and c.rules[0] in BREAKABLE]
+        shapes = [c for c in conditions if not c.contexts and c.rules[0] in TWO_PARTED]
         aims = {
             (shape, other): found
             for shape in shapes

@@ -6,7 +6,7 @@ from random import Random
 from alienbench.core.errors import InputError
 from alienbench.core.names import WorldName
 from alienbench.core.seeding import stream
-from alienbench.worlds.alienlogic.discovery.wording import DESCRIBE, write_quiz
+from alienbench.worlds.alienlogic.discovery.wording import write_prompts
 from alienbench.worlds.alienlogic.generator.aimed_selection import AimedSelection
 from alienbench.worlds.alienlogic.generator.drawing import draw_conditions, replacement
 from alienbench.worlds.alienlogic.generator.examples import draw_examples
@@ -99,7 +99,7 @@ def _assemble(
         sizes=plan.sizes,
         limits=plan.limits,
         quiz=quiz,
-        report_prompts=(DESCRIBE, write_quiz([item.proof for item in quiz])) if quiz else (),
+        report_prompts=write_prompts([item.proof for item in quiz]),
     )
 
 
@@ -119,7 +119,7 @@ def _rule(condition: Condition, code: str, rulebook: Rulebook, plan: Plan) -> Lo
 def _task(solved: Solved, task_id: str, rulebook: Rulebook, plan: Plan) -> LogicTask:
     answer, rules = solved.answer, solved.rules
     if isinstance(answer, Proof):
-        rules = conditions_met(solved.theorem, rulebook, rules)
+        rules = conditions_met(answer, rulebook, rules)
     return LogicTask(
         id=task_id,
         family=PROVABLE if isinstance(answer, Proof) else UNPROVABLE,

@@ -7,7 +7,7 @@ from random import Random
 from alienbench.worlds.alienlogic.generator.aims import brief_forms
 from alienbench.worlds.alienlogic.kernel.checker import Checker
 from alienbench.worlds.alienlogic.kernel.conditions import MANUAL_RULES
-from alienbench.worlds.alienlogic.kernel.formulas import ATOM, Sequent, is_among
+from alienbench.worlds.alienlogic.kernel.formulas import Sequent, is_among
 from alienbench.worlds.alienlogic.kernel.proofs import write_proof
 from alienbench.worlds.alienlogic.levels.config import MAX_EXAMPLE_LINES, Plan
 from alienbench.worlds.alienlogic.prover.prover import find_proof
@@ -15,7 +15,6 @@ from alienbench.worlds.alienlogic.tasks.records import LogicExample
 from alienbench.worlds.alienlogic.tasks.theorems import Aim, draw_sketch
 
 _TRIES = 300
-_FILLINGS = (*[ATOM] * 4, "NOT", "AND", "OR", "IMPL")
 
 
 def draw_examples(
@@ -32,7 +31,7 @@ def draw_examples(
 def _short_proofs(
     rng: Random, checker: Checker, held_out: list[Sequent], plan: Plan
 ) -> Iterator[LogicExample]:
-    aim = Aim(brief_forms(plan.split, MAX_EXAMPLE_LINES), fillings=_FILLINGS)
+    aim = Aim(brief_forms(plan.split, MAX_EXAMPLE_LINES))
     for _ in range(_TRIES):
         sketch = draw_sketch(rng, plan.forms, 0, aim)
         theorem = sketch.theorem

@@ -4,29 +4,33 @@ Pairs are added until every rival of the condition would call one of the proofs 
 a pair are about as long and as complex, so that oddness is no sign of refusal.
 """
 
-import re
 from collections.abc import Iterator
 from random import Random
 
 from alienbench.core.names import Level
 from alienbench.worlds.alienlogic.discovery.rivals import rivals_of
 from alienbench.worlds.alienlogic.kernel.conditions import Condition, Rulebook
-from alienbench.worlds.alienlogic.kernel.proofs import write_proof
 from alienbench.worlds.alienlogic.levels.config import PLANS
-from alienbench.worlds.alienlogic.rules.drills import Drill, Grid, grid, grid_of, isolating, pack
+from alienbench.worlds.alienlogic.rules.drills import (
+    Drill,
+    Grid,
+    disguised,
+    grid,
+    grid_of,
+    isolating,
+    pack,
+)
 from alienbench.worlds.alienlogic.rules.grammar import SWITCHED
 from alienbench.worlds.alienlogic.tasks.records import QuizItem
 
 _PAIRS = 2  # for a condition, unless its rivals need more
 _SHORT = 7  # lines; a longer drill is taken only where no short one will do
 _SAMPLES = 8
-_ATOM = re.compile(r"\b[a-z]\b")
-_ATOM_NAMES = "abcdeghkmnpqrsuwxyz"
 
 
 def draw_quiz(rng: Random, rulebook: Rulebook, level: Level) -> tuple[QuizItem, ...]:
     items = [
-        QuizItem(condition=condition.id, proof=_disguised(rng, drill), accepted=accepted)
+        QuizItem(condition=condition.id, proof=disguised(rng, pack([drill])), accepted=accepted)
         for condition in rulebook.conditions
         for pair in _pairs(rng, condition, rulebook, level)
         for drill, accepted in zip(pair, (False, True), strict=True)
@@ -83,11 +87,3 @@ def _distance(one: Drill, other: Drill) -> int:
         ("".join(each.shape).count("("), grid(each.rule).length(each)) for each in (one, other)
     ]
     return sum(abs(a - b) for a, b in zip(*sizes, strict=True))
-
-
-def _disguised(rng: Random, drill: Drill) -> str:
-    """Write it with atoms of its own, so that nothing ties it to its twin."""
-    text = write_proof(pack([drill]))
-    atoms = sorted(set(_ATOM.findall(text)))
-    names = dict(zip(atoms, rng.sample(_ATOM_NAMES, len(atoms)), strict=True))
-    return _ATOM.sub(lambda match: names[match[0]], text)

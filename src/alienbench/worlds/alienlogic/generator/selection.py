@@ -158,8 +158,10 @@ class Selection:
         needing: Condition | None = None,
     ) -> bool:
         """Ask one of the pair, if it fits. The provable one must fit either way, or labels show."""
+        if not self._room(asks_twin):
+            return False
         styles = passing_styles(provable.naive, self._rulebook)
-        if not self._room(asks_twin) or not self._is_hard_enough(provable, styles):
+        if not self._is_hard_enough(provable, styles):
             return False
         asked = (twin and solve(twin, self._rulebook, self._plan)) if asks_twin else provable
         if not asked or bool(asked.lines) == asks_twin:

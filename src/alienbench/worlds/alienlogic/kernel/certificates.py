@@ -23,9 +23,6 @@ from alienbench.worlds.alienlogic.kernel.formulas import (
     subformulas,
 )
 
-# The rules that a bend can break on their own.
-BREAKABLE = ("AND_I", "AND_E1", "AND_E2", "OR_I1", "OR_I2", "OR_E", "IMPL_I", "IMPL_E")
-
 
 class Certificate(Frozen):
     """Every other atom is false. With nothing bent, this is a classical countermodel."""

@@ -33,10 +33,9 @@ class Checker:
     def __init__(
         self, coded: Iterable[tuple[Condition, str]] = (), shows_codes: bool = True
     ) -> None:
-        codes = dict(coded)
-        self.rulebook = Rulebook(codes)
-        self.shows_codes = shows_codes
-        self._codes = {condition.id: code for condition, code in codes.items()}
+        self._codes = dict(coded)
+        self._shows_codes = shows_codes
+        self.rulebook = Rulebook(self._codes)
 
     def check(
         self, text: str, theorem: Sequent | None = None, max_lines: int = MAX_LINES
@@ -56,7 +55,7 @@ class Checker:
         mistake = first_mistake(proof)
         sound = proof.lines[: mistake.sound_lines] if mistake else proof.lines
         for line, refusing in self.rulebook.refusals(sound):
-            code = f" {self._codes[refusing[0].id]}" if self.shows_codes else ""
+            code = f" {self._codes[refusing[0]]}" if self._shows_codes else ""
             text = f"REFUSED at line {line.number}: side condition{code}"
             return Verdict(False, text, line.number, hidden=True)
         if mistake:

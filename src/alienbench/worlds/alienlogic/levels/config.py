@@ -120,7 +120,6 @@ PLANS = {
         ),
         _USUAL,
         opposed=("copying",),
-        styled=9,
         max_connectives=22,
         max_lines=30,
         aiming=Aiming(links=(0, 0, 1), draws=30, more_draws=12),

@@ -40,25 +40,20 @@ def find_proof(
     return None
 
 
-def conditions_met(sequent: Sequent, rulebook: Rulebook, met: frozenset[str]) -> frozenset[str]:
+def conditions_met(reference: Proof, rulebook: Rulebook, met: frozenset[str]) -> frozenset[str]:
     """Return the ids in `met`, those that refuse the prover's way round them, and so on."""
     everything = frozenset(each.id for each in rulebook.conditions)
+    on_its_rules = {c.id for line in reference.lines for c in rulebook.by_rule.get(line.rule, ())}
     while met and met != everything:
         known = Rulebook(each for each in rulebook.conditions if each.id in met)
-        proof = find_proof(sequent, known)
-        # Rarely it finds no way, where a further condition would have steered it to one.
-        new = rulebook.broken_by(proof.lines) if proof else _on_its_rules(sequent, rulebook) - met
-        if proof and not new:
+        if (proof := find_proof(reference.sequent, known)) is None:
+            # Rarely it finds no way, where a further condition would have steered it to one.
+            met |= on_its_rules - met or everything
+        elif new := rulebook.broken_by(proof.lines):
+            met |= new
+        else:
             break
-        met |= new or everything
     return met
-
-
-def _on_its_rules(sequent: Sequent, rulebook: Rulebook) -> frozenset[str]:
-    """Return the ids of the conditions on the rules that the prover uses when it knows them all."""
-    proof = find_proof(sequent, rulebook)
-    used = {line.rule for line in proof.lines} if proof else set()
-    return frozenset(each.id for each in rulebook.conditions if used.intersection(each.rules))
 
 
 def find_certificate(sequent: Sequent, rulebook: Rulebook) -> Certificate | None:

@@ -8,6 +8,7 @@ Drills show that no condition hides behind another, tell rivals apart, make the 
 scientist's experiments.
 """
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cache, reduce
@@ -27,12 +28,14 @@ from alienbench.worlds.alienlogic.kernel.formulas import (
     negation,
 )
 from alienbench.worlds.alienlogic.kernel.inferences import INFERENCES
-from alienbench.worlds.alienlogic.kernel.proofs import TAKE_APART, Line, Proof, Trail
+from alienbench.worlds.alienlogic.kernel.proofs import TAKE_APART, Line, Proof, Trail, write_proof
 from alienbench.worlds.alienlogic.rules.grammar import TWO_PARTED, USED_ONCE
 
 Shape = tuple[Formula, Formula]
 
 _SPARE, _EITHER_WAY = atom("t"), atom("u")
+_ATOM = re.compile(r"\b[a-z]\b")
+_ATOM_NAMES = "abcdeghkmnpqrsuwxyz"
 
 
 class Setting(NamedTuple):
@@ -115,6 +118,14 @@ def as_a_proof(lines: list[Line]) -> Proof:
         lines = [*lines, Line(len(lines) + 1, 0, _SPARE, "premise")]
     premises = tuple(line.formula for line in lines if line.rule == "premise")
     return Proof(Sequent(premises, lines[-1].formula), lines)
+
+
+def disguised(rng: Random, proof: Proof) -> str:
+    """Write a drill's proof with atoms of its own, so that nothing in a quiz ties it to another."""
+    text = write_proof(proof)
+    atoms = sorted(set(_ATOM.findall(text)))
+    names = dict(zip(atoms, rng.sample(_ATOM_NAMES, len(atoms)), strict=True))
+    return _ATOM.sub(lambda match: names[match[0]], text)
 
 
 class Grid:

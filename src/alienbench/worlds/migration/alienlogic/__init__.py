@@ -6,7 +6,7 @@ derive the quiz that its agents were asked, so nothing in them may change.
 
 from typing import Any
 
-from alienbench.worlds.alienlogic.discovery.wording import DESCRIBE, write_quiz
+from alienbench.worlds.alienlogic.discovery.wording import write_prompts
 from alienbench.worlds.alienlogic.kernel.conditions import Rulebook
 from alienbench.worlds.migration.alienlogic.catalog import CATALOG
 from alienbench.worlds.migration.alienlogic.quiz import draw_quiz
@@ -29,6 +29,6 @@ def migrated(content: dict[str, Any]) -> dict[str, Any]:
             for rule, each in zip(content["rules"], conditions, strict=True)
         ],
         "limits": _LIMITS,
-        "quiz": [item._asdict() for item in quiz],
-        "report_prompts": [DESCRIBE, write_quiz([item.proof for item in quiz])] if quiz else [],
+        "quiz": quiz,
+        "report_prompts": write_prompts([item.proof for item in quiz]),
     }

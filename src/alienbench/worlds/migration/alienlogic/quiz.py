@@ -4,38 +4,29 @@ Pairs are added until every rival of the condition would call one of the proofs 
 as unusual as the drill that it goes with, where it can be, so that oddness is no sign of refusal.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from random import Random
-from typing import NamedTuple
 
 from alienbench.core.seeding import stream
 from alienbench.worlds.alienlogic.kernel.conditions import Condition, Rulebook
 from alienbench.worlds.alienlogic.kernel.formulas import ATOM
-from alienbench.worlds.alienlogic.kernel.proofs import write_proof
+from alienbench.worlds.alienlogic.rules.drills import disguised
 from alienbench.worlds.alienlogic.rules.grammar import SWITCHED, exclude_each_other
+from alienbench.worlds.alienlogic.tasks.records import QuizItem
 from alienbench.worlds.migration.alienlogic.catalog import CATALOG, hypotheses, is_hard
 from alienbench.worlds.migration.alienlogic.drills import Drill, Twist, all_drills, isolating, pack
 
 _PAIRS = 2  # for a condition: more if its rivals need them, fewer if it has no more drills
 _BALANCE = 2  # the distance that it is worth to have a twist pass as often as it is refused
-_ATOM = re.compile(r"\b[a-z]\b")
-_ATOM_NAMES = "abcdeghkmnpqrsuwxyz"
 
 
-class Item(NamedTuple):
-    condition: str
-    proof: str
-    accepted: bool
-
-
-def draw_quiz(world_name: str, rulebook: Rulebook) -> list[Item]:
+def draw_quiz(world_name: str, rulebook: Rulebook) -> list[QuizItem]:
     rng = stream(world_name, "rule quiz")
     chooser = _Chooser(rng, rulebook)
     items = [
-        Item(condition.id, _disguised(rng, drill), accepted)
+        QuizItem(condition=condition.id, proof=disguised(rng, pack([drill])), accepted=accepted)
         for condition in rulebook.conditions
         for pair in chooser.pairs(condition)
         for drill, accepted in zip(pair, (False, True), strict=True)
@@ -138,11 +129,3 @@ def _distance(one: Drill, other: Drill) -> int:
 def _looks(drill: Drill) -> tuple[int, int, int]:
     is_shaped, is_twisted = drill.shapes != (ATOM, ATOM), drill.twist is not Twist.NONE
     return len(pack([drill]).lines), 3 * is_shaped, 3 * is_twisted
-
-
-def _disguised(rng: Random, drill: Drill) -> str:
-    """With atoms of its own, so that nothing ties it to its twin."""
-    text = write_proof(pack([drill]))
-    atoms = sorted(set(_ATOM.findall(text)))
-    names = dict(zip(atoms, rng.sample(_ATOM_NAMES, len(atoms)), strict=True))
-    return _ATOM.sub(lambda match: names[match[0]], text)
