@@ -28,8 +28,8 @@ def serving(respond, provider="compatible", name=None, **options):
     name = name or usual_name
     with server_type(respond) as server, pytest.MonkeyPatch.context() as patch:
         if provider == "compatible":
-            patch.setenv("OPENAI_API_KEY", KEY)
-            yield server, ModelOptions(name, server.url, **options)
+            patch.setenv("LOCAL_KEY", KEY)
+            yield server, ModelOptions(name, server.url, **{"api_key_env": "LOCAL_KEY"} | options)
         else:
             vendor = VENDORS[name.partition(":")[0]]
             patch.setenv(vendor.url_variable, server.url)

@@ -147,7 +147,7 @@ def _by_statement(trajectory: Trajectory) -> tuple[Share | None, Share | None]:
 
 
 def _tally_of(trajectory: Trajectory) -> Tally:
-    header, usages = trajectory.header, trajectory.usages
+    header, usages = trajectory.header, trajectory.bill.usages
     counts = sum(map(trajectory.counts, header.milestones), Counter[Outcome | None]())
     reports = header.milestones if header.has_rule_reports else ()
     prices = [usage.cost for usage in usages if usage.cost is not None]

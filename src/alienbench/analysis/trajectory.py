@@ -9,10 +9,11 @@ from statistics import stdev
 from alienbench.core.errors import InputError
 from alienbench.core.world import Frozen, Outcome, Task, World
 from alienbench.protocol.events import Answer, Event, Fault, Milestone, Question, Report, Script
-from alienbench.protocol.messages import Prompt, Stop, ToolResult, Turn, Usage
+from alienbench.protocol.messages import Prompt, Stop, ToolResult, Turn
 from alienbench.protocol.settings import Arm
+from alienbench.runs.billing import Bill
 from alienbench.runs.folder import RunFolder
-from alienbench.runs.journal import JOURNAL, Header, Journal, usage_of
+from alienbench.runs.journal import JOURNAL, Header, Journal
 
 
 class Share(Frozen):
@@ -50,7 +51,7 @@ class Trajectory:
     probes: int = 0
     probes_ran: int = 0
     units: int = 0
-    usages: list[Usage] = field(default_factory=list)
+    bill: Bill = field(default_factory=Bill)
     faults: int = 0
     flags: set[str] = field(default_factory=set)
     _round: int = 0
@@ -107,8 +108,7 @@ class Trajectory:
         return self.outcomes[question.milestone][question.task][question.index] is not None
 
     def record(self, event: Event) -> None:
-        if usage := usage_of(event):
-            self.usages.append(usage)
+        self.bill.add(event)
         match event:
             case Answer(question=question):
                 self.outcomes[question.milestone][question.task or ""][question.index] = (

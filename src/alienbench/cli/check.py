@@ -5,12 +5,7 @@ from typing import Annotated
 
 import typer
 
-from alienbench.agents.model.options import (
-    DEFAULT_KEY_VARIABLE,
-    DEFAULT_MAX_TOKENS,
-    ModelOptions,
-    ToolMode,
-)
+from alienbench.agents.model.options import ModelOptions, ToolMode
 from alienbench.cli import model_options as model_option
 from alienbench.cli.terminal import note, say
 
@@ -18,8 +13,8 @@ from alienbench.cli.terminal import note, say
 def check(
     model: Annotated[str, typer.Option(help="provider:name, or a name at --base-url.")],
     base_url: model_option.BaseUrl = None,
-    api_key_env: model_option.ApiKeyEnv = DEFAULT_KEY_VARIABLE,
-    max_tokens: model_option.MaxTokens = DEFAULT_MAX_TOKENS,
+    api_key_env: model_option.ApiKeyEnv = None,
+    max_tokens: model_option.MaxTokens = None,
     temperature: model_option.Temperature = None,
     effort: model_option.Effort = None,
     deadline: model_option.Deadline = None,

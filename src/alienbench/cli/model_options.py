@@ -11,13 +11,20 @@ BaseUrl = Annotated[
     typer.Option(help="An OpenAI-compatible chat endpoint, such as http://localhost:8000/v1."),
 ]
 ApiKeyEnv = Annotated[
-    str,
+    str | None,
     typer.Option(
-        help="The environment variable with the key for --base-url, if it needs one. "
-        "Any other than the default is used for a provider too."
+        help="The environment variable with the key. By default a provider gets its own, "
+        "and a server at --base-url none."
     ),
 ]
-MaxTokens = Annotated[int, typer.Option(min=1, help="The cap on one reply, reasoning included.")]
+MaxTokens = Annotated[
+    int | None,
+    typer.Option(
+        min=1,
+        help="The cap on one reply, reasoning included. "
+        "[default: what the model allows, up to 65,536]",
+    ),
+]
 Temperature = Annotated[float | None, typer.Option(min=0, help="By default, the provider's.")]
 Effort = Annotated[
     str | None,

@@ -6,12 +6,8 @@ from typing import Annotated, Literal
 import typer
 
 from alienbench.agents.builtin import agent_named
-from alienbench.agents.model.options import (
-    DEFAULT_KEY_VARIABLE,
-    DEFAULT_MAX_TOKENS,
-    ModelOptions,
-    ToolMode,
-)
+from alienbench.agents.model.endpoint import options_for_each
+from alienbench.agents.model.options import ModelOptions, ToolMode
 from alienbench.cli import model_options as model_option
 from alienbench.cli.executor_options import Jobs, Scheduler
 from alienbench.cli.live import showing
@@ -103,8 +99,8 @@ def run(
     retries: Annotated[int, _count("For a call that the provider fails.", 0)] = Limits.retries,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
-    api_key_env: model_option.ApiKeyEnv = DEFAULT_KEY_VARIABLE,
-    max_tokens: model_option.MaxTokens = DEFAULT_MAX_TOKENS,
+    api_key_env: model_option.ApiKeyEnv = None,
+    max_tokens: model_option.MaxTokens = None,
     temperature: model_option.Temperature = None,
     effort: model_option.Effort = None,
     deadline: model_option.Deadline = None,
@@ -115,12 +111,12 @@ def run(
     if base_url and not model:
         raise InputError("--base-url needs --model, with the server's name for the model")
     contestants = [agent_named(name) for name in agent or (() if model else defaults.AGENTS)]
-    for name in model or []:
+    given = ModelOptions(
+        "", base_url, api_key_env, max_tokens, temperature, effort, deadline, tools, price
+    )
+    for options in options_for_each(model or [], given) if model else ():
         from alienbench.agents.model.contestant import model_contestant
 
-        options = ModelOptions(
-            name, base_url, api_key_env, max_tokens, temperature, effort, deadline, tools, price
-        )
         needs_key = not dry_run and scheduler is None  # a cluster's workers have their own
         contestants.append(
             model_contestant(options, needs_price=max_cost is not None, needs_key=needs_key)

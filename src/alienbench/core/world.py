@@ -60,6 +60,7 @@ class Outcome(StrEnum):
     REFUSED = "refused"
     OUT_OF_TIME = "out_of_time"
     CONTEXT_OVERFLOW = "context_overflow"
+    ONLY_REASONING = "only_reasoning"
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, NonNegativeInt
 
 from alienbench.core.world import Frozen, Outcome
 from alienbench.protocol.messages import Message, Prompt, Stop, ToolResult, Turn, Usage
@@ -62,14 +62,22 @@ class Report(Reply):
 
 
 class Fault(Frozen):
-    """An attempt at a call that the provider failed. It is never scored."""
+    """A call that gave no turn, such as an attempt that the provider failed. It is never scored."""
 
     type: Literal["fault"] = "fault"
     question: Question | None = None  # None while exploring
     cause: str
+    usage: Usage | None = None  # if it was billed all the same
+
+
+class Prices(Frozen):
+    """Dollars for earlier calls that had no price, by their place among the journal's calls."""
+
+    type: Literal["prices"] = "prices"
+    costs: dict[NonNegativeInt, float]
 
 
 Event = Annotated[
-    Script | Prompt | Turn | ToolResult | Milestone | Draft | Answer | Report | Fault,
+    Script | Prompt | Turn | ToolResult | Milestone | Draft | Answer | Report | Fault | Prices,
     Field(discriminator="type"),
 ]

@@ -17,6 +17,7 @@ class Stop(StrEnum):
     REFUSED = "refused"
     OUT_OF_TIME = "out_of_time"
     CONTEXT_OVERFLOW = "context_overflow"
+    ONLY_REASONING = "only_reasoning"  # in an exam, the server filed the whole reply as reasoning
 
 
 class Usage(Frozen):
@@ -27,6 +28,7 @@ class Usage(Frozen):
     cache_write_tokens: int = 0
     output_tokens: int = 0
     cost: float | None = None  # US dollars; None where the price is not known
+    max_tokens: int | None = None  # the cap that was sent
 
 
 class Prompt(Frozen):

@@ -148,7 +148,7 @@ def _questions(planned: Planned, syllabus: Syllabus) -> Iterator[tuple[Question,
 
 def _calls(left: _Left, habits: _Habits) -> Iterator[Usage]:
     header = left.planned.header
-    cap = header.agent_settings.get("max_tokens", habits.exam_reply_tokens)
+    cap = header.agent_settings.get("max_tokens") or habits.exam_reply_tokens
     reply, answer = min(habits.exploring_reply_tokens, cap), min(habits.exam_reply_tokens, cap)
     told = prompts.rules(left.planned.world) if header.arm.is_told_rules else ""
     size, cached = len(header.briefing + told + prompts.EXAM) // habits.characters_a_token, 0

@@ -14,11 +14,11 @@ from alienbench.core.errors import first_problem
 from alienbench.core.files import write_text
 from alienbench.core.formats import Format
 from alienbench.core.world import Frozen
-from alienbench.protocol.events import Draft, Event, Milestone, Reply
+from alienbench.protocol.events import Draft, Event, Fault, Milestone, Reply
 from alienbench.protocol.messages import Turn, Usage
 from alienbench.protocol.settings import Arm, Settings
 
-JOURNAL = Format("journal", 1)
+JOURNAL = Format("journal", 2)
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 
 
@@ -124,4 +124,4 @@ def usage_of(event: Event) -> Usage | None:
     """The paid call that an event records, if it does. Each call is in exactly one event."""
     if isinstance(event, Draft):
         return event.turn.usage
-    return event.usage if isinstance(event, Turn | Reply) else None
+    return event.usage if isinstance(event, Turn | Reply | Fault) else None

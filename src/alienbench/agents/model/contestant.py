@@ -1,10 +1,11 @@
 """The way in to this package. The model library is imported only once a model is asked for."""
 
+from dataclasses import replace
 from functools import partial
 
 from alienbench.agents.agent import Contestant
 from alienbench.agents.model.endpoint import endpoint_for
-from alienbench.agents.model.options import ModelOptions
+from alienbench.agents.model.options import DEFAULT_MAX_TOKENS, ModelOptions
 from alienbench.core.errors import InputError
 from alienbench.core.extras import needs_extra
 from alienbench.protocol.messages import Usage
@@ -20,7 +21,8 @@ def model_contestant(
         from alienbench.agents.model.prices import price_for
 
         price = price_for(options.price, endpoint)
-        agent = ModelAgent(endpoint, options, price, needs_price)
+        capped = replace(options, max_tokens=options.max_tokens or DEFAULT_MAX_TOKENS)
+        agent = ModelAgent(endpoint, capped, price, needs_price)
     except ImportError:
         raise InputError(needs_extra("a language model", "models")) from None
     except InputError:
@@ -36,6 +38,5 @@ def model_contestant(
     if needs_key and endpoint.missing_key:
         raise InputError(endpoint.missing_key)
     remake = partial(model_contestant, options, needs_price=needs_price, needs_key=True)
-    return Contestant(
-        options.name, lambda world: agent, options.settings, agent.close, price, remake
-    )
+    settings = options.settings | ({"server": endpoint.server} if endpoint.server else {})
+    return Contestant(options.name, lambda world: agent, settings, agent.close, price, remake)

@@ -4,11 +4,12 @@ import math
 import os
 import re
 from base64 import b64encode
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from ipaddress import ip_address
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
-from alienbench.agents.model.options import DEFAULT_KEY_VARIABLE, ModelOptions
+from alienbench.agents.model.options import ModelOptions
 from alienbench.agents.model.redaction import Redactor
 from alienbench.agents.model.vendors import COMPATIBLE, VENDORS, Vendor
 from alienbench.core.errors import InputError, unknown
@@ -27,12 +28,34 @@ class Endpoint:
     redactor: Redactor = field(repr=False)
 
     @property
+    def server(self) -> str | None:
+        """Return the address, unless it is the provider's usual one."""
+        return None if self.url == self.vendor.url else self.url
+
+    @property
     def is_loopback(self) -> bool:
         host = urlsplit(self.url).hostname or ""
         try:
             return ip_address(host).is_loopback
         except ValueError:
             return host == "localhost"
+
+
+def options_for_each(names: Sequence[str], given: ModelOptions) -> list[ModelOptions]:
+    """Share one command's options among its models.
+
+    --base-url, with its key and its price, is for the names that have no provider.
+    """
+    hosted = {name for name in names if name.partition(":")[0] in VENDORS and ":" in name}
+    if given.base_url is None or len(set(names)) == 1:
+        return [replace(given, name=name) for name in names]
+    if hosted == set(names):
+        raise InputError(
+            "every --model names a provider, so it is not clear which one --base-url is for: "
+            "run that one by itself"
+        )
+    elsewhere = replace(given, base_url=None, api_key_env=None, price=None)
+    return [replace(elsewhere if name in hosted else given, name=name) for name in names]
 
 
 def endpoint_for(options: ModelOptions) -> Endpoint:
@@ -80,7 +103,7 @@ def _vendor_and_model(options: ModelOptions) -> tuple[Vendor, str]:
 
 
 def _check_settings(options: ModelOptions, vendor: Vendor) -> None:
-    if options.max_tokens < 1:
+    if options.max_tokens is not None and options.max_tokens < 1:
         raise InputError(f"--max-tokens must be at least 1, not {options.max_tokens}")
     if options.temperature is not None and not 0 <= options.temperature < math.inf:
         raise InputError(f"--temperature must be 0 or more, not {options.temperature}")
@@ -89,7 +112,7 @@ def _check_settings(options: ModelOptions, vendor: Vendor) -> None:
             f"--deadline takes seconds, above 0 and up to a week, not {options.deadline}"
         )
     if options.thinking_budget is not None and vendor.takes_thinking_budget:
-        if options.thinking_budget >= options.max_tokens:
+        if options.max_tokens and options.thinking_budget >= options.max_tokens:
             raise InputError(
                 f"--effort {options.effort} leaves no room for an answer "
                 f"within --max-tokens {options.max_tokens}"
@@ -121,16 +144,15 @@ def _parse_url(text: str, source: str) -> SplitResult:
 def _find_key(options: ModelOptions, vendor: Vendor) -> tuple[str | None, str | None]:
     """The key, or else the line that asks for it. A server at --base-url may need none."""
     named = options.api_key_env
-    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", named):
+    if named is not None and not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", named):
         raise InputError("--api-key-env takes the name of an environment variable, not a key")
-    is_chosen = named != DEFAULT_KEY_VARIABLE
-    variables = (named,) if is_chosen or vendor is COMPATIBLE else vendor.key_variables
+    variables = (named,) if named else vendor.key_variables
     for variable in variables:
         if key := os.environ.get(variable, "").strip():
             if key.isascii() and key.isprintable():
                 return key, None
             return None, f"{variable} holds characters that no key has: set it again"
-    if vendor is COMPATIBLE and not is_chosen:
+    if not variables:
         return None, None
     # A name in mixed case may be a key that was pasted in the wrong place.
     shown = variables[0] if variables[0].isupper() else "the variable that --api-key-env names"

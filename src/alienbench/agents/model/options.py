@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 DEFAULT_MAX_TOKENS = 16_384
-DEFAULT_KEY_VARIABLE = "OPENAI_API_KEY"
 
 
 class ToolMode(StrEnum):
@@ -18,8 +17,8 @@ class ToolMode(StrEnum):
 class ModelOptions:
     name: str  # provider:name, or with `base_url` the server's own name for the model
     base_url: str | None = field(default=None, repr=False)  # it may hold a password
-    api_key_env: str = DEFAULT_KEY_VARIABLE
-    max_tokens: int = DEFAULT_MAX_TOKENS
+    api_key_env: str | None = None
+    max_tokens: int | None = None  # None: what the model allows, up to a ceiling
     temperature: float | None = None
     effort: str | None = None
     deadline: float | None = None
@@ -33,7 +32,7 @@ class ModelOptions:
 
     @property
     def settings(self) -> dict[str, str | float | None]:
-        """All that can change a score. A server's address and a price cannot."""
+        """All that can change a score, but for the server's address."""
         return {
             "effort": self.effort,
             "temperature": self.temperature,
