@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 # The frameworks that the tests use would take pip several minutes.
 UV := $(BIN)/uv --quiet
-EXTRAS := models,mcp,gymnasium,inspect,dask,dev
+EXTRAS := models,bedrock,mcp,gymnasium,inspect,dask,dev
 # uv compiles nothing, so without bytecode each process of a test would compile its imports anew.
 unexport PYTHONDONTWRITEBYTECODE
 

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import subprocess
 import sys
 from functools import cache, partial
@@ -14,15 +13,25 @@ from threading import Barrier
 import inspect_ai
 import pytest
 import scripted_model
+from adapters.inspect_support import (  # noqa: F401
+    DEMO,
+    SMALL,
+    AnthropicWithStrings,
+    ResponsesWithStrings,
+    evaluate,
+    metrics,
+    only_here,
+    world_file,
+)
 from inspect_ai.dataset import Sample
 from inspect_ai.model import CachePolicy, get_model
 from inspect_ai.solver import generate, use_tools
 from inspect_ai.tool import think
 from loopback import Call, ChatServer, HttpError, Reply, is_exam, last_text
-from loopback.vendors import AnthropicServer, GoogleServer, ResponsesServer, signature
-from support import alienbench, refuse_other_hosts, summary_of, world_named
+from loopback.vendors import GoogleServer, signature
+from support import alienbench, summary_of, world_named
 
-from alienbench import InputError, save_world
+from alienbench import InputError
 from alienbench.adapters.inspect import aliencode, alienlogic
 from alienbench.adapters.inspect.samples import world_of
 from alienbench.protocol.prompts import EXAM
@@ -31,44 +40,8 @@ from alienbench.worlds.kinds import kind_named
 
 pytestmark = pytest.mark.usefixtures("quick_runs")
 
-DEMO = "aliencode:demo"
-SMALL = {"rounds": 1, "probes": 2, "answers": 1, "tasks": 4}
 PROBE = Call("run_aliencode", {"code": "EMIT(1)"})
-_FILE_NUMBERS = count()
 knows_half = partial(scripted_model.knows_half, world=DEMO)
-
-
-@pytest.fixture(autouse=True)
-def only_here(monkeypatch, tmp_path):
-    """No setting or folder of the user's counts, and no other host is even looked up."""
-    for name in list(os.environ):
-        is_setting = name.startswith(("INSPECT_", "OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_"))
-        if is_setting or name.lower().endswith("_proxy"):
-            monkeypatch.delenv(name)
-    for name in ("XDG_DATA_HOME", "XDG_CACHE_HOME", "INSPECT_CACHE_DIR"):
-        monkeypatch.setenv(name, str(tmp_path / "home"))
-    for provider in ("MOCK", "OPENAI", "ANTHROPIC", "GOOGLE"):
-        monkeypatch.setenv(f"{provider}_API_KEY", "none")
-    monkeypatch.chdir(tmp_path)
-    refuse_other_hosts(monkeypatch)
-
-
-def world_file(name=DEMO, called=None, **changes):
-    """Reading a world is much quicker than building it."""
-    world = world_named(name).model_copy(update={"name": called or name, **changes})
-    save_world(world, path := f"world{next(_FILE_NUMBERS)}.json")
-    return path
-
-
-def evaluate(server, settings=SMALL, kind="aliencode", model="openai-api/mock/m", **options):
-    (log,) = inspect_ai.eval(
-        f"alienbench/{kind}",
-        model=model,
-        model_base_url=server.url,
-        task_args={"worlds": world_file(f"{kind}:demo"), **settings},
-        **{"epochs": 1, "max_retries": 0, "display": "none", "ctl_server": False} | options,
-    )
-    return log
 
 
 def run(server, world, settings):
@@ -76,11 +49,6 @@ def run(server, world, settings):
     model = ["--model", "m", "--base-url", server.url, "--trajectories", 1, "--no-rule-reports"]
     result = alienbench("run", "--world", world, "--out", "run", *model, *options)
     assert result.returncode == 0, result.stderr
-
-
-def metrics(log, scorer="milestones"):
-    (scores,) = (score for score in log.results.scores if score.name == scorer)
-    return {name: metric.value for name, metric in scores.metrics.items()}
 
 
 def curve(log):
@@ -205,7 +173,7 @@ def test_the_command_works_from_any_folder(tmp_path):
     assert log.samples[0].scores["milestones"].value.keys() == {"end", "M0", "M2"}
     assert 0 < metrics(log)["mean"] < 100
     assert math.isnan(metrics(log)["stderr"])
-    assert {request.body["max_tokens"] for request in server.requests} == {16384}
+    assert {request.body["max_tokens"] for request in server.requests} == {65_536}
 
 
 def test_one_copy_goes_first_and_then_the_rest_together():
@@ -236,23 +204,6 @@ def test_the_tool_is_kept_in_our_copies_alone_and_can_be_dropped():
     assert [request.body.get("tool_choice") for request in server.requests] == ["none", None, None]
 
 
-class AnthropicWithStrings(AnthropicServer):
-    """Like the real one, it takes a string for a block of text."""
-
-    def objection(self, request, body):
-        for message in body["messages"]:
-            if isinstance(message["content"], str):
-                message["content"] = [{"type": "text", "text": message["content"]}]
-        return super().objection(request, body)
-
-
-class ResponsesWithStrings(ResponsesServer):
-    """Inspect first sends a bare string, and sends reasoning back without its summary."""
-
-    def objection(self, request, body):
-        return None
-
-
 @pytest.mark.parametrize(
     ("server_type", "model", "closed_book"),
     ids=["anthropic", "openai", "google"],
@@ -270,9 +221,8 @@ def test_signed_reasoning_comes_back_in_every_copy(server_type, model, closed_bo
             return Reply("Noted.", reasoning="Summing up.")
         return Reply("Let me see.", [PROBE], reasoning="Planning.")
 
-    streaming = {"streaming": False}
     with server_type(explorer) as server:  # it refuses reasoning that was altered
-        log = evaluate(server, SMALL | {"milestones": 1}, model=model, model_args=streaming)
+        log = evaluate(server, SMALL | {"milestones": 1}, model=model)
     assert log.status == "success", log.samples[0].error
     copies = [json.dumps(r.body) for r in server.requests if EXAM in str(r.body)]
     assert len(copies) == 4
@@ -327,8 +277,8 @@ def test_an_answer_that_ends_early_has_its_own_outcome():
         Reply("", output_tokens=50),
         Reply(right, finish="content_filter"),
         HttpError(400, "No.", code="content_filter"),
-        HttpError(400, "Too long.", code="context_length_exceeded"),
-        HttpError(400, "request (9000 tokens) exceeds the available context size (8192 tokens)"),
+        HttpError(400, "The prompt has 9000 tokens.", code="context_length_exceeded"),
+        HttpError(400, "request (9000 tokens) exceeds the available context size"),
         Reply(right, finish="abort"),  # a fault, so it is asked again
         Reply(right),
     ]

@@ -3,12 +3,12 @@
 import json
 
 from alienbench.protocol.prompts import EXAM
-from loopback.server import Reply, Request, Server
+from loopback.server import Reply, Request, Server, pieces
 
 
 def text_of(message: dict) -> str:
     content = message.get("content") or ""
-    return content if isinstance(content, str) else "\n\n".join(c["text"] for c in content)
+    return content if isinstance(content, str) else "\n\n".join(c.get("text", ".") for c in content)
 
 
 def last_text(body: dict) -> str:
@@ -54,6 +54,34 @@ class ChatServer(Server):
                 "prompt_tokens_details": {"cached_tokens": reply.cached_tokens},
             },
         }
+
+    def events(self, document: dict, body: dict) -> list:
+        (choice,) = document["choices"]
+        message = choice["message"]
+        deltas = [{"role": "assistant"}]
+        for name in ("reasoning_content", "reasoning"):
+            deltas += [{name: piece} for piece in pieces(message.get(name, ""))]
+        for detail in message.get("reasoning_details", []):
+            unsigned = {name: detail[name] for name in ("type", "format", "index")}
+            parts = [
+                *({"text": p} for p in pieces(detail["text"])),
+                {"signature": detail["signature"]},
+            ]
+            deltas += [{"reasoning_details": [unsigned | part]} for part in parts]
+        deltas += [{"content": piece} for piece in pieces(message["content"] or "")]
+        for index, call in enumerate(message.get("tool_calls", [])):
+            function = call["function"]
+            parts = [call | {"function": function | {"arguments": ""}}]
+            parts += [{"function": {"arguments": piece}} for piece in pieces(function["arguments"])]
+            deltas += [{"tool_calls": [part | {"index": index}]} for part in parts]
+        ending = {name: value for name, value in choice.items() if name != "message"}
+        choices = [{"index": 0, "delta": delta, "finish_reason": None} for delta in deltas]
+        top = {name: value for name, value in document.items() if name != "usage"}
+        top["object"] = "chat.completion.chunk"
+        chunks = [top | {"choices": [each]} for each in [*choices, ending | {"delta": {}}]]
+        if body.get("stream_options", {}).get("include_usage"):
+            chunks.append(top | {"choices": [], "usage": document["usage"]})
+        return [*chunks, "[DONE]"]
 
     def reasoning_fields(self, reasoning: str) -> dict:
         return {"reasoning_content": reasoning}

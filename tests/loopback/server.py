@@ -11,6 +11,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from typing import Any
 
+SSE = {"content-type": "text/event-stream"}
+
 
 @dataclass(frozen=True)
 class Call:
@@ -28,6 +30,8 @@ class Reply:
     input_tokens: int | None = None  # None: a quarter of the request's bytes
     cached_tokens: int = 0
     output_tokens: int = 10
+    events_sent: int | None = None  # of a stream that breaks off: a slice's end
+    streams: bool = True  # False: sent whole, whatever was asked for
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,11 @@ class Request:
         return json.loads(self.raw)
 
 
+def pieces(text: str) -> list[str]:
+    """A text as a stream sends it."""
+    return list(filter(None, [text[: len(text) // 2], text[len(text) // 2 :]]))
+
+
 class Server:
     """`respond` is called from many threads. If it raises, so does leaving the `with`."""
 
@@ -88,6 +97,25 @@ class Server:
 
     def encode(self, reply: Reply, body: dict, input_tokens: int) -> dict:
         raise NotImplementedError
+
+    def wants_stream(self, request: Request) -> bool:
+        return bool(request.body.get("stream"))
+
+    def events(self, document: dict, body: dict) -> list:
+        """The stream that spells a reply."""
+        raise NotImplementedError
+
+    def stream_of(self, events: list) -> Raw:
+        def framed(event) -> str:
+            if isinstance(event, str):
+                return f"data: {event}\n\n"
+            name = f"event: {event['type']}\n" if "type" in event else ""
+            return f"{name}data: {json.dumps(event)}\n\n"
+
+        return Raw("".join(map(framed, events)).encode(), headers=SSE)
+
+    def error_reply(self, error: HttpError) -> Raw:
+        return Raw(self.encode_error(error), error.status, error.headers)
 
     def encode_error(self, error: HttpError) -> dict:
         return {"error": {"message": error.message, "type": "error", "code": error.code}}
@@ -135,9 +163,12 @@ class Server:
         match outcome := HttpError(400, objection) if objection else self.respond(body):
             case Reply(input_tokens=tokens):
                 tokens = len(request.raw) // 4 if tokens is None else tokens
-                return Raw(self.encode(outcome, body, tokens))
+                document = self.encode(outcome, body, tokens)
+                if not (outcome.streams and self.wants_stream(request)):
+                    return Raw(document)
+                return self.stream_of(self.events(document, body)[: outcome.events_sent])
             case HttpError():
-                return Raw(self.encode_error(outcome), outcome.status, outcome.headers)
+                return self.error_reply(outcome)
             case Drop():
                 self._stopping.wait(outcome.seconds)
         return outcome

@@ -8,7 +8,7 @@ import hashlib
 import json
 
 from loopback.chat import ChatServer, as_json_text
-from loopback.server import HttpError, Reply, Request, Server
+from loopback.server import HttpError, Reply, Request, Server, pieces
 
 
 def signature(reasoning: str) -> str:
@@ -94,8 +94,42 @@ class ResponsesServer(Server):
             },
         }
 
+    def events(self, document: dict, body: dict) -> list:
+        begun = document | {"status": "in_progress", "output": [], "usage": None}
+        events = [("created", {"response": begun | {"incomplete_details": None}})]
+        for index, item in enumerate(document["output"]):
+            place = {"output_index": index, "item_id": item["id"]}
+            if item["type"] == "reasoning":
+                empty, place = {"summary": []}, place | {"summary_index": 0}
+                (part,) = item["summary"]
+                inner = [
+                    ("reasoning_summary_part.added", {"part": part | {"text": ""}}),
+                    ("reasoning_summary_text.delta", {"delta": part["text"]}),
+                ]
+            elif item["type"] == "message":
+                empty, place = {"content": []}, place | {"content_index": 0}
+                (part,) = item["content"]
+                inner = [
+                    ("content_part.added", {"part": part | {"text": ""}}),
+                    *(
+                        ("output_text.delta", {"delta": p, "logprobs": []})
+                        for p in pieces(part["text"])
+                    ),
+                ]
+            else:
+                empty, name = {"arguments": ""}, "function_call_arguments.delta"
+                inner = [(name, {"delta": piece}) for piece in pieces(item["arguments"])]
+            events.append(("output_item.added", {"output_index": index, "item": item | empty}))
+            events += [(name, place | fields) for name, fields in inner]
+            events.append(("output_item.done", {"output_index": index, "item": item}))
+        events.append((document["status"], {"response": document}))
+        return [
+            {"type": f"response.{name}", "sequence_number": number} | fields
+            for number, (name, fields) in enumerate(events)
+        ]
+
     def objection(self, request: Request, body: dict) -> str | None:
-        if request.path != "/v1/responses":
+        if not request.path.endswith("/v1/responses"):
             return f"nothing is served at {request.path}"
         if body.get("previous_response_id") or body.get("conversation"):
             return "this server keeps nothing"
@@ -135,7 +169,7 @@ class AnthropicServer(Server):
             "id": self.new_id("msg_"),
             "type": "message",
             "role": "assistant",
-            "model": body["model"],
+            "model": body.get("model", "claude"),
             "content": content,
             "stop_reason": reply.finish or ("tool_use" if reply.calls else "end_turn"),
             "stop_sequence": None,
@@ -147,11 +181,42 @@ class AnthropicServer(Server):
             },
         }
 
+    def events(self, document: dict, body: dict) -> list:
+        usage = document["usage"]
+        begun = {"content": [], "stop_reason": None, "usage": usage | {"output_tokens": 1}}
+        events = [{"type": "message_start", "message": document | begun}, {"type": "ping"}]
+        for index, block in enumerate(document["content"]):
+            if block["type"] == "tool_use":
+                empty = {"input": {}}
+                parts = [("input_json", "partial_json", json.dumps(block["input"]))]
+            else:
+                empty = {name: "" for name in block if name != "type"}
+                parts = [(name, name, block[name]) for name in empty]
+            events.append(
+                {"type": "content_block_start", "index": index, "content_block": block | empty}
+            )
+            events += [
+                {
+                    "type": "content_block_delta",
+                    "index": index,
+                    "delta": {"type": f"{kind}_delta", name: piece},
+                }
+                for kind, name, text in parts
+                for piece in ([text] if kind == "signature" else pieces(text))
+            ]
+            events.append({"type": "content_block_stop", "index": index})
+        delta = {"stop_reason": document["stop_reason"], "stop_sequence": None}
+        ending = {"delta": delta, "usage": {"output_tokens": usage["output_tokens"]}}
+        return [*events, {"type": "message_delta"} | ending, {"type": "message_stop"}]
+
+    def is_served(self, request: Request) -> bool:
+        return request.path.partition("?")[0] == "/v1/messages"
+
     def encode_error(self, error: HttpError) -> dict:
         return {"type": "error", "error": {"type": error.code or "error", "message": error.message}}
 
     def objection(self, request: Request, body: dict) -> str | None:
-        if request.path.partition("?")[0] != "/v1/messages":
+        if not self.is_served(request):
             return f"nothing is served at {request.path}"
         if json.dumps(body).count('"cache_control"') > 4:
             return "a maximum of 4 blocks with cache_control may be provided"
@@ -191,11 +256,29 @@ class GoogleServer(Server):
             },
         }
 
+    def wants_stream(self, request: Request) -> bool:
+        return ":streamGenerateContent" in request.path
+
+    def events(self, document: dict, body: dict) -> list:
+        """A chunk for each part. Only the last has a finish reason, and the full counts."""
+        (candidate,) = document["candidates"]
+        *first, last = [[part] for part in candidate["content"]["parts"]] or [[]]
+        read = {"promptTokenCount": document["usageMetadata"]["promptTokenCount"]}
+        chunks = [
+            {"candidates": [{"content": {"role": "model", "parts": parts}}], "usageMetadata": read}
+            for parts in first
+        ]
+        ending = candidate | {"content": {"role": "model", "parts": last}}
+        return [*chunks, document | {"candidates": [ending]}]
+
+    def is_served(self, request: Request) -> bool:
+        return request.path.startswith("/v1beta/models/")
+
     def encode_error(self, error: HttpError) -> dict:
         return {"error": {"code": error.status, "message": error.message, "status": error.code}}
 
     def objection(self, request: Request, body: dict) -> str | None:
-        if not request.path.startswith("/v1beta/models/"):
+        if not self.is_served(request):
             return f"nothing is served at {request.path}"
         awaited = 0
         for content in body["contents"]:

@@ -5,7 +5,7 @@ from support import refuse_other_hosts
 
 from alienbench.agents.model.vendors import VENDORS
 
-_PREFIXES = ("OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "OPENROUTER_")
+_PREFIXES = ("OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "OPENROUTER_", "AZURE_", "AWS_")
 
 
 @pytest.fixture(autouse=True)
@@ -18,4 +18,7 @@ def only_loopback(monkeypatch, request):
             monkeypatch.delenv(name)
     for vendor in VENDORS.values():
         monkeypatch.setenv(vendor.url_variable, "http://never-called.invalid")
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"):
+        monkeypatch.setenv(name, os.devnull)
     refuse_other_hosts(monkeypatch)

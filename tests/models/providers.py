@@ -1,14 +1,18 @@
 """Each provider's name beside the loopback server that speaks for it."""
 
+import json
+import tempfile
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 
 import pytest
-from loopback import ChatServer
+from loopback import ChatServer, clouds
 from loopback.vendors import AnthropicServer, GoogleServer, OpenRouterServer, ResponsesServer
 from models.support import KEY
 
 from alienbench.agents.model.options import ModelOptions
-from alienbench.agents.model.vendors import VENDORS
+from alienbench.agents.model.vendors import CLAUDE_ON_VERTEX, VENDORS
 
 PROVIDERS = {
     "compatible": ("qwen3:8b", ChatServer),
@@ -18,20 +22,59 @@ PROVIDERS = {
     "google": ("google:gemini-3-flash-preview", GoogleServer),
     "openrouter": ("openrouter:anthropic/claude-sonnet-4.6", OpenRouterServer),
 }
+CLOUDS = {
+    "azure": ("azure:my-deployment", clouds.AzureServer),
+    "azure-responses": ("azure-responses:gpt-5.6", clouds.AzureResponsesServer),
+    "bedrock": ("bedrock:us.anthropic.claude-sonnet-4-6", clouds.BedrockServer),
+    "vertex": ("vertex:gemini-3-flash-preview", clouds.VertexServer),
+    "vertex-claude": ("vertex:claude-sonnet-4-6", clouds.ClaudeOnVertexServer),
+}
 every_provider = pytest.mark.parametrize("provider", PROVIDERS)
+every_provider_and_cloud = pytest.mark.parametrize("provider", PROVIDERS | CLOUDS)
 
 
 @contextmanager
 def serving(respond, provider="compatible", name=None, **options):
     """Gives the server, and the options that lead to it."""
-    usual_name, server_type = PROVIDERS[provider]
+    usual_name, server_type = (PROVIDERS | CLOUDS)[provider]
     name = name or usual_name
-    with server_type(respond) as server, pytest.MonkeyPatch.context() as patch:
+    with (
+        server_type(respond) as server,
+        pytest.MonkeyPatch.context() as patch,
+        tempfile.TemporaryDirectory() as folder,
+    ):
         if provider == "compatible":
             patch.setenv("LOCAL_KEY", KEY)
             yield server, ModelOptions(name, server.url, **{"api_key_env": "LOCAL_KEY"} | options)
+            return
+        vendor = CLAUDE_ON_VERTEX if provider == "vertex-claude" else VENDORS[name.split(":")[0]]
+        patch.setenv(vendor.url_variable, server.url)
+        if vendor.cloud == "vertex":
+            patch.setenv("GOOGLE_CLOUD_PROJECT", "my-project")
+            patch.setenv("GOOGLE_APPLICATION_CREDENTIALS", _service_account(folder, server.url))
         else:
-            vendor = VENDORS[name.partition(":")[0]]
-            patch.setenv(vendor.url_variable, server.url)
             patch.setenv(vendor.key_variables[0], KEY)
-            yield server, ModelOptions(name, **options)
+            patch.setenv("AWS_REGION", "us-east-1")
+        yield server, ModelOptions(name, **options)
+
+
+def _service_account(folder, url):
+    account = {
+        "type": "service_account",
+        "client_email": "tester@my-project.invalid",
+        "private_key": _private_key(),
+        "token_uri": f"{url}/token",
+    }
+    path = Path(folder, "account.json")
+    path.write_text(json.dumps(account), encoding="utf-8")
+    return str(path)
+
+
+@cache
+def _private_key():
+    from cryptography.hazmat.primitives import serialization as forms
+    from cryptography.hazmat.primitives.asymmetric import rsa
+
+    key = rsa.generate_private_key(public_exponent=65537, key_size=1024)
+    pem = key.private_bytes(forms.Encoding.PEM, forms.PrivateFormat.PKCS8, forms.NoEncryption())
+    return pem.decode()

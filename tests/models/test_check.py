@@ -12,7 +12,11 @@ from models.support import KEY, PROBE, command, explorer, in_turn
 def check(monkeypatch, capsys):
     def against(model, *more, provider="compatible"):
         with serving(model, provider) as (server, options):
-            where = ["--base-url", options.base_url] if options.base_url else []
+            where = (
+                ["--base-url", options.base_url, "--api-key-env", "LOCAL_KEY"]
+                if options.base_url
+                else []
+            )
             given = ["check", "--model", options.name, *where, *more]
             status, out, _ = command(monkeypatch, capsys, *given)
         return status, out, server
@@ -29,10 +33,13 @@ def in_exams(outcome):
 
 
 @every_provider
-def test_a_sound_provider_passes_in_four_calls(check, provider):
+def test_a_sound_provider_passes_in_four_calls_and_more_for_a_context_that_may_be_cut(
+    check, provider
+):
     status, out, server = check(caching, provider=provider)
 
-    assert (status, server.calls, out.count(" ok ")) == (0, 4, 4)
+    calls = 6 if provider in ("compatible", "chat", "openrouter") else 4
+    assert (status, server.calls, out.count(" ok ")) == (0, calls, 4)
     assert "4,900 of a copy's 5,000" in out and "Ready for a run" in out
 
 

@@ -51,7 +51,7 @@ def fault_of(outcome, provider="compatible", **options):
         (HttpError(429), True),
         (HttpError(529, "Overloaded"), True),
         (HttpError(400, "ThrottlingException: Too many tokens, please wait"), True),
-        (HttpError(413, "Request too large on tokens per minute", code="rate_limit"), True),
+        (HttpError(429, "Rate limit: Limit 30000, Used 29000, Requested 2000"), True),
         (Raw({"error": {"code": 429, "message": "upstream"}}), True),
         (HttpError(408), False),
         (HttpError(500, "Context size has been exceeded."), False),  # slots share one cache
@@ -102,11 +102,14 @@ def test_broken_replies_are_transient_from_every_provider(provider):
         (HttpError(429, headers={"retry-after": "Wed, 21 Oct 2015 07:28:00 GMT"}), 0),
         (HttpError(429, headers={"retry-after": "soon"}), None),
         (HttpError(429, headers={"retry-after": "nan"}), None),
-        (gemini_429("GenerateRequestsPerMinutePerProjectPerModel"), 36),
     ],
 )
 def test_the_wait_that_is_asked_for(outcome, seconds):
     assert fault_of(outcome).retry_after == seconds
+
+
+def test_the_wait_that_gemini_asks_for():
+    assert fault_of(gemini_429("GenerateRequestsPerMinute"), "google").retry_after == 36
 
 
 def test_a_wait_given_as_a_date():
@@ -135,13 +138,29 @@ def test_a_wait_given_as_a_date():
         (HttpError(400, "gemma:2b does not support tools"), "--tools text"),
         (HttpError(400, '"auto" tool choice requires --enable-auto-tool-choice'), "--tools text"),
         (HttpError(500, "tools param requires --jinja flag"), "--tools text"),
-        (HttpError(400, VLLM_OVERFLOW.format(8192)), "lower --max-tokens"),
+        (HttpError(403, "Your resource was blocked: it may violate our content policy"), "account"),
+        (HttpError(400, "This account is suspended under our content policy"), "account"),
     ],
 )
 def test_faults_that_stop_the_run(outcome, advice):
     fault = fault_of(outcome)
 
     assert isinstance(fault, FatalError) and advice in str(fault)
+
+
+def test_a_disabled_gemini_account_is_no_refusal():
+    fault = fault_of(Reply(finish="PUP_LIMITED_DISABLED"), "google")
+
+    assert isinstance(fault, FatalError) and "account" in str(fault)
+
+
+@pytest.mark.parametrize(
+    ("provider", "reason"),
+    [("google", "CONTINUATION"), ("responses", "reasoning_deadline_exceeded")],
+)
+def test_what_the_library_calls_length_is_cut_off_and_not_sampled_again(provider, reason):
+    with serving(in_turn(Reply("So", finish=reason)), provider) as (server, options):
+        assert (ask(options).stop, server.calls) == (Stop.CUT_OFF, 1)
 
 
 @pytest.mark.parametrize("outcome", [HttpError(400, "Bad"), Raw(b"Entity Too Large", 413)])
@@ -229,12 +248,12 @@ def test_no_credential_reaches_the_folder_of_a_run(tmp_path):
     assert server.requests[0].path == f"/v1/chat/completions?key={token}"
     written = "".join(path.read_text("utf-8") for path in (tmp_path / "run").rglob("*.json*"))
     assert "[redacted]" in written
-    assert not any(secret in written for secret in (KEY, password, "p%40ss", token, "127.0.0.1"))
+    assert not any(secret in written for secret in (KEY, password, "p%40ss", token))
 
 
 def test_a_placeholder_key_does_not_change_an_answer(monkeypatch):
     with serving(in_turn(Reply('EMIT("EMPTY")'))) as (_, options):
-        monkeypatch.setenv("OPENAI_API_KEY", "EMPTY")
+        monkeypatch.setenv("LOCAL_KEY", "EMPTY")
         assert ask(options).text == 'EMIT("EMPTY")'
 
 

@@ -88,9 +88,10 @@ def test_the_recorded_settings():
     assert json.loads(json.dumps(model_contestant(options).settings)) == {
         "effort": "low",
         "temperature": 0.5,
-        "max_tokens": 16384,
+        "max_tokens": None,
         "deadline": 60,
         "tools": "native",
+        "server": URL,
     }
 
 

@@ -52,7 +52,15 @@ def test_every_arm_sends_plain_strings_in_strict_turns(tmp_path):
 
     assert progress.answered == progress.questions and not of_type(events, Fault)
     for body in (request.body for request in server.requests):
-        assert set(body) <= {"model", "messages", "stream", "max_tokens", "tools", "tool_choice"}
+        assert set(body) <= {
+            "model",
+            "messages",
+            "max_tokens",
+            "tools",
+            "tool_choice",
+            "stream",
+            "stream_options",
+        }
         assert body["model"] == "qwen3:8b"
         assert all(isinstance(message["content"], str | None) for message in body["messages"])
         roles = [message["role"] for message in body["messages"]]

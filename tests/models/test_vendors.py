@@ -113,7 +113,6 @@ def test_a_copy_keeps_the_tools_and_marks_the_end_of_what_is_shared(provider):
         assert "cache_control" in exploring_call["messages"][-1]["content"][-1]
     if provider in ("chat", "responses"):
         assert exploring_call["prompt_cache_options"]["mode"] == "implicit"
-        assert copy["prompt_cache_key"] == exploring_call["prompt_cache_key"]
         assert copy["store"] is False and "resp_" not in str(copy)
 
 

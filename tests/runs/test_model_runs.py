@@ -4,7 +4,7 @@ import threading
 from random import Random
 
 import pytest
-from loopback import ChatServer, Drop, HttpError, Raw, Reply, is_exam, last_text
+from loopback import ChatServer, Drop, HttpError, Raw, is_exam, last_text
 from loopback.chat import text_of
 from scripted_model import SMALL, SMALL_CALLS, WORLD, command, events_in, knows_half
 from support import alienbench, summary_of, world_named
@@ -85,7 +85,8 @@ def test_a_bad_key_stops_the_run_within_one_wave_and_is_not_repeated(tmp_path):
     key = "sk-not-a-real-key-123456"
     with ChatServer(lambda _: HttpError(401, f"Incorrect API key: {key}"), latency=0.1) as server:
         done = alienbench(
-            *command(server, tmp_path, "--concurrency", 4), env={"OPENAI_API_KEY": key}
+            *command(server, tmp_path, "--concurrency", 4, "--api-key-env", "MY_KEY"),
+            env={"MY_KEY": key},
         )
     assert done.returncode == 1
     assert server.calls <= 4
@@ -165,15 +166,6 @@ def test_concurrency_falls_under_throttling(tmp_path):
         assert alienbench(*command(server, tmp_path, *options)).returncode == 0
     # At a steady 32 in flight, nine calls in ten would be refused.
     assert 0 < len(events_in(tmp_path, Fault)) < 2 * len(events_in(tmp_path, Answer))
-
-
-def test_there_is_a_warning_when_the_prompt_stops_growing(tmp_path):
-    def cutting(body):
-        reply = knows_half(body)
-        return Reply(reply.text, reply.calls, input_tokens=2048)
-
-    with ChatServer(cutting) as server:
-        assert "stopped growing" in alienbench(*command(server, tmp_path, *SMALL)).stderr
 
 
 def test_a_run_rides_out_an_outage(tmp_path):

@@ -29,6 +29,9 @@ class Contestant:
     # Makes it again in another process, so it can be pickled and holds no key.
     remake: Callable[[], "Contestant"] | None = None
     calls_out: bool = True  # its turns are waited for, and may be paid for
+    may_cut: bool = False  # its server may shorten a long conversation without a word
+    cache_note: str = ""  # what its provider's prompt cache keeps
+    states_cost: bool = False  # each reply says what it cost, even where `price` does not know
 
 
 class ProviderError(Exception):
@@ -36,6 +39,8 @@ class ProviderError(Exception):
 
     As it stands, it is not tried again: that one answer is missing.
     """
+
+    usage: Usage | None = None  # if the call was billed all the same
 
 
 class TransientError(ProviderError):

@@ -20,7 +20,7 @@ from alienbench.runs.folder import RunFolder
 from alienbench.runs.interruption import run_until_interrupted
 from alienbench.runs.plan import Study, make_plan
 from alienbench.runs.progress import Progress
-from alienbench.runs.runner import execute
+from alienbench.runs.runner import execute, prices_due
 
 
 def _count(help_text: str, least: int = 1) -> typer.models.OptionInfo:
@@ -153,6 +153,7 @@ def _carry_out(study: Study, folder: RunFolder, limits: Limits, executor: Execut
 
     with folder.locked():
         plan = make_plan(study, folder, executor)
+        prices_due(plan, limits)  # it refuses a blind cap, before the folder changes
         plan.write()
         note(f"running in {folder.path}")
         progress = Progress(notify=note)

@@ -26,7 +26,7 @@ def copy_after(asked: Sequence[Prompt], turns: Sequence[Turn]) -> Copy:
         said.append(turn.text)
         messages.append(turn)
         messages += [ToolResult(call_id=call.id, text=prompts.TOOLS_ARE_OFF) for call in turn.calls]
-        if turn.calls and turn.stop is Stop.FINISHED and not reminded:
+        if tried_to_call(turn) and not reminded:
             reminded = True
             messages.append(Prompt(role="reminder", text=prompts.ANSWER_WITHOUT_TOOLS))
         elif waiting and turn.stop is not Stop.CONTEXT_OVERFLOW:
@@ -37,8 +37,17 @@ def copy_after(asked: Sequence[Prompt], turns: Sequence[Turn]) -> Copy:
     return Copy(tuple(messages))
 
 
+def tried_to_call(turn: Turn) -> bool:
+    """With tools off, a server may parse a model's call, leave it as text, or delete it."""
+    is_blank = turn.usage is not None and not turn.text.strip()
+    is_whole = turn.stop in (Stop.FINISHED, Stop.ONLY_REASONING)
+    return is_whole and bool(turn.calls or turn.call_as_text or is_blank)
+
+
 def grade_answer(world: World, task: Task, reply: str, stop: Stop) -> Grade:
     """A reply that did not finish scores nothing: its last answer may have been still to come."""
     if stop is Stop.FINISHED:
         return world.grade(task, reply)
+    if stop is Stop.ONLY_REASONING:
+        return Grade(Outcome.ONLY_REASONING, "the server filed the whole reply as reasoning")
     return Grade(Outcome(stop.value), f"the reply ended early: {stop.value.replace('_', ' ')}")

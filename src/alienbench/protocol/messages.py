@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from hashlib import sha256
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -84,6 +85,7 @@ class Conversation:
     # In a closed-book copy, how many of the messages every copy at its milestone shares.
     shared: int | None = None
     probes_left: int = 0  # in this round
+    cache_key: str = ""  # the same for all calls of one trajectory
 
     @property
     def closed_book(self) -> bool:
@@ -94,3 +96,8 @@ class Conversation:
         """In a closed-book copy, what is being asked."""
         prompts = (m for m in reversed(self.messages) if isinstance(m, Prompt))
         return next((prompt for prompt in prompts if prompt.role in ("task", "report")), None)
+
+
+def cache_key(*identity: object) -> str:
+    """Return a trajectory's prompt-cache key, which is the same after a resume."""
+    return sha256(ascii(identity).encode()).hexdigest()[:32]

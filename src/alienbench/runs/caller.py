@@ -7,8 +7,9 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from alienbench.agents.agent import Agent, FatalError, ProviderError, TransientError
+from alienbench.agents.model.truncation import TruncationWatch
 from alienbench.core.wording import clipped
-from alienbench.protocol.messages import Conversation, Turn
+from alienbench.protocol.messages import Conversation, Turn, Usage
 from alienbench.runs.gate import Gate
 from alienbench.runs.progress import Progress
 
@@ -49,7 +50,8 @@ class Prefix:
 class Caller:
     """One for each contestant, since each has a provider of its own."""
 
-    def __init__(self, limits: Limits, progress: Progress) -> None:
+    def __init__(self, limits: Limits, progress: Progress, may_cut: bool = False) -> None:
+        self._watch = TruncationWatch() if may_cut else None
         self._limits = limits
         self._progress = progress
         self._gate = Gate(limits.concurrency)
@@ -62,9 +64,31 @@ class Caller:
         agent: Agent,
         conversation: Callable[[], Conversation],
         prefix: Prefix,
-        on_fault: Callable[[str], None],
+        on_fault: Callable[[str, Usage | None], None],
     ) -> Turn | None:
         """None: the turn is missing, and a resume asks again. `conversation` is made on use."""
+
+        async def test(filler: Conversation) -> Turn | None:
+            if reply := await self._with_retries(agent, lambda: filler, Prefix(), on_fault):
+                on_fault("a test of how much of a conversation the server reads", reply.usage)
+            return reply
+
+        turn = await self._with_retries(agent, conversation, prefix, on_fault)
+        if turn is None or self._watch is None:
+            return turn
+        if cause := await self._watch.why_unsound(conversation(), turn, test):
+            on_fault(cause, turn.usage)
+            self._progress.stop(cause)
+            return None
+        return turn
+
+    async def _with_retries(
+        self,
+        agent: Agent,
+        conversation: Callable[[], Conversation],
+        prefix: Prefix,
+        on_fault: Callable[[str, Usage | None], None],
+    ) -> Turn | None:
         successes_before, attempt, call = self._successes, 0, object()
         while True:
             try:
@@ -74,7 +98,7 @@ class Caller:
                 successes_before = self._successes
                 continue
             except ProviderError as error:
-                on_fault(str(error))
+                on_fault(str(error), error.usage)
                 fault = error
             if not isinstance(fault, TransientError) or attempt >= self._retries(fault):
                 self._failing.discard(call)

@@ -23,7 +23,10 @@ class Crew:
         progress: Progress,
     ) -> None:
         self._contestants = {contestant.name: contestant for contestant in contestants}
-        self._callers = {name: Caller(limits, progress) for name in self._contestants}
+        self._callers = {
+            name: Caller(limits, progress, contestant.may_cut)
+            for name, contestant in self._contestants.items()
+        }
         self._progress = progress
         # Enough to fill the gate, even if each has one call to make.
         self._at_once = max(_TRAJECTORIES_AT_ONCE, limits.concurrency)

@@ -11,7 +11,8 @@ from alienbench.protocol.events import Draft, Milestone, Question, Reply
 from alienbench.protocol.messages import ToolResult, Turn, Usage
 from alienbench.protocol.settings import Arm
 from alienbench.protocol.syllabus import Syllabus
-from alienbench.runs.journal import Journal, usage_of
+from alienbench.runs.billing import Bill
+from alienbench.runs.journal import Journal
 from alienbench.runs.plan import Plan, Planned
 
 
@@ -36,6 +37,8 @@ A probe with its result is {_TERSE.probe_tokens} or {_WORDY.probe_tokens} tokens
 {_WORDY.exam_reply_tokens:,} in an exam,
     within --max-tokens. A model that reasons for longer costs more: --max-cost sets a limit.
   - With caching, a milestone's first copy writes the conversation, and all the others read it.
+    Each exploring call reads what the one before it wrote. An entry that has expired while a
+    model was reasoning is written again, which is left out.
   - Prices are those of --price, or else of the list in the installed genai-prices."""
 
 
@@ -89,8 +92,11 @@ def _describe(contestant: Contestant, trajectories: Sequence[Planned]) -> str:
     }
     if price(Usage(input_tokens=1, output_tokens=1)) is None:
         rows["price"] = "not known: give --price INPUT,OUTPUT, in dollars for a million tokens"
+        if contestant.states_cost:
+            rows["price"] += ". A run records the cost that each reply states"
     else:
         rows |= {"price with caching": dollars(True), "price without caching": dollars(False)}
+    rows["the prompt cache"] = contestant.cache_note
     if begun := sum(planned.path.exists() for planned in trajectories):
         heading += f"; what is left to do, given {counted(begun, 'journal')}"
     if spent := sum(left.spent for left in work):
@@ -110,11 +116,10 @@ def _left_of(planned: Planned) -> _Left:
     answered: set[Question] = set()
     drafts: Counter[Question] = Counter()
     rounds_done = probes_done = 0
-    spent = 0.0
+    bill = Bill()
     syllabus = Syllabus(planned.world, planned.header.settings, planned.header.arm)
     for event in Journal.open(planned.path).events() if planned.path.exists() else ():
-        usage = usage_of(event)
-        spent += (usage and usage.cost) or 0
+        bill.add(event)
         if isinstance(event, Reply):
             answered.add(event.question)
         elif isinstance(event, Draft):
@@ -131,7 +136,7 @@ def _left_of(planned: Planned) -> _Left:
         if question not in answered
         for characters in sizes[min(drafts[question], len(sizes) - 1) :]
     ]
-    return _Left(planned, rounds_done, probes_done, asked, spent)
+    return _Left(planned, rounds_done, probes_done, asked, bill.cost)
 
 
 def _questions(planned: Planned, syllabus: Syllabus) -> Iterator[tuple[Question, list[int]]]:

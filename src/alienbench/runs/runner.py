@@ -1,9 +1,12 @@
 """Running every trajectory of a plan that is not yet complete."""
 
 from alienbench.core.errors import InputError
+from alienbench.protocol.events import Prices
+from alienbench.runs.billing import late_prices
 from alienbench.runs.caller import Limits
 from alienbench.runs.crew import Crew
 from alienbench.runs.executors import Executor, WorkerError
+from alienbench.runs.journal import Journal
 from alienbench.runs.pairing import ready_journal
 from alienbench.runs.plan import Plan
 from alienbench.runs.progress import Progress
@@ -15,6 +18,9 @@ async def execute(
     plan: Plan, limits: Limits, progress: Progress, executor: Executor | None = None
 ) -> None:
     """For a plan that is written. What is left undone shows in the journals."""
+    for journal, prices in prices_due(plan, limits):
+        journal.mend()
+        journal.append(prices)
     _count_earlier_work(plan, progress)
     for line in plan.notes:
         progress.warn(line)
@@ -27,6 +33,11 @@ async def execute(
         progress.stop(str(error))
     except OSError as error:
         progress.stop(f"cannot write to {plan.folder.path}: {error}")
+
+
+def prices_due(plan: Plan, limits: Limits) -> list[tuple[Journal, Prices]]:
+    contestants = (planned.contestant for planned in plan.trajectories)
+    return late_prices(plan.folder.journals(), contestants, limits.max_cost is not None)
 
 
 async def _run_here(plan: Plan, limits: Limits, progress: Progress) -> None:

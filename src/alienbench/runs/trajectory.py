@@ -3,15 +3,17 @@
 import asyncio
 from collections.abc import Iterator
 from concurrent.futures import Executor
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from typing import Protocol
 
 from alienbench.agents.agent import Agent
+from alienbench.agents.model.calls import advice_after
 from alienbench.core.errors import InputError
 from alienbench.core.world import World
 from alienbench.protocol.episode import Episode
-from alienbench.protocol.events import Event, Fault, Milestone, Question, Reply
-from alienbench.protocol.messages import ToolResult, Turn
+from alienbench.protocol.events import Event, Fault, Milestone, Prices, Question, Reply
+from alienbench.protocol.messages import Conversation, ToolResult, Turn, Usage, cache_key
 from alienbench.runs.caller import Caller, Prefix
 from alienbench.runs.journal import Header, usage_of
 from alienbench.runs.progress import Progress
@@ -22,6 +24,8 @@ def count(event: Event, progress: Progress) -> None:
     progress.probes += isinstance(event, ToolResult) and event.probe is not None
     if usage := usage_of(event):
         progress.cost += usage.cost or 0.0
+    elif isinstance(event, Prices):
+        progress.cost += sum(event.costs.values())
 
 
 class Ledger(Protocol):
@@ -49,7 +53,7 @@ class Trajectory:
         self.episode = Episode(world, header.settings, header.arm, header.briefing)
         self.agent, self.caller, self.progress = agent, caller, progress
         self.commands = commands
-        self.prompt_tokens = 0
+        self.cache_key = cache_key(header.fingerprint, header.agent, header.arm.value, header.index)
 
     async def run(self) -> None:
         """Each exam starts when its milestone is reached, and overlaps the later rounds."""
@@ -70,12 +74,7 @@ class Trajectory:
         except InputError as error:  # the world's command is gone, which is not the agent's doing
             self.progress.stop(str(error))
             return None
-        conversation = self.episode.conversation
-        on_fault = partial(self.record_fault, None)
-        turn = await self.caller.ask(self.agent, lambda: conversation, Prefix(), on_fault)
-        if turn:
-            self.warn_about(turn)
-        return turn
+        return await self.ask(None, Prefix())
 
     async def step(self) -> Event | None:
         """A slow command must not hold up the calls that are in flight."""
@@ -93,10 +92,8 @@ class Trajectory:
             exams.create_task(self.examine(question, prefix))
 
     async def examine(self, question: Question, prefix: Prefix) -> None:
-        copy = partial(self.episode.copy_for, question)
-        on_fault = partial(self.record_fault, question)
         while not self.episode.is_answered(question):
-            if (turn := await self.caller.ask(self.agent, copy, prefix, on_fault)) is None:
+            if (turn := await self.ask(question, prefix)) is None:
                 return
             self.record(self.episode.judge(question, turn))
 
@@ -105,20 +102,19 @@ class Trajectory:
         self.episode.record(event)
         count(event, self.progress)
 
-    def record_fault(self, question: Question | None, cause: str) -> None:
-        self.record(Fault(question=question, cause=cause))
+    def record_fault(self, question: Question | None, cause: str, usage: Usage | None) -> None:
+        self.record(Fault(question=question, cause=cause, usage=usage))
 
-    def warn_about(self, turn: Turn) -> None:
-        agent = self.journal.header.agent
-        if turn.call_as_text:
-            self.progress.warn(
-                f"{agent} wrote a tool call as text, which was not run: try --tools text"
-            )
-        if turn.usage and turn.usage.input_tokens:
-            # Not "fewer": that also happens when a provider leaves out old reasoning.
-            if turn.usage.input_tokens == self.prompt_tokens:
-                self.progress.warn(
-                    f"the prompt tokens of {agent} have stopped growing: "
-                    "its server may be cutting the conversation"
-                )
-            self.prompt_tokens = turn.usage.input_tokens
+    async def ask(self, question: Question | None, prefix: Prefix) -> Turn | None:
+        """Get the next turn of a question's copy, or with None of the exploring conversation."""
+
+        @cache
+        def conversation() -> Conversation:
+            said = self.episode.copy_for(question) if question else self.episode.conversation
+            return replace(said, cache_key=self.cache_key)
+
+        on_fault = partial(self.record_fault, question)
+        turn = await self.caller.ask(self.agent, conversation, prefix, on_fault)
+        if turn and (advice := advice_after(turn, conversation(), "--tools text")):
+            self.progress.warn(f"{self.journal.header.agent} {advice}")
+        return turn

@@ -1,92 +1,145 @@
 """Getting one turn out of a model of Inspect's, which owns the connections and most retries."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
-from types import MethodType
+import logging
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
 
-from inspect_ai.model import CachePolicy, ChatMessage, Model, ModelAPI, ModelName
-from inspect_ai.tool import ToolInfo, ToolParam, ToolParams
+from inspect_ai.model import CachePolicy, ChatMessage, GenerateConfig, Model, ModelName
+from inspect_ai.model._generate_config import active_generate_config
+from inspect_ai.tool import ToolInfo, ToolParams
 
-from alienbench.adapters.inspect import history, replies
-from alienbench.agents.agent import TransientError
-from alienbench.agents.model.options import DEFAULT_MAX_TOKENS
+from alienbench.adapters.inspect import history, hooks, replies
+from alienbench.agents.agent import FatalError, ProviderError, TransientError
+from alienbench.agents.model.calls import advice_after, withheld_call
+from alienbench.agents.model.chat_format import declaration_of
+from alienbench.agents.model.faults import NoReply, Rejection, UnreadableCall
+from alienbench.agents.model.negotiation import Negotiation, ServerTraits
+from alienbench.agents.model.options import ToolMode
+from alienbench.agents.model.truncation import TruncationWatch
 from alienbench.core.world import Tool
 from alienbench.protocol.events import Question
-from alienbench.protocol.messages import Conversation, Turn
+from alienbench.protocol.messages import Conversation, Turn, Usage
 
 _ATTEMPTS = 3  # where a reply is faulty, which Inspect does not retry
 # Any other provider is sent only what ordinary servers accept.
 _HOSTED = ("anthropic", "bedrock", "google", "litellm-proxy", "openai", "openrouter")
-_WITHOUT_TOOL_CHOICE_NONE = ("bedrock", "hf", "meta")
+_WITHOUT_TOOL_CHOICE_NONE = ("hf", "meta")
+# In a stream, Inspect takes a Gemini reply whose candidate has no index for an empty one.
+_NOT_STREAMED = ("google",)
 
-_is_keeping_tools = ContextVar("alienbench_is_keeping_tools", default=False)
+_log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Learned:
+    """What all trajectories of a model share."""
+
+    traits: ServerTraits
+    watch: TruncationWatch = field(default_factory=TruncationWatch)
+    warnings: set[str] = field(default_factory=set)
 
 
 class Caller:
-    """One for each trajectory."""
+    """One for each trajectory. `cache_key` tells it from the others."""
 
-    def __init__(self, model: Model, fingerprint: str, keeps_tool: bool) -> None:
-        provider = ModelName(model).api
-        self.model, self._fingerprint = model, fingerprint
-        self._plain = provider not in _HOSTED
-        self._keeps_tool = keeps_tool and provider not in _WITHOUT_TOOL_CHOICE_NONE
+    def __init__(self, model: Model, cache_key: str, keeps_tool: bool) -> None:
+        self.model, self._cache_key = model, cache_key
+        self._provider = ModelName(model).api
+        self._plain = self._provider not in _HOSTED
+        # Bedrock rejects earlier calls that come without their tool.
+        keeps_tool |= self._provider == "bedrock"
+        self._mode = ToolMode.NATIVE if keeps_tool else ToolMode.DROP
+        # The eval's settings reach a `Model` object only when it is called.
+        self.config = model.config.merge(active_generate_config())
+        by_cap = vars(model.api).setdefault("alienbench_learned", {})
+        cap = self.config.max_tokens
+        self._learned: _Learned = by_cap.setdefault(cap, _Learned(ServerTraits(cap)))
 
     def messages(self, conversation: Conversation) -> list[ChatMessage]:
         return history.messages_of(conversation, self._plain)
 
     async def ask(self, conversation: Conversation, question: Question | None = None) -> Turn:
-        cache = self._cache(question)
+        turn = await self._with_retries(conversation, self._cache(question))
+        if self._plain:
+            test = partial(self._with_retries, cache=False)
+            if cause := await self._learned.watch.why_unsound(conversation, turn, test):
+                raise FatalError(cause)
+        advice = advice_after(turn, conversation, text_mode=None)
+        if advice and advice not in self._learned.warnings:
+            self._learned.warnings.add(advice)
+            _log.warning("%s %s", self.model, advice)
+        return turn
+
+    async def _with_retries(self, conversation: Conversation, cache: CachePolicy | bool) -> Turn:
         for _ in range(_ATTEMPTS - 1):
             with suppress(TransientError):
-                return await self._attempt(conversation, cache)
+                return await self._negotiate(conversation, cache)
             cache = False  # it now holds the faulty reply
-        return await self._attempt(conversation, cache)
+        return await self._negotiate(conversation, cache)
 
-    async def _attempt(self, conversation: Conversation, cache: CachePolicy | bool) -> Turn:
-        max_tokens = self.model.config.max_tokens or DEFAULT_MAX_TOKENS
+    async def _negotiate(self, conversation: Conversation, cache: CachePolicy | bool) -> Turn:
+        negotiation = Negotiation(self._learned.traits, conversation, self._mode)
+        while isinstance(outcome := await self._try(negotiation, cache), Rejection):
+            if negotiation.adapts_to(outcome):
+                continue
+            meaning = negotiation.meaning_of(outcome)
+            if isinstance(meaning, NoReply):
+                return Turn(stop=meaning.stop)
+            if isinstance(meaning, UnreadableCall):
+                return withheld_call(conversation, Usage())
+            # Inspect has had its retries.
+            raise ProviderError(str(meaning)) if isinstance(meaning, TransientError) else meaning
+        return negotiation.explain(outcome)
+
+    async def _try(self, negotiation: Negotiation, cache: CachePolicy | bool) -> Turn | Rejection:
+        conversation, dialect = negotiation.conversation, negotiation.dialect
+
+        def is_final(error: BaseException) -> bool:
+            meaning = (said := replies.rejection_in(error)) and negotiation.meaning_of(said)
+            return isinstance(meaning, FatalError | UnreadableCall)
+
+        keeps_tools = self._mode is ToolMode.NATIVE
+        keeps_tools &= self._provider not in _WITHOUT_TOOL_CHOICE_NONE
+        streams = dialect.streams and self._provider not in _NOT_STREAMED
+        messages = self.messages(conversation)
+        if conversation.closed_book and not (keeps_tools or dialect.thinks_without_tools):
+            messages = history.without_reasoning(messages)
         try:
-            with _keeping_tools(self.model.api, self._keeps_tool):
+            with hooks.granted(self.model.api, hooks.Wishes(keeps_tools, dialect, is_final)):
                 output = await self.model.generate(
-                    self.messages(conversation),
+                    messages,
                     tools=[_definition(conversation.tool)] if conversation.tool else [],
                     tool_choice="none" if conversation.closed_book else "auto",
+                    config=self._settings(negotiation.cap),
                     cache=cache,
+                    on_stream=_ignore if streams else None,  # a listener makes it stream
                 )
         except Exception as error:
-            if stop := replies.stop_in(error, max_tokens):
-                return Turn(stop=stop)
+            if rejection := replies.rejection_in(error):
+                return rejection
             raise
-        return replies.turn_from(output, conversation, max_tokens)
+        return replies.turn_from(output, conversation, negotiation.cap)
+
+    def _settings(self, cap: int) -> GenerateConfig:
+        if self._provider != "openai":
+            return GenerateConfig(max_tokens=cap)
+        extra_body = {"prompt_cache_key": self._cache_key} | (self.config.extra_body or {})
+        return GenerateConfig(max_tokens=cap, extra_body=extra_body)
 
     def _cache(self, question: Question | None) -> CachePolicy | bool:
         """Under --cache, equal requests share one reply. No two answers or trajectories may."""
-        if not (wanted := self.model.config.cache):
+        if not (wanted := self.config.cache):
             return False
         policy = wanted if isinstance(wanted, CachePolicy) else CachePolicy()
-        scopes = policy.scopes | {"alienbench": f"{self._fingerprint} {question}"}
+        scopes = policy.scopes | {"alienbench": f"{self._cache_key} {question}"}
         return CachePolicy(expiry=policy.expiry, per_epoch=True, scopes=scopes)
 
 
+async def _ignore(event: object) -> None:
+    pass
+
+
 def _definition(tool: Tool) -> ToolInfo:
-    arguments = [tool.argument] if tool.argument else []
-    properties = {name: ToolParam(type="string") for name in arguments}
-    parameters = ToolParams(properties=properties, required=arguments)
+    parameters = ToolParams(**declaration_of(tool)["function"]["parameters"])
     return ToolInfo(name=tool.name, description=tool.description, parameters=parameters)
-
-
-@contextmanager
-def _keeping_tools(api: ModelAPI, wanted: bool) -> Iterator[None]:
-    """With tool_choice none, Inspect drops the tools unless the provider requires them. That
-    changes the prompt from its start, and loses the cache. There is no setting for it, so the
-    provider is made to require them: in our calls alone, since other tasks share the model."""
-    vars(api).setdefault("tools_required", MethodType(_tools_required, api))
-    token = _is_keeping_tools.set(wanted)
-    try:
-        yield
-    finally:
-        _is_keeping_tools.reset(token)
-
-
-def _tools_required(api: ModelAPI) -> bool:
-    return _is_keeping_tools.get() or type(api).tools_required(api)

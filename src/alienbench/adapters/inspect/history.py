@@ -10,11 +10,14 @@ from inspect_ai.model import (
     ChatMessageTool,
     ChatMessageUser,
     Content,
+    ContentReasoning,
     ContentText,
 )
+from inspect_ai.tool import ToolCall
 
 from alienbench.agents.model.chat_format import NO_REPLY
 from alienbench.agents.model.redaction import encodable
+from alienbench.core.world import Tool
 from alienbench.protocol.messages import Conversation, Message, Prompt, ToolResult, Turn
 
 
@@ -44,10 +47,22 @@ def messages_of(conversation: Conversation, plain: bool) -> list[ChatMessage]:
                 )
             elif isinstance(message, Turn):
                 # The very message that came, so its reasoning and signatures are intact.
-                reply: ChatMessageAssistant = message.native or _no_reply(place)
+                reply: ChatMessageAssistant = message.native or _stand_in(
+                    place, message, conversation.tool
+                )
                 called = {call.id: call.function for call in reply.tool_calls or []}
                 messages.append(reply)
     return messages
+
+
+def without_reasoning(messages: list[ChatMessage]) -> list[ChatMessage]:
+    def stripped(message: ChatMessage) -> ChatMessage:
+        if isinstance(message.content, str):
+            return message
+        said = [part for part in message.content if not isinstance(part, ContentReasoning)]
+        return message.model_copy(update={"id": _id(message.id), "content": said})
+
+    return [stripped(message) for message in messages]
 
 
 def _is_from_user(message: Message) -> bool:
@@ -63,6 +78,14 @@ def _user(texts: dict[int, str], cache_point: int | None) -> ChatMessageUser:
             for place, text in texts.items()
         ]
     return ChatMessageUser(id=_id(texts, cache_point in texts), content=content)
+
+
+def _stand_in(place: int, turn: Turn, tool: Tool | None) -> ChatMessageAssistant:
+    """Return the message for a turn that no server sent, such as one with a withheld call."""
+    calls = [ToolCall(call.id, tool.name, {}) for call in turn.calls if tool]
+    return ChatMessageAssistant(
+        id=_id(place, turn.text, calls), content=turn.text or NO_REPLY, tool_calls=calls or None
+    )
 
 
 def _no_reply(place: int) -> ChatMessageAssistant:

@@ -2,16 +2,23 @@
 
 from uuid import uuid4
 
-from inspect_ai.model import ChatMessageAssistant, Content, ContentText, ModelOutput
+from inspect_ai.model import (
+    ChatMessageAssistant,
+    Content,
+    ContentReasoning,
+    ContentText,
+    ModelOutput,
+)
 from inspect_ai.tool import ToolCall
 
 from alienbench.adapters.inspect.tool_calls import read_calls
-from alienbench.agents.agent import FatalError, ProviderError, TransientError
+from alienbench.agents.agent import TransientError
+from alienbench.agents.model.calls import marked_if_only_reasoning
 from alienbench.agents.model.chat_format import NO_REPLY
-from alienbench.agents.model.faults import NoReply, Rejection, meaning_of
-from alienbench.agents.model.redaction import Redactor, encodable
+from alienbench.agents.model.faults import Cause, Rejection, status_of
+from alienbench.agents.model.redaction import encodable
 from alienbench.agents.model.text_protocol import resembles_call
-from alienbench.protocol.messages import Conversation, Stop, Turn
+from alienbench.protocol.messages import Conversation, Stop, Turn, Usage
 
 _STOPS = {
     "stop": Stop.FINISHED,
@@ -22,38 +29,58 @@ _STOPS = {
 }
 
 
-def turn_from(output: ModelOutput, conversation: Conversation, max_tokens: int) -> Turn:
+def turn_from(output: ModelOutput, conversation: Conversation, cap: int) -> Turn | Rejection:
     """Raises `TransientError` for a reply that is the provider's fault."""
-    stop, text = _stop(output, max_tokens), encodable(output.completion)
+    stop, text = _stop(output, cap), encodable(output.completion)
     if output.stop_reason in ("content_filter", "model_length") and output.usage is None:
-        # Inspect made this of an HTTP error, on loose evidence. The text is the provider's.
-        if isinstance(_meaning(400, text, max_tokens), FatalError | TransientError):
-            raise ProviderError(f"the request was rejected: {text}")
-        return Turn(stop=stop)
+        return _rejection_behind(output, text)
+    usage = _usage(output, cap)
     if stop is Stop.CONTEXT_OVERFLOW:
-        return Turn(text=text, stop=stop)
+        return Turn(text=text, stop=stop, usage=usage)
     calls, mended = read_calls(output.message.tool_calls or [], conversation)
-    tool = None if calls or conversation.closed_book else conversation.tool
-    return Turn(
+    tool = None if calls else conversation.tool
+    thoughts = [part for part in _parts(output.message) if isinstance(part, ContentReasoning)]
+    turn = Turn(
         text=text,
         calls=tuple(calls),
         stop=stop,
+        reasoning="".join(encodable(part.reasoning) for part in thoughts if not part.redacted),
         call_as_text=bool(tool and resembles_call(text, tool)),
+        usage=usage,
         native=_sendable(output.message, mended),
     )
+    return marked_if_only_reasoning(turn, conversation)
 
 
-def stop_in(error: Exception, max_tokens: int) -> Stop | None:
-    """An overflow or a refusal in words that Inspect does not know, such as llama.cpp's."""
-    status, said = getattr(error, "status_code", None), getattr(error, "provider_message", None)
-    if not (isinstance(status, int) and said):
-        return None
-    meaning = _meaning(status, said, max_tokens)
-    return meaning.stop if isinstance(meaning, NoReply) else None
+def rejection_in(error: BaseException) -> Rejection | None:
+    """Return what the server said, from the error of an SDK or from Inspect's wrapping of it."""
+    if not isinstance(status := getattr(error, "status_code", None), int):
+        # In a stream, OpenAI's SDK raises the server's error with no status.
+        body = getattr(error, "body", None)
+        return Rejection(status_of(body), body) if isinstance(body, dict) else None
+    bodies = (getattr(each, "body", None) for each in (error, error.__cause__))
+    said = next(filter(None, bodies), None) or getattr(error, "provider_message", str(error))
+    return Rejection(status if status >= 400 else status_of(said), said)
 
 
-def _meaning(status: int, said: str, max_tokens: int) -> Exception:
-    return meaning_of(Rejection(status, {}, said), max_tokens, Redactor([]))
+def _rejection_behind(output: ModelOutput, text: str) -> Rejection:
+    """Inspect makes an output of some HTTP errors, on loose evidence. The text is the server's."""
+    if (worded := Rejection(400, text)).cause:
+        return worded
+    if output.stop_reason == "model_length":
+        return Rejection(400, text, Cause.OVERFLOW)
+    # For Inspect, the word "blocked" makes a refusal, whatever was blocked.
+    has_category = any(each.stop_details and each.stop_details.category for each in output.choices)
+    return worded if "blocked" in text and not has_category else Rejection(400, text, Cause.REFUSAL)
+
+
+def _usage(output: ModelOutput, cap: int) -> Usage:
+    if (usage := output.usage) is None:
+        return Usage(max_tokens=cap)
+    cached = (usage.input_tokens_cache_read or 0) + (usage.input_tokens_cache_write or 0)
+    return Usage(
+        input_tokens=usage.input_tokens + cached, output_tokens=usage.output_tokens, max_tokens=cap
+    )
 
 
 def _stop(output: ModelOutput, max_tokens: int) -> Stop:

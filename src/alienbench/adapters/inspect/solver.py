@@ -14,7 +14,7 @@ from alienbench.adapters.inspect.samples import world_of
 from alienbench.adapters.inspect.scoring import Tally
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.events import Answer, Milestone, Question
-from alienbench.protocol.messages import ToolResult
+from alienbench.protocol.messages import ToolResult, cache_key
 from alienbench.protocol.settings import Arm, Settings
 
 # Inspect's connections go to whoever asked first. A whole exam in their queue would keep other
@@ -30,7 +30,8 @@ def trajectory(settings: dict[str, Any], arm: str, keeps_tool: bool) -> Solver:
             world = world_of(state.metadata)
             state.metadata["fingerprint"] = world.fingerprint
             episode = Episode(world, Settings(**settings), Arm(arm))
-            await _run(episode, Caller(get_model(), world.fingerprint, keeps_tool), state, tally)
+            key = cache_key(world.fingerprint, arm, state.epoch)
+            await _run(episode, Caller(get_model(), key, keeps_tool), state, tally)
         except Exception as error:
             tally.cause = getattr(error, "provider_message", None) or str(error) or repr(error)
             raise
@@ -72,6 +73,6 @@ async def _exam(episode: Episode, caller: Caller, questions: list[Question]) -> 
     # One copy first, so that the others find their prefix in the provider's cache.
     await examine(questions[:1])
     rest = iter(questions[1:])
-    workers = min(len(questions) - 1, caller.model.config.max_connections or _COPIES_AT_ONCE)
+    workers = min(len(questions) - 1, caller.config.max_connections or _COPIES_AT_ONCE)
     await collect(*(examine(rest) for _ in range(workers)))
     return answers

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from inspect_ai import Task, task
-from inspect_ai.model import GenerateConfig
 
 from alienbench.adapters.inspect.scoring import milestones as milestone_scores
 from alienbench.adapters.inspect.scoring import outcomes
@@ -54,7 +53,6 @@ def _task(
 ) -> Task:
     from alienbench.adapters.inspect.samples import samples_of
     from alienbench.adapters.inspect.solver import trajectory
-    from alienbench.agents.model.options import DEFAULT_MAX_TOKENS
     from alienbench.protocol.settings import Arm
     from alienbench.runs.defaults import TRAJECTORIES, settings_from
 
@@ -74,7 +72,6 @@ def _task(
         version=max((sample.metadata or {})["generator"] for sample in samples) - 1,
         solver=trajectory(settings.model_dump(mode="json"), arm, keeps_tool=tools == "native"),
         scorer=[milestone_scores(), outcomes()],
-        config=GenerateConfig(max_tokens=DEFAULT_MAX_TOKENS),
         epochs=TRAJECTORIES,
         # One trajectory's fault must not cancel the others, which are paid for; and the metrics
         # are to learn of it.

@@ -63,14 +63,24 @@ def turn_from(message: Json, stop: Stop, conversation: Conversation) -> Turn:
         native.setdefault("tool_calls", []).append(sent | {"id": call.id, "function": function})
     if not calls and not text.strip():
         native["content"] = NO_REPLY
-    could_have_called = not (calls or conversation.closed_book)
     return Turn(
         text=text,
         calls=tuple(calls),
         stop=stop,
-        call_as_text=could_have_called and text_protocol.resembles_call(text, tool),
+        call_as_text=not calls and text_protocol.resembles_call(text, tool),
         native=native,
     )
+
+
+def withheld(conversation: Conversation) -> Turn:
+    """Return the turn for a call that the server could not parse."""
+    assert conversation.tool
+    call = {
+        "id": "",
+        "type": "function",
+        "function": {"name": conversation.tool.name, "arguments": "?"},
+    }
+    return turn_from({"tool_calls": [call]}, Stop.FINISHED, conversation)
 
 
 def _read_call(call_id: str, function: Json, tool: Tool) -> tuple[ToolCall, Json]:

@@ -12,9 +12,10 @@ from pydantic import BaseModel
 
 from alienbench.adapters.attempt import Attempt
 from alienbench.adapters.verifiers import chat
-from alienbench.agents.agent import TransientError
+from alienbench.agents.agent import FatalError, TransientError
 from alienbench.agents.model import faults
-from alienbench.agents.model.redaction import Redactor
+from alienbench.agents.model.negotiation import window_in
+from alienbench.agents.model.options import ToolMode
 from alienbench.protocol.messages import Conversation, Stop, Turn
 
 RETRY_WAITS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)  # seconds
@@ -102,15 +103,20 @@ class _Rollout:
         if self._trace.stop_condition is not None:
             return None
         if status != 200:
-            return Turn(stop=self._outcome_of(faults.Rejection(status, {}, body)))
+            return self._turn_despite(faults.Rejection(status, body), conversation)
         choice = body["choices"][0]
         return chat.turn_from(choice["message"], self._stop_of(choice), conversation)
 
-    def _outcome_of(self, rejection: faults.Rejection) -> Stop:
-        """An overflow or a refusal is scored, as in a run. Anything else fails the rollout."""
-        meaning = faults.meaning_of(rejection, self._ctx.sampling.max_tokens or 0, Redactor([]))
+    def _turn_despite(self, rejection: faults.Rejection, conversation: Conversation) -> Turn:
+        """What the model caused is scored, as in a run. Anything else fails the rollout."""
+        cap = self._ctx.sampling.max_tokens or 0
+        if cap >= (window_in(rejection.message) or cap + 1):
+            raise FatalError(f"no prompt fits beside the token cap: lower max_tokens ({cap:,})")
+        meaning = faults.meaning_of(rejection, faults.Sent(cap, 0, ToolMode.NATIVE))
         if isinstance(meaning, faults.NoReply):
-            return meaning.stop
+            return Turn(stop=meaning.stop)
+        if isinstance(meaning, faults.UnreadableCall):  # or a policy could fail a poor rollout
+            return chat.withheld(conversation)
         raise meaning
 
     def _stop_of(self, choice: dict[str, Any]) -> Stop:

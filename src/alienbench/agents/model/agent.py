@@ -1,19 +1,21 @@
-"""A language model's next turn: one attempt, which ends in a turn or in a classified fault."""
+"""A language model's next turn: one billed call, which ends in a turn or in a classified fault."""
 
 import asyncio
+from dataclasses import replace
 
-from pydantic_ai.exceptions import ModelRequestRejectedError, UserError
-
-from alienbench.agents.agent import FatalError, ProviderError, TransientError
+from alienbench.agents.agent import FatalError, ProviderError
 from alienbench.agents.model import replies
+from alienbench.agents.model.attempt import Attempt
+from alienbench.agents.model.calls import withheld_call
 from alienbench.agents.model.endpoint import Endpoint
-from alienbench.agents.model.faults import NoReply
+from alienbench.agents.model.faults import NoReply, Rejection, UnreadableCall
 from alienbench.agents.model.history import History, Style
 from alienbench.agents.model.library import Library
+from alienbench.agents.model.negotiation import Negotiation, ServerTraits
 from alienbench.agents.model.options import ModelOptions, ToolMode
 from alienbench.agents.model.prices import Price
 from alienbench.agents.model.vendors import COMPATIBLE
-from alienbench.core.wording import clipped
+from alienbench.core.errors import InputError
 from alienbench.protocol.messages import Conversation, Stop, Turn, Usage
 
 
@@ -26,29 +28,24 @@ class ModelAgent:
         self._endpoint, self._options = endpoint, options
         self._price, self._needs_price = price, needs_price
         self._cannot_call = endpoint.missing_key
-        self._library: Library | None = Library(endpoint, options)
+        self._library: Library | None = None
+        self._traits = ServerTraits(options.max_tokens)
         self._history = History(
             Style(plain=endpoint.vendor is COMPATIBLE, text_tools=options.tools is ToolMode.TEXT)
         )
 
-    async def respond(self, conversation: Conversation) -> Turn:
-        if self._cannot_call:
-            raise FatalError(self._cannot_call)
-        self._library = self._library or Library(self._endpoint, self._options)
-        messages = self._history.messages(conversation)
-        deadline = asyncio.timeout(self._options.deadline)
-        try:
-            async with deadline:
-                response = await self._library.request(conversation, messages)
-            usage = self._priced(replies.usage_in(response))
-            return replies.turn_from(response, conversation, self._options, usage)
-        except Exception as error:
-            failure = NoReply(Stop.OUT_OF_TIME) if deadline.expired() else self._meaning(error)
-        if isinstance(failure, NoReply):
-            return Turn(stop=failure.stop, usage=Usage())
-        # Raised out here and afresh, so that no traceback leads back to a request and its key.
-        failure.__context__ = failure.__cause__ = None
-        raise failure.with_traceback(None)
+    def open(self) -> Library:
+        """Set up the provider's SDK, which may look for a cloud's credentials."""
+        if self._library is None:
+            try:
+                self._library = Library(self._endpoint, self._options)
+            except (InputError, ImportError):
+                raise
+            except Exception as error:  # each SDK has errors of its own, as has a bad proxy setting
+                cause = self._endpoint.redactor.message(str(error))
+                raise InputError(f"{self._options.name} cannot be set up: {cause}") from None
+            self._traits.allow_at_most(self._library.output_limit)
+        return self._library
 
     async def close(self) -> None:
         """Connections belong to an event loop. A later call, in any loop, opens new ones."""
@@ -56,25 +53,61 @@ class ModelAgent:
         if library:
             await library.close()
 
-    def _priced(self, usage: Usage) -> Usage:
-        if not usage.input_tokens:
-            if self._needs_price:
-                self._cannot_call = (
-                    f"{self._options.name} reports no token counts, so --max-cost cannot be kept"
-                )
-            return usage
-        if usage.cost is not None and self._options.price is None:
-            return usage
-        return usage.model_copy(update={"cost": self._price(usage)})
+    async def respond(self, conversation: Conversation) -> Turn:
+        """Ask again at once where a rejection, which is not billed, shows what to change."""
+        if self._cannot_call:
+            raise FatalError(self._cannot_call)
+        library = self.open()
+        negotiation = Negotiation(self._traits, conversation, self._options.tools)
+        while True:
+            fields = self._endpoint.vendor.fields(
+                replace(self._options, max_tokens=negotiation.cap)
+            )
+            attempt = Attempt(conversation, negotiation.cap, negotiation.dialect, fields)
+            outcome = await self._try(library, attempt)
+            if isinstance(outcome, Turn):
+                return negotiation.explain(outcome)
+            if not isinstance(outcome, Rejection):
+                return self._without_reply(outcome, attempt)
+            if attempt.billed or not negotiation.adapts_to(outcome):
+                meaning = negotiation.meaning_of(outcome, self._endpoint.has_credentials)
+                return self._without_reply(meaning, attempt)
 
-    def _meaning(self, error: Exception) -> NoReply | ProviderError:
-        """The SDKs wrap what `Wire` has raised. All else is the library's own complaint."""
-        cause: BaseException | None = error
-        while cause:
-            if isinstance(cause, NoReply | ProviderError):
-                return cause
-            cause = cause.__cause__
-        said = clipped(self._endpoint.redactor.message(f"{type(error).__name__}: {error}"), 300)
-        if isinstance(error, UserError | ModelRequestRejectedError):
-            return FatalError(f"the request cannot be made ({said})")
-        return TransientError(f"the reply cannot be read ({said})")
+    async def _try(
+        self, library: Library, attempt: Attempt
+    ) -> Turn | Rejection | NoReply | ProviderError:
+        messages = self._history.messages(attempt.conversation)
+        deadline = asyncio.timeout(self._options.deadline)
+        try:
+            async with deadline:
+                response = await library.request(attempt, messages)
+            response = replies.redacted(response, self._endpoint.redactor)
+            attempt.received(stated := replies.usage_in(response), replies.characters_in(response))
+            usage = self._priced(stated, attempt)
+            turn = replies.turn_from(response, attempt.conversation, self._options.tools, usage)
+        except Exception as error:
+            return NoReply(Stop.OUT_OF_TIME) if deadline.expired() else library.explain(error)
+        if self._needs_price and (usage.cost is None or not (usage.input_tokens or usage.cost)):
+            lacking = "no cost, and has no price" if usage.input_tokens else "no token counts"
+            self._cannot_call = f"{self._options.name} reports {lacking}: --max-cost cannot be kept"
+        return turn
+
+    def _without_reply(
+        self, failure: NoReply | UnreadableCall | ProviderError, attempt: Attempt
+    ) -> Turn:
+        usage = self._priced(attempt.billed or Usage(), attempt)
+        if attempt.billed is None:
+            usage = usage.model_copy(update={"cost": 0.0})
+        if isinstance(failure, NoReply):
+            return Turn(stop=failure.stop, usage=usage)
+        if isinstance(failure, UnreadableCall):
+            return withheld_call(attempt.conversation, usage)
+        failure.usage = attempt.billed and usage
+        # Raised afresh, so that no traceback leads back to a request and its key.
+        failure.__context__ = failure.__cause__ = None
+        raise failure.with_traceback(None)
+
+    def _priced(self, usage: Usage, attempt: Attempt) -> Usage:
+        is_stated = usage.cost is not None and self._options.price is None
+        cost = usage.cost if is_stated or not usage.input_tokens else self._price(usage)
+        return usage.model_copy(update={"cost": cost, "max_tokens": attempt.cap})

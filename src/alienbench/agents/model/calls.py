@@ -8,9 +8,13 @@ from typing import Any
 from alienbench.agents.model.redaction import encodable
 from alienbench.core.wording import clipped
 from alienbench.core.world import Tool
-from alienbench.protocol.messages import Conversation, ToolCall, Turn
+from alienbench.protocol.messages import Conversation, Stop, ToolCall, Turn, Usage
 
 UNREADABLE = "the arguments are not a whole JSON object"
+CHECK_THE_PARSER = (
+    "check the server's reasoning parser, such as vLLM's --reasoning-parser or llama.cpp's "
+    "--reasoning-format"
+)
 
 
 class CallIds:
@@ -48,7 +52,7 @@ def native_call(
     call_id: str, name: str, arguments: dict[str, Any] | None, tool: Tool | None
 ) -> ToolCall:
     """`arguments` is None where they could not be parsed."""
-    name = name.removeprefix("functions.")
+    name = _bare(name)
     probe = problem = None
     if tool is None or name != tool.name:
         problem = f"there is no tool named {clipped(name)!r}"
@@ -65,6 +69,31 @@ def native_call(
     return ToolCall(id=call_id, probe=probe, problem=problem)
 
 
+def withheld_call(conversation: Conversation, usage: Usage) -> Turn:
+    """Return the turn of a model whose call the server could not parse, or did not allow."""
+    problem = "the server could not read the call"
+    call = ToolCall(id=CallIds(conversation).claim(), problem=problem)
+    return Turn(calls=(call,) if conversation.tool else (), usage=usage)
+
+
+def marked_if_only_reasoning(turn: Turn, conversation: Conversation) -> Turn:
+    """Mark a whole reply to an exam that has reasoning and nothing else."""
+    is_blank = turn.stop is Stop.FINISHED and not (turn.text.strip() or turn.calls)
+    if conversation.closed_book and is_blank and turn.reasoning:
+        return turn.model_copy(update={"stop": Stop.ONLY_REASONING})
+    return turn
+
+
+def advice_after(turn: Turn, conversation: Conversation, text_mode: str | None) -> str | None:
+    """Say what a turn shows to be wrong with the server. `text_mode` is the option for it."""
+    if turn.stop is Stop.ONLY_REASONING:
+        return f"gave reasoning and no answer: {CHECK_THE_PARSER}"
+    if turn.call_as_text and not conversation.closed_book:
+        remedy = f"try {text_mode}" if text_mode else "check the server's tool parser"
+        return f"wrote a tool call as text, which was not run: {remedy}"
+    return None
+
+
 def written_call(call_id: str, probe: str | None, tool: Tool) -> ToolCall:
     """One of the plain-text protocol. `probe` is None where its tag was never closed."""
     if probe is None:
@@ -77,4 +106,9 @@ def written_call(call_id: str, probe: str | None, tool: Tool) -> ToolCall:
 
 def sendable_name(name: str) -> str:
     """A tool's name as providers take it back in the history."""
-    return re.sub(r"[^\w-]", "_", name.removeprefix("functions."), flags=re.ASCII)[:64] or "unknown"
+    return re.sub(r"[^\w-]", "_", _bare(name), flags=re.ASCII)[:64] or "unknown"
+
+
+def _bare(name: str) -> str:
+    """Strip what a chat template puts around a tool's name, and some servers leave there."""
+    return re.split("<[|\uff5c]", name.removeprefix("functions."))[0].strip()

@@ -4,15 +4,27 @@ import json
 from typing import Any
 
 from alienbench.agents.agent import TransientError
+from alienbench.agents.model.redaction import encodable
 from alienbench.agents.model.vendors import Json
+from alienbench.core.wording import clipped
+from alienbench.protocol.messages import Usage
+
+# The words that servers use for the standard's four. Any other, such as "abort", is a fault.
+_FINISH_REASONS = {
+    **dict.fromkeys(["stop", "stop_sequence", "end_turn", "eos", "eos_token"], "stop"),
+    **dict.fromkeys(["completed", "complete", "end", "normal"], "stop"),
+    **dict.fromkeys(["tool_calls", "tool_call", "tool_use", "function_call"], "tool_calls"),
+    **dict.fromkeys(["length", "max_tokens", "model_length", "repetition"], "length"),
+    **dict.fromkeys(["content_filter", "refusal", "sensitive"], "content_filter"),
+}
 
 
 def repaired(document: Json, model: str) -> Json:
-    choices = document.get("choices")
-    choice = _fields(choices[0]) if isinstance(choices, list) and choices else {}
-    if not choice:
+    if not (choice := _choice(document)):
         raise TransientError("the reply has no choices")
-    reason = choice.get("finish_reason") or None
+    said = str(choice.get("finish_reason") or "").lower()
+    if (reason := _FINISH_REASONS.get(said)) is None and said:
+        raise TransientError(f"the reply ended with the reason {clipped(said)!r}")
     if not isinstance(choice.get("message"), dict) and reason not in ("length", "content_filter"):
         raise TransientError("the reply has no message")
     message = _message(_fields(choice.get("message")))
@@ -22,8 +34,7 @@ def repaired(document: Json, model: str) -> Json:
         "index": 0,
         "message": message,
         "finish_reason": reason or "stop",
-        # For OpenRouter the library reports this one, which each host words in its own way.
-        "native_finish_reason": reason or "stop",
+        "native_finish_reason": choice.get("native_finish_reason") or said,  # for OpenRouter
     }
     return {
         "id": str(document.get("id") or ""),
@@ -36,15 +47,42 @@ def repaired(document: Json, model: str) -> Json:
     }
 
 
+def billing_of(document: Json) -> tuple[Usage, int]:
+    """Return the counts that a reply states, and the characters that it holds, sound or not."""
+    usage = _usage(document) or {}
+    details, cost = _fields(usage.get("prompt_tokens_details")), usage.get("cost")
+    message = _fields(_choice(document).get("message"))
+    calls = json.dumps(message["tool_calls"]) if message.get("tool_calls") else ""
+    texts = [message.get("content"), message.get("reasoning") or message.get("reasoning_content")]
+    return Usage(
+        input_tokens=usage.get("prompt_tokens", 0),
+        cached_tokens=details.get("cached_tokens", 0),
+        cache_write_tokens=details.get("cache_write_tokens", 0),
+        output_tokens=usage.get("completion_tokens", 0),
+        cost=cost if isinstance(cost, int | float) else None,
+    ), len(_text(texts) + calls)
+
+
+def thinks_in_content(document: Json) -> bool:
+    """Say whether the reasoning came as chunks of the content, as it does from Mistral."""
+    content = _fields(_choice(document).get("message")).get("content")
+    return isinstance(content, list) and any(_fields(chunk).get("thinking") for chunk in content)
+
+
+def _choice(document: Json) -> Json:
+    choices = document.get("choices")
+    return _fields(choices[0]) if isinstance(choices, list) and choices else {}
+
+
 def _fields(value: Any) -> Json:
     return value if isinstance(value, dict) else {}
 
 
 def _message(message: Json) -> Json:
     content = message.get("content")
-    if not isinstance(content, str | list | dict | None):
-        raise TransientError("the content of the reply is not text")
     chunks = content if isinstance(content, list) else [content]
+    if not all(isinstance(chunk, str | dict | None) for chunk in chunks):
+        raise TransientError("the content of the reply is not text")
     thoughts = [_fields(chunk).get("thinking") for chunk in chunks]
     calls = message.get("tool_calls") or []
     if not calls and message.get("function_call"):
@@ -56,7 +94,7 @@ def _message(message: Json) -> Json:
     }
     return {
         "role": "assistant",
-        "content": _text(chunks) or None,
+        "content": encodable(_text(chunks)) or None,
         "refusal": _text([message.get("refusal"), *(_fields(c).get("refusal") for c in chunks)]),
         "tool_calls": [_call(_fields(c)) for c in (calls if isinstance(calls, list) else [calls])],
     } | {name: value for name, value in reasoning.items() if value}

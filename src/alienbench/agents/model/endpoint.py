@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 from ipaddress import ip_address
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
-from alienbench.agents.model.options import ModelOptions
+from alienbench.agents.model.options import CAP_CEILING, ModelOptions, ToolMode
 from alienbench.agents.model.redaction import Redactor
-from alienbench.agents.model.vendors import COMPATIBLE, VENDORS, Vendor
+from alienbench.agents.model.vendors import CLAUDE_ON_VERTEX, COMPATIBLE, VENDORS, Vendor
 from alienbench.core.errors import InputError, unknown
 from alienbench.core.wording import printable
 
@@ -20,7 +20,7 @@ from alienbench.core.wording import printable
 class Endpoint:
     vendor: Vendor
     model: str  # as the provider knows it
-    url: str  # with no credentials and no query, so that it may be shown
+    url: str  # fit to be shown: no credentials, no query. Empty where a cloud's SDK finds it
     missing_key: str | None  # what to tell the user, where a key is needed and there is none
     key: str | None = field(repr=False)
     basic_auth: str | None = field(repr=False)
@@ -31,6 +31,10 @@ class Endpoint:
     def server(self) -> str | None:
         """Return the address, unless it is the provider's usual one."""
         return None if self.url == self.vendor.url else self.url
+
+    @property
+    def has_credentials(self) -> bool:
+        return self.vendor is not COMPATIBLE or bool(self.key or self.basic_auth)
 
     @property
     def is_loopback(self) -> bool:
@@ -63,19 +67,26 @@ def endpoint_for(options: ModelOptions) -> Endpoint:
     _check_settings(options, vendor)
     if options.base_url is not None:
         url = _parse_url(options.base_url, "--base-url")
+    elif address := os.environ.get(vendor.url_variable) or vendor.url:
+        url = _parse_url(address, vendor.url_variable)
+    elif vendor.cloud == "azure":
+        raise InputError(f"{options.name} needs its resource's address: set {vendor.url_variable}")
     else:
-        url = _parse_url(os.environ.get(vendor.url_variable) or vendor.url, vendor.url_variable)
-    key, missing_key = _find_key(options, vendor)
+        url = urlsplit("")
+    key, missing_key = _find_key(options, vendor, url)
     user, password = unquote(url.username or ""), unquote(url.password or "")
     basic_auth = b64encode(f"{user}:{password}".encode()).decode() if user or password else None
     query = dict(parse_qsl(url.query))
     in_query = [value for name, value in query.items() if "version" not in name.lower()]
     secrets = [key, basic_auth, password or user, url.password, *in_query]
     path = url.path.rstrip("/").removesuffix("/chat/completions")
+    if vendor.cloud == "azure":
+        path = f"{path.partition('/openai')[0]}/openai/v1"
+        query.pop("api-version", None)  # the portal's addresses have one, which v1 rejects
     return Endpoint(
         vendor,
         model,
-        url=f"{url.scheme}://{url.netloc.rpartition('@')[2]}{path}",
+        url=f"{url.scheme}://{url.netloc.rpartition('@')[2]}{path}" if url.netloc else "",
         missing_key=missing_key,
         key=key,
         basic_auth=basic_auth,
@@ -99,7 +110,8 @@ def _vendor_and_model(options: ModelOptions) -> tuple[Vendor, str]:
     if provider not in VENDORS:
         hint = unknown("provider", provider, VENDORS)
         raise InputError(f"{hint} (for any other OpenAI-compatible server, add --base-url)")
-    return VENDORS[provider], model
+    is_claude_on_vertex = provider == "vertex" and model.startswith("claude")
+    return CLAUDE_ON_VERTEX if is_claude_on_vertex else VENDORS[provider], model
 
 
 def _check_settings(options: ModelOptions, vendor: Vendor) -> None:
@@ -111,11 +123,12 @@ def _check_settings(options: ModelOptions, vendor: Vendor) -> None:
         raise InputError(
             f"--deadline takes seconds, above 0 and up to a week, not {options.deadline}"
         )
+    if options.tools is ToolMode.DROP and vendor.cloud == "bedrock":
+        raise InputError("Bedrock needs the tool list beside earlier calls: leave out --tools drop")
     if options.thinking_budget is not None and vendor.takes_thinking_budget:
-        if options.max_tokens and options.thinking_budget >= options.max_tokens:
+        if options.thinking_budget >= (cap := options.max_tokens or CAP_CEILING):
             raise InputError(
-                f"--effort {options.effort} leaves no room for an answer "
-                f"within --max-tokens {options.max_tokens}"
+                f"--effort {options.effort} leaves no room for an answer within --max-tokens {cap}"
             )
     elif options.effort is not None and options.effort not in vendor.efforts:
         budget = ", or a number of thinking tokens" if vendor.takes_thinking_budget else ""
@@ -141,18 +154,26 @@ def _parse_url(text: str, source: str) -> SplitResult:
     return url
 
 
-def _find_key(options: ModelOptions, vendor: Vendor) -> tuple[str | None, str | None]:
-    """The key, or else the line that asks for it. A server at --base-url may need none."""
+def _find_key(
+    options: ModelOptions, vendor: Vendor, url: SplitResult
+) -> tuple[str | None, str | None]:
+    """Return the key, or else the line that asks for it.
+
+    A server at --base-url may need none, and the SDKs of Bedrock and Vertex find credentials.
+    """
     named = options.api_key_env
     if named is not None and not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", named):
         raise InputError("--api-key-env takes the name of an environment variable, not a key")
-    variables = (named,) if named else vendor.key_variables
+    # A provider's key goes to --base-url only if that is the provider's own host.
+    at_home = (each for each in VENDORS.values() if urlsplit(each.url)[:2] == url[:2])
+    owner = next(at_home, vendor) if vendor is COMPATIBLE else vendor
+    variables = (named,) if named else owner.key_variables
     for variable in variables:
         if key := os.environ.get(variable, "").strip():
             if key.isascii() and key.isprintable():
                 return key, None
             return None, f"{variable} holds characters that no key has: set it again"
-    if not variables:
+    if not named and (vendor is COMPATIBLE or vendor.cloud in ("bedrock", "vertex")):
         return None, None
     # A name in mixed case may be a key that was pasted in the wrong place.
     shown = variables[0] if variables[0].isupper() else "the variable that --api-key-env names"

@@ -17,6 +17,7 @@ from pydantic_ai.messages import (
     ModelResponsePart,
     SystemPromptPart,
     TextPart,
+    ThinkingPart,
     ToolCallPart,
     ToolReturnPart,
     UserPromptPart,
@@ -46,6 +47,15 @@ def _loaded(native: Any) -> ModelResponse:
             case [ModelResponse() as response]:
                 return response
     raise FatalError("a turn in the journal is damaged, or is from a newer pydantic-ai")
+
+
+def without_reasoning(messages: list[ModelMessage]) -> list[ModelMessage]:
+    return [
+        replace(message, parts=[p for p in message.parts if not isinstance(p, ThinkingPart)])
+        if isinstance(message, ModelResponse)
+        else message
+        for message in messages
+    ]
 
 
 @dataclass(frozen=True)

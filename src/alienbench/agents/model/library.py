@@ -1,152 +1,152 @@
-"""One request through pydantic-ai. Only the SDK of the provider in use is imported."""
+"""One request through pydantic-ai, and what its errors mean."""
 
-from hashlib import sha256
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, cast
 
-from pydantic_ai.direct import model_request
-from pydantic_ai.messages import ModelMessage, ModelResponse
-from pydantic_ai.models import Model, ModelRequestParameters
-from pydantic_ai.profiles import DEFAULT_PROFILE
-from pydantic_ai.settings import ModelSettings
+from anyio.to_thread import current_default_thread_limiter
+from pydantic_ai import exceptions as errors
+from pydantic_ai.direct import model_request, model_request_stream
+from pydantic_ai.messages import ModelMessage, ModelResponse, ThinkingPart
+from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.tools import ToolDefinition
 
+from alienbench.agents.agent import FatalError, ProviderError, TransientError
+from alienbench.agents.model import replies, sdks
+from alienbench.agents.model.attempt import CURRENT, Attempt
+from alienbench.agents.model.chat_format import declaration_of
 from alienbench.agents.model.endpoint import Endpoint
+from alienbench.agents.model.faults import Cause, Rejection, status_of
+from alienbench.agents.model.history import without_reasoning
 from alienbench.agents.model.options import ModelOptions, ToolMode
-from alienbench.agents.model.redaction import encodable
 from alienbench.agents.model.vendors import COMPATIBLE, Json
-from alienbench.agents.model.wire import Wire
+from alienbench.agents.model.wire import NotStreamed, Wire
+from alienbench.core.wording import clipped
 from alienbench.core.world import Tool
-from alienbench.protocol.messages import Conversation
 
-# Reasoning tags stay in the text, where the grader has its own rule for one that is left open.
-_TEXT_AS_IT_CAME: Any = {"thinking_tags": ("\0<think>", "\0</think>")}
-# Whatever the model at --base-url is called, it is sent only what ordinary servers accept.
-_ORDINARY_SERVER: Any = {
-    **DEFAULT_PROFILE,
-    **_TEXT_AS_IT_CAME,
-    "openai_chat_supports_max_completion_tokens": False,
-    "openai_supports_strict_tool_definition": False,
+_CAUSES = {
+    errors.ModelQuotaExceededError: Cause.QUOTA,
+    errors.ModelAuthenticationError: Cause.ACCESS,
+    errors.ModelRateLimitError: Cause.THROTTLING,
+    errors.ModelOverloadedError: Cause.THROTTLING,
+    errors.ModelContextWindowExceededError: Cause.OVERFLOW,
+    errors.ModelNotFoundError: Cause.UNKNOWN_MODEL,
 }
+# What the clouds' SDKs raise, by name, since they may not be installed.
+_NO_CREDENTIALS = ("DefaultCredentialsError", "RefreshError", "NoCredentialsError")
 
 
 class Library:
     def __init__(self, endpoint: Endpoint, options: ModelOptions) -> None:
         self._endpoint, self._options = endpoint, options
         self._wire = Wire(endpoint, options)
-        self._model = _model(endpoint, options, self._wire)
+        self._model = sdks.model_for(endpoint, options, self._wire)
 
-    async def request(
-        self, conversation: Conversation, messages: list[ModelMessage]
-    ) -> ModelResponse:
-        mode, tools = self._options.tools, []
+    @property
+    def output_limit(self) -> int | None:
+        """Return the most tokens of a reply, if the library knows. It does for Claude."""
+        return cast(int | None, self._model.profile.get("anthropic_max_output_tokens"))
+
+    async def request(self, attempt: Attempt, messages: list[ModelMessage]) -> ModelResponse:
+        conversation, mode, tools = attempt.conversation, self._options.tools, []
         keeps_tool = mode is ToolMode.NATIVE or (
             mode is ToolMode.DROP and not conversation.closed_book
         )
-        settings = self._settings(conversation)
+        settings = self._settings(attempt)
         if conversation.tool and keeps_tool:
             tools = [_definition(conversation.tool)]
             settings["tool_choice"] = "none" if conversation.closed_book else "auto"
-        return await model_request(
-            self._model,
-            messages,
-            model_settings=cast(ModelSettings, settings),
-            model_request_parameters=ModelRequestParameters(function_tools=tools),
-            instrument=False,
-        )
+        elif not attempt.dialect.thinks_without_tools:
+            messages = without_reasoning(messages)
+        given: Json = {
+            "model_settings": settings,
+            "model_request_parameters": ModelRequestParameters(function_tools=tools),
+            "instrument": False,
+        }
+        CURRENT.set(attempt)
+        if attempt.dialect.streams and not self._endpoint.vendor.is_chat:  # `Wire` streams those
+            try:
+                return await self._streamed(attempt, messages, given)
+            except Exception as error:
+                if not any(isinstance(cause, NotStreamed) for cause in _chain(error)):
+                    raise
+        response = await model_request(self._model, messages, **given)
+        if attempt.thought_in_content:  # by this id the library knows where it goes back
+            parts = [
+                replace(part, id="content") if isinstance(part, ThinkingPart) else part
+                for part in response.parts
+            ]
+            return replace(response, parts=parts)
+        return response
 
     async def close(self) -> None:
         await self._wire.aclose()
 
-    def _settings(self, conversation: Conversation) -> Json:
-        vendor = self._endpoint.vendor
-        settings: Json = {"max_tokens": self._options.max_tokens, "framing_announcement": "never"}
+    def explain(self, error: Exception) -> Rejection | ProviderError:
+        """Return what the server said, or else the fault of a call that got no such answer."""
+        redactor = self._endpoint.redactor
+        for cause in _chain(error):
+            if isinstance(cause, ProviderError):
+                return cause
+        said = clipped(redactor.message(f"{type(error).__name__}: {error}"), 300)
+        if any(type(cause).__name__ in _NO_CREDENTIALS for cause in _chain(error)):
+            return FatalError(f"the cloud's credentials are missing or were refused ({said})")
+        if isinstance(error, errors.ModelAPIError):
+            typed_as = next((c for kind, c in _CAUSES.items() if isinstance(error, kind)), None)
+            body = redactor.error(error.body or error.message)
+            if isinstance(error, errors.ModelHTTPError):
+                return Rejection(error.status_code, body, typed_as, error.retry_after)
+            if typed_as or error.in_stream or error.provider_error_code:
+                return Rejection(400 if typed_as else status_of(body), body, typed_as)
+        if isinstance(error, errors.ModelConnectionError):
+            *_, root = _chain(error)
+            cause_said = redactor.message(f"{type(root).__name__} {root}")
+            return TransientError(f"no reply from {self._model.base_url}: {cause_said}")
+        if isinstance(error, errors.UserError | errors.ModelRequestRejectedError):
+            return FatalError(f"the request cannot be made ({said})")
+        return TransientError(f"the reply cannot be read ({said})")
+
+    async def _streamed(
+        self, attempt: Attempt, messages: list[ModelMessage], given: Json
+    ) -> ModelResponse:
+        if self._endpoint.vendor.api == "bedrock":
+            current_default_thread_limiter().total_tokens = sdks.MOST_THREADS
+        async with model_request_stream(self._model, messages, **given) as stream:
+            try:
+                async for _ in stream:
+                    pass
+            except BaseException:
+                partial = stream.get()
+                attempt.received(replies.usage_in(partial), replies.characters_in(partial))
+                raise
+        return stream.get()
+
+    def _settings(self, attempt: Attempt) -> Json:
+        vendor, conversation = self._endpoint.vendor, attempt.conversation
+        settings: Json = {"max_tokens": attempt.cap, "framing_announcement": "never"}
         if vendor is not COMPATIBLE:
             # A copy's end is its own task, so only the marked, shared part is worth writing.
             settings["cache"] = {"messages": False} if conversation.closed_book else True
         if vendor.api in ("chat", "responses"):
-            briefing = encodable(conversation.briefing).encode()
-            settings["openai_prompt_cache_key"] = sha256(briefing).hexdigest()[:32]
             settings["openai_store"] = False
-        if vendor.api == "responses" and _is_told_to_reason(self._options):
+        if vendor.api in ("chat", "responses") and conversation.cache_key:
+            settings["openai_prompt_cache_key"] = conversation.cache_key
+        if vendor.api == "openrouter" and conversation.cache_key:
+            settings["extra_body"] = {"session_id": conversation.cache_key}
+        if vendor.api == "responses" and self._options.is_told_to_reason:
             settings["openai_send_reasoning_ids"] = True
         return settings
 
 
-def _is_told_to_reason(options: ModelOptions) -> bool:
-    return options.effort not in (None, "none")
-
-
 def _definition(tool: Tool) -> ToolDefinition:
-    arguments = [tool.argument] if tool.argument else []
-    schema = {
-        "type": "object",
-        "properties": {name: {"type": "string"} for name in arguments},
-        "required": arguments,
-    }
+    schema: Any = declaration_of(tool)["function"]["parameters"]
     return ToolDefinition(
         name=tool.name, description=tool.description, parameters_json_schema=schema, strict=False
     )
 
 
-def _model(endpoint: Endpoint, options: ModelOptions, wire: Wire) -> Model:
-    name, api = endpoint.model, endpoint.vendor.api
-    # Given no key, an SDK would look for one of its own.
-    access: Json = {"api_key": endpoint.key or "none", "base_url": endpoint.url}
-    if api == "google":
-        from google.genai.types import HttpRetryOptions
-        from pydantic_ai.models.google import GoogleModel
-        from pydantic_ai.providers.google import GoogleProvider
-
-        once = HttpRetryOptions(attempts=1)
-        google = GoogleProvider(**access, http_client=wire, retry_options=once)
-        return GoogleModel(name, provider=google)
-    if api == "anthropic":
-        from anthropic import AsyncAnthropic
-        from pydantic_ai.models.anthropic import AnthropicModel
-        from pydantic_ai.providers.anthropic import AnthropicProvider
-
-        anthropic = AsyncAnthropic(**access, http_client=wire, max_retries=0, timeout=wire.timeout)
-        return AnthropicModel(name, provider=AnthropicProvider(anthropic_client=anthropic))
-
-    from openai import AsyncOpenAI
-    from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
-    from pydantic_ai.providers.openai import OpenAIProvider
-
-    client = AsyncOpenAI(**access, http_client=wire, max_retries=0)
-    if api == "responses":
-        _send_as_it_is(client.responses, "input")
-    else:
-        _send_as_it_is(client.chat.completions, "messages")
-    if api == "openrouter":
-        from pydantic_ai.models.openrouter import OpenRouterModel
-        from pydantic_ai.providers.openrouter import OpenRouterProvider
-
-        router = OpenRouterProvider(openai_client=client)
-        return OpenRouterModel(name, provider=router, profile=_TEXT_AS_IT_CAME)
-    provider = OpenAIProvider(openai_client=client)
-    if api == "responses":
-        # The diagnostics would name an earlier response, which the server was told not to keep.
-        profile: Any = {"openai_responses_supports_prompt_cache_diagnostics": False}
-        if _is_told_to_reason(options):
-            profile["openai_supports_encrypted_reasoning_content"] = True
-        return OpenAIResponsesModel(name, provider=provider, profile=profile)
-    if api == "chat":
-        # The library is not told the effort, so it cannot judge whether tools go with it.
-        unjudged: Any = {
-            **_TEXT_AS_IT_CAME,
-            "openai_chat_function_tools_require_reasoning_off": False,
-        }
-        return OpenAIChatModel(name, provider=provider, profile=unjudged)
-    return OpenAIChatModel(name, provider=provider, profile=lambda _: _ORDINARY_SERVER)
-
-
-def _send_as_it_is(resource: Any, field: str) -> None:
-    """The OpenAI SDK walks every message against its types, which changes nothing and takes
-    most of a call's CPU. What is passed in `extra_body` is not walked."""
-    create = resource.create
-
-    async def create_unwalked(**given: Any) -> Any:
-        extra_body = {**(given.get("extra_body") or {}), field: given[field]}
-        return await create(**given | {field: [], "extra_body": extra_body})
-
-    resource.create = create_unwalked
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    """Yield an error and its causes. The SDKs wrap what their HTTP client raises."""
+    while error:
+        yield error
+        error = error.__cause__

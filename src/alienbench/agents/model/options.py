@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-DEFAULT_MAX_TOKENS = 16_384
+CAP_CEILING = 65_536  # of the default token cap
 
 
 class ToolMode(StrEnum):
@@ -18,7 +18,7 @@ class ModelOptions:
     name: str  # provider:name, or with `base_url` the server's own name for the model
     base_url: str | None = field(default=None, repr=False)  # it may hold a password
     api_key_env: str | None = None
-    max_tokens: int | None = None  # None: what the model allows, up to a ceiling
+    max_tokens: int | None = None  # None: what the model allows, up to the ceiling
     temperature: float | None = None
     effort: str | None = None
     deadline: float | None = None
@@ -29,6 +29,10 @@ class ModelOptions:
     def thinking_budget(self) -> int | None:
         """The effort, where it is given as a number of tokens."""
         return int(self.effort) if self.effort and re.fullmatch("[0-9]{1,9}", self.effort) else None
+
+    @property
+    def is_told_to_reason(self) -> bool:
+        return self.effort not in (None, "none")
 
     @property
     def settings(self) -> dict[str, str | float | None]:

@@ -1,19 +1,20 @@
 """Taking keys, and what cannot be encoded, out of whatever a server sends."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 from urllib.parse import quote
 
 _MARK = "[redacted]"
-_HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 # Some providers quote the two ends of a key that they reject.
 _MASKED_KEY = re.compile(r"(?<![\w-])[\w-]+\*{3,}[\w-]*")
 
 
 def encodable(text: str) -> str:
-    """JSON can hold half a surrogate pair, but no request can send it back."""
-    return text if text.isascii() else _HALF_A_PAIR.sub("\ufffd", text)
+    """Join surrogate pairs that a stream has split. A lone half cannot be sent back."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 class Redactor:
@@ -27,22 +28,31 @@ class Redactor:
 
     def document(self, value: Any) -> Any:
         """Parsed JSON, with every string in it safe to store and to send again."""
-        if isinstance(value, str):
-            for key in self._keys:
-                value = value.replace(key, _MARK)
-            return encodable(value)
-        if isinstance(value, list):
-            return [self.document(item) for item in value]
-        if isinstance(value, dict):
-            return {self.document(name): self.document(item) for name, item in value.items()}
-        return value
+        return _with_each_string(value, self._text)
+
+    def error(self, body: Any) -> Any:
+        """Parsed JSON, with every string in it fit to be shown."""
+        return _with_each_string(body, self.message)
 
     def message(self, text: str) -> str:
         """One line for the user and the journal."""
-        text = self.document(text)
+        text = self._text(text)
         for word in self._words:
             text = re.sub(rf"(?<![\w.]){re.escape(word)}(?!\w)", _MARK, text)
         return _MASKED_KEY.sub(_MARK, " ".join(text.split()))
+
+    def _text(self, text: str) -> str:
+        for key in self._keys:
+            text = text.replace(key, _MARK)
+        return encodable(text)
+
+
+def _with_each_string(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, list):
+        return [_with_each_string(item, change) for item in value]
+    if isinstance(value, dict):
+        return {change(name): _with_each_string(item, change) for name, item in value.items()}
+    return change(value) if isinstance(value, str) else value
 
 
 def _could_be_ordinary_text(secret: str) -> bool:

@@ -1,6 +1,7 @@
 """From the library's response to a turn."""
 
 from dataclasses import replace
+from typing import Any
 
 from pydantic_ai.messages import (
     ModelResponse,
@@ -10,25 +11,37 @@ from pydantic_ai.messages import (
     ToolCallPart,
 )
 
-from alienbench.agents.agent import TransientError
+from alienbench.agents.agent import FatalError, TransientError
 from alienbench.agents.model import history, text_protocol
-from alienbench.agents.model.calls import CallIds, written_call
-from alienbench.agents.model.options import ModelOptions, ToolMode
+from alienbench.agents.model.calls import CallIds, marked_if_only_reasoning, written_call
+from alienbench.agents.model.options import ToolMode
+from alienbench.agents.model.redaction import Redactor
 from alienbench.agents.model.tool_calls import read_call
 from alienbench.core.wording import clipped
 from alienbench.protocol.messages import Conversation, Stop, ToolCall, Turn, Usage
 
-# A reason that is not listed, such as "error" or "abort", is taken for the provider's fault.
+# The providers' own finish reasons, where the library's is too coarse for a verdict.
+_OVERFLOWS = ("model_context_window_exceeded",)
+_WITHHELD_CALL = ("malformed_function_call", "unexpected_tool_call", "malformed_tool_use")
+_ACCOUNT_DISABLED = ("pup_limited_disabled",)
+_TEXTS_OF_A_PART = ("content", "args", "tool_name", "tool_call_id", "provider_details")
 _STOPS = {
-    **dict.fromkeys(["stop", "stop_sequence", "end_turn", "eos", "eos_token"], Stop.FINISHED),
-    **dict.fromkeys(["completed", "complete", "end", "normal"], Stop.FINISHED),
-    **dict.fromkeys(["tool_calls", "tool_call", "tool_use", "function_call"], Stop.FINISHED),
-    **dict.fromkeys(["length", "max_tokens", "max_output_tokens", "repetition"], Stop.CUT_OFF),
-    **dict.fromkeys(["content_filter", "refusal", "sensitive", "language"], Stop.REFUSED),
-    **dict.fromkeys(["model_length", "model_context_window_exceeded"], Stop.CONTEXT_OVERFLOW),
+    "stop": Stop.FINISHED,
+    "tool_call": Stop.FINISHED,
+    "length": Stop.CUT_OFF,
+    "content_filter": Stop.REFUSED,
 }
-# Gemini withholds a call that it cannot parse or did not allow.
-_WITHHELD_CALL = ("malformed_function_call", "unexpected_tool_call")
+
+
+def redacted(response: ModelResponse, redactor: Redactor) -> ModelResponse:
+    """Return the response with nothing in it that cannot be stored or sent back."""
+
+    def cleaned(part: Any) -> Any:
+        texts = {name: getattr(part, name) for name in _TEXTS_OF_A_PART if hasattr(part, name)}
+        return replace(part, **redactor.document(texts))
+
+    details = redactor.document(response.provider_details)
+    return replace(response, parts=[*map(cleaned, response.parts)], provider_details=details)
 
 
 def usage_in(response: ModelResponse) -> Usage:
@@ -43,18 +56,22 @@ def usage_in(response: ModelResponse) -> Usage:
     )
 
 
+def characters_in(response: ModelResponse) -> int:
+    return sum(len(p.content) for p in response.parts if isinstance(p, TextPart | ThinkingPart))
+
+
 def turn_from(
-    response: ModelResponse, conversation: Conversation, options: ModelOptions, usage: Usage
+    response: ModelResponse, conversation: Conversation, mode: ToolMode, usage: Usage
 ) -> Turn:
-    tool, as_text = conversation.tool, options.tools is ToolMode.TEXT
+    tool, as_text = conversation.tool, mode is ToolMode.TEXT
     reason = str((response.provider_details or {}).get("finish_reason") or "").lower()
     parts = list(response.parts)
     if reason in _WITHHELD_CALL and tool and not as_text:
         parts.append(ToolCallPart(tool.name, "(withheld)"))
-        reason = "tool_call"
+        response = replace(response, finish_reason="tool_call")
     text = _text_of(parts)
     has_spoken = bool(text.strip()) or any(isinstance(part, ToolCallPart) for part in parts)
-    stop = _stop(response, reason, has_spoken, options.max_tokens)
+    stop = _stop(response, reason, has_spoken, usage.max_tokens)
     if as_text or stop is Stop.CONTEXT_OVERFLOW:
         parts = [part for part in parts if not isinstance(part, ToolCallPart)]
 
@@ -66,8 +83,8 @@ def turn_from(
             calls.append(call)
     if tool and as_text and stop is not Stop.CONTEXT_OVERFLOW:
         calls = [written_call(ids.claim(), p, tool) for p in text_protocol.calls_in(text, tool)]
-    could_have_called = not (calls or as_text or conversation.closed_book)
-    return Turn(
+    could_have_called = not (calls or as_text)
+    turn = Turn(
         text=text,
         calls=tuple(calls),
         stop=stop,
@@ -76,6 +93,7 @@ def turn_from(
         usage=usage,
         native=history.stored(replace(response, parts=parts)),
     )
+    return marked_if_only_reasoning(turn, conversation)
 
 
 def _text_of(parts: list[ModelResponsePart]) -> str:
@@ -88,18 +106,20 @@ def _text_of(parts: list[ModelResponsePart]) -> str:
     return text
 
 
-def _stop(response: ModelResponse, reason: str, has_spoken: bool, max_tokens: int) -> Stop:
-    if response.finish_reason == "content_filter":
-        return Stop.REFUSED
-    if reason not in _STOPS:
+def _stop(response: ModelResponse, reason: str, has_spoken: bool, cap: int | None) -> Stop:
+    if reason in _ACCOUNT_DISABLED:
+        raise FatalError(f"the provider has limited or disabled the account ({reason.upper()})")
+    if reason in _OVERFLOWS:
+        return Stop.CONTEXT_OVERFLOW
+    if (stop := _STOPS.get(response.finish_reason or "")) is None:
         why = f"ended with the reason {clipped(reason)!r}" if reason else "does not say it is whole"
         raise TransientError(f"the reply {why}")
     usage = response.usage
-    if _STOPS[reason] is not Stop.FINISHED or has_spoken:
-        return _STOPS[reason]
-    if usage.output_tokens >= max_tokens:
+    if stop is not Stop.FINISHED or has_spoken:
+        return stop
+    if cap and usage.output_tokens >= cap:
         return Stop.CUT_OFF
-    if reason.startswith(("tool", "function")):
+    if response.finish_reason == "tool_call":
         raise TransientError("the reply announces a tool call, and holds none")
     if not (response.parts or usage.input_tokens or usage.unmeasured_requests):
         raise TransientError("the reply is empty, and the provider says that it read nothing")

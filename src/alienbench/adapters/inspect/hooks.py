@@ -1,0 +1,61 @@
+"""The three things that we change in Inspect's providers, for which it has no setting.
+
+They apply to our calls alone, since other tasks may share the model.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
+
+from inspect_ai.model import ModelAPI
+
+from alienbench.agents.model.dialect import Dialect
+
+
+@dataclass(frozen=True)
+class Wishes:
+    # With tool_choice none Inspect drops the tools, unless the provider requires them. That
+    # changes the prompt from its start, and loses the cache.
+    keeps_tools: bool
+    dialect: Dialect
+    # Inspect retries a 429 or a 500 for ever, even one that no wait can mend.
+    is_final: Callable[[BaseException], bool]
+
+
+_wishes: ContextVar[Wishes | None] = ContextVar("alienbench_wishes", default=None)
+
+
+@contextmanager
+def granted(api: ModelAPI, wishes: Wishes) -> Iterator[None]:
+    if "tools_required" not in vars(api):
+        _install(api)
+    token = _wishes.set(wishes)
+    try:
+        yield
+    finally:
+        _wishes.reset(token)
+
+
+def _install(api: ModelAPI) -> None:
+    usual: Any = type(api)
+
+    def tools_required() -> Any:
+        return ((wishes := _wishes.get()) and wishes.keeps_tools) or usual.tools_required(api)
+
+    def should_retry(error: BaseException) -> Any:
+        is_final = (wishes := _wishes.get()) and wishes.is_final(error)
+        return not is_final and usual.should_retry(api, error)
+
+    async def generate_completion(request: dict[str, Any], config: Any) -> Any:
+        """Only the providers for OpenAI-compatible servers call this."""
+        if wishes := _wishes.get():
+            request = wishes.dialect.chat_request(request)
+        return await usual._generate_completion(api, request, config)
+
+    vars(api).update(
+        tools_required=tools_required,
+        should_retry=should_retry,
+        _generate_completion=generate_completion,
+    )
