@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import re
 import subprocess
 import sys
@@ -9,12 +10,16 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
+from blackbox.blackbox_support import recipe
 from mcp import Client, StdioServerParameters, stdio_client
+from mcp.server.mcpserver import MCPServer
 from support import COMMAND, summary_of, world_named
 from typer.testing import CliRunner
 
 import alienbench.adapters
-from alienbench.adapters.mcp_server import LOG, PROTOCOL, ROUND_END, make_server
+from alienbench.adapters.address import secret_of
+from alienbench.adapters.mcp_server import PROTOCOL, ROUND_END, server_for
+from alienbench.adapters.mcp_tools import LOG
 from alienbench.cli import app
 from alienbench.cli.serve import serve
 from alienbench.core.errors import InputError
@@ -78,17 +83,18 @@ def test_an_episode_over_stdio(tmp_path):
     out, errors = tmp_path / "run", tmp_path / "stderr"
     arguments = [*COMMAND[1:], "serve", CODE, "--out", str(out), *BUDGET]
     with errors.open("w", encoding="utf-8") as file:
-        transport = stdio_client(StdioServerParameters(command=COMMAND[0], args=arguments), file)
+        server = StdioServerParameters(command=COMMAND[0], args=arguments, env={**os.environ})
+        transport = stdio_client(server, file)
         heard = asyncio.run(take_episode(transport, world_named(CODE)))
     assert errors.read_text(encoding="utf-8") == "serving MCP on standard input and output\n"
     assert_reported_and_discreet(out, world_named(CODE), heard)
 
 
-def status_with(port, headers):
+def status_with(port, path, headers):
     connection = HTTPConnection("127.0.0.1", port)
     body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"})
     usual = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
-    connection.request("POST", "/mcp", body, usual | headers)
+    connection.request("POST", path, body, usual | headers)
     status = connection.getresponse().status
     connection.close()
     return status
@@ -99,23 +105,32 @@ def test_an_episode_over_http(tmp_path):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, encoding="utf-8", **pipes) as server:
         try:
-            url = re.search(r"http://127\.0\.0\.1:(\d+)/mcp", server.stderr.readline())
+            url = re.search(r"http://127\.0\.0\.1:(\d+)(/\w{32}/mcp)", server.stderr.readline())
             foreign = [{"Host": "rebound.example"}, {"Origin": "http://rebound.example"}]
-            assert [status_with(int(url[1]), h) for h in [{}, *foreign]] == [200, 421, 403]
+            port, path = int(url[1]), url[2]
+            assert [status_with(port, path, h) for h in [{}, *foreign]] == [200, 421, 403]
+            for guess in ("/mcp", "/", f"/{'0' * 32}/mcp"):
+                assert status_with(port, guess, {}) == 404
             heard = asyncio.run(take_episode(url[0], world_named(LOGIC)))
         finally:
             server.terminate()
         assert server.communicate() == ("", "")
     assert_reported_and_discreet(tmp_path, world_named(LOGIC), heard)
+    secrets = []
+    for name in ("outside", "another"):
+        who = Registration(LOGIC, name, tmp_path, rounds=2, probes=2, tasks=3)
+        with open_sitting(who, PROTOCOL, ROUND_END) as sitting:
+            secrets.append(secret_of(sitting))
+    assert [secret in path for secret in secrets] == [True, False]
 
 
-def in_process(out, script, **budget):
+def in_process(out, script, world=LOGIC, **budget):
     async def connected(server):
         async with Client(server) as client:
             return await script(Candidate(client))
 
-    with open_sitting(Registration(LOGIC, "me", out, **budget), PROTOCOL, ROUND_END) as sitting:
-        return asyncio.run(connected(make_server(sitting)))
+    with open_sitting(Registration(world, "me", out, **budget), PROTOCOL, ROUND_END) as sitting:
+        return asyncio.run(connected(server_for(sitting)))
 
 
 def test_calls_that_arrive_at_once_keep_to_the_budget(tmp_path):
@@ -161,6 +176,74 @@ def test_right_and_wrong_answers_are_acknowledged_alike(tmp_path):
     in_process(tmp_path, script, rounds=0)
 
 
+def test_long_replies_come_in_pages_that_lose_nothing(tmp_path):
+    def numbered(word):
+        return [f"{word} {n}." for n in range(600)]
+
+    async def read(call, tool, **arguments):
+        text = await call(tool, **arguments)
+        if onward := re.search(r"Read on with .*page=(\d+)", text):
+            return text + await read(call, tool, **arguments | {"page": int(onward[1])})
+        return text
+
+    async def script(call):
+        briefing = await read(call, "briefing")
+        assert all(line in briefing for line in numbered("manual"))
+        await call("run_program", input="a")
+        page = re.search(r"history\(page=(\d+)", await call("run_program", input="long"))[1]
+        history = await read(call, "history", page=int(page))
+        assert all(line in history for line in numbered("output"))
+        await call("history", fails=True, page=99)
+        await call("end_round", round=1)
+        await call("answer", task=2, reply="\n".join(numbered("reply")))
+        assert "tasks(first=2)" in await call("tasks")
+        task = await read(call, "tasks", first=2)
+        assert all(line in task for line in [*numbered("reply"), "tasks(first=3)"])
+        assert max(text.count("\n") for text in call.heard) < 255
+
+    tool = ["sh", "-c", "read x; [ $x != long ] || seq -f 'output %g.' 0 599"]
+    path = recipe(tmp_path, "abcde", command=tool)
+    path.with_name("spec.md").write_text("\n".join(numbered("manual")), encoding="utf-8")
+    in_process(tmp_path / "run", script, str(path), rounds=1, probes=2, tasks=3)
+
+
+def serve_to(script, monkeypatch, world, out):
+    """Run the command here, with `script` as its client in the place of standard input."""
+
+    async def connected(server):
+        async with Client(server) as client:
+            await script(Candidate(client))
+
+    monkeypatch.setattr(MCPServer, "run", lambda server, _: asyncio.run(connected(server)))
+    serve(world, out, rounds=1, probes=3, tasks=2)
+
+
+def test_two_live_servers_share_one_sitting(tmp_path, monkeypatch):
+    async def second(call):
+        assert "1 probe left" in await call("check_proof", proof="second")
+
+    async def first(call):
+        await call("check_proof", proof="first")
+        await asyncio.to_thread(serve_to, second, monkeypatch, "alienlogic-tiny", tmp_path)
+        assert "0 probes left" in await call("check_proof", proof="third")
+        await call("check_proof", fails=True, proof="fourth")
+        assert re.search("(?s)first.*second.*third", await call("history"))
+
+    serve_to(first, monkeypatch, "alienlogic-tiny", tmp_path)
+    assert len([*tmp_path.glob("journals/*")]) == 1
+
+
+def test_tools_are_listed_while_a_slow_world_is_built(tmp_path, monkeypatch):
+    async def script(call):
+        assert (await call.client.list_tools()).tools[1].name == "run_program"
+        (tmp_path / "go").touch()
+        assert "café" in await call("briefing")
+
+    monkeypatch.setattr("alienbench.adapters.mcp_server.SECONDS_BEFORE_SERVING", 0)
+    slow = ["sh", "-c", "until [ -e go ]; do sleep 0.01; done; cat"]
+    serve_to(script, monkeypatch, str(recipe(tmp_path, "abcde", command=slow)), tmp_path / "run")
+
+
 def test_the_cause_of_a_failure_goes_only_to_the_log(tmp_path, monkeypatch, capfd):
     def fail(*_):
         raise RuntimeError("a hidden input")
@@ -175,13 +258,15 @@ def test_the_cause_of_a_failure_goes_only_to_the_log(tmp_path, monkeypatch, capf
     assert "hidden input" in (tmp_path / LOG).read_text(encoding="utf-8")
 
 
-def test_errors_at_the_start_name_no_seed_path_or_rule(tmp_path):
+def test_errors_at_the_start_name_no_seed_path_or_rule(tmp_path, monkeypatch):
     def error(world, **options):
         with pytest.raises(InputError) as raised:
             serve(world, out, **options)
         return str(raised.value)
 
     out = tmp_path / "the demo run"
+    monkeypatch.setattr("alienbench.runs.shared_sitting.SECONDS_TO_WAIT", 0)
+    monkeypatch.setattr("alienbench.adapters.mcp_server.SECONDS_BEFORE_SERVING", None)
     with open_sitting(Registration(LOGIC, "outside", out), PROTOCOL, ROUND_END):
         assert error(LOGIC) == "another process is using DIR"
     assert error(LOGIC, probes=1).startswith("DIR was started with other settings (probes was 12")
@@ -189,9 +274,9 @@ def test_errors_at_the_start_name_no_seed_path_or_rule(tmp_path):
     assert "4711" not in error("aliencode:4711x")
     Path(out, "worlds", "alienlogic-demo.json").write_text("{", encoding="utf-8")
     assert error(LOGIC).startswith("DIR is a damaged world file")
-    recipe = tmp_path / "mine.toml"
-    recipe.write_text('kind = "aliencode"\nrules = ["a secret"]', encoding="utf-8")
-    assert error(str(recipe)).startswith("WORLD cannot be served")
+    picks = tmp_path / "mine.toml"
+    picks.write_text('kind = "aliencode"\nrules = ["a secret"]', encoding="utf-8")
+    assert error(str(picks)).startswith("WORLD cannot be served")
 
 
 def test_a_missing_extra_gives_the_install_command(tmp_path, monkeypatch):

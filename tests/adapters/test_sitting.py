@@ -43,6 +43,13 @@ def test_the_briefing_says_how_a_round_ends_here(sit):
         assert "A round ends when you say so, and" in sitting.briefing
 
 
+def test_the_folder_is_private_also_if_it_was_not(sit, tmp_path):
+    for _ in range(2):
+        with sit():
+            assert (tmp_path / "run").stat().st_mode & 0o777 == 0o700
+        (tmp_path / "run").chmod(0o755)
+
+
 def test_the_budget_and_the_results_outlast_a_restart(sit):
     with sit() as sitting:
         seen = sitting.probe("EMIT(1)")

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 import tracemalloc
 from collections import Counter
 from itertools import count, pairwise
@@ -10,8 +11,10 @@ import datasets
 import pytest
 from analysis.scripted import answering, knowing, run
 from blackbox.blackbox_support import INPUTS, Prober, carry_out, contestant, plan_of, recipe
+from forked import Forked
 from loopback import Call, ChatServer, Reply, is_exam, last_text
 from scripted_model import command
+from spread import wait_until
 from support import CASES, alienbench, summary_of, world_named
 
 from alienbench import load_world, save_world
@@ -242,6 +245,36 @@ def test_a_row_too_long_to_load_is_set_aside(tmp_path, load, piece, fits):
     assert "leave out unsplit.too-long.jsonl" in done.stderr
     tasks = [task.id for task in world_named(CODE).tasks]
     assert {*load(tmp_path / "data")["unsplit"]["task"]} == {*tasks, None} - {tasks[1]}
+
+
+def test_an_export_with_no_row_that_loads_is_refused(tmp_path):
+    world = world_named(CODE).model_copy(update={"manual": "x" * 10**6})
+    save_world(world, path := tmp_path / "long.json")
+    done = alienbench("export", path, "--out", tmp_path / "new" / "data")
+    assert (done.returncode, "too long" in done.stderr, [*tmp_path.iterdir()]) == (2, True, [path])
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_stopped_export_leaves_nothing_that_the_next_does_not_clear(tmp_path, stop):
+    out = tmp_path / "data"
+    export = Forked("export", "alienlogic-tiny:1-9999", "--jobs", 1, "--out", out)
+    wait_until(lambda: [*tmp_path.rglob("*.jsonl")])
+    assert "another export is writing" in alienbench("export", LOGIC, "--out", out).stderr
+    export.send_signal(stop)
+    status, errors = export.wait()
+    if stop == signal.SIGKILL:
+        assert [path.name for path in tmp_path.iterdir()] == ["data.partial"]
+        assert [row["world"] for row in exported(out, LOGIC)] == [LOGIC]
+        assert [*tmp_path.iterdir()] == [out]
+    else:
+        assert (status, "interrupted" in errors, [*tmp_path.iterdir()]) == (1, True, [])
+
+
+def test_a_folder_of_the_user_is_not_taken_for_a_draft(tmp_path):
+    (tmp_path / "data.partial").mkdir()
+    (notes := tmp_path / "data.partial" / "notes.txt").touch()
+    assert alienbench("export", LOGIC, "--out", tmp_path / "data").returncode == 2
+    assert [*tmp_path.rglob("*")] == [notes.parent, notes]
 
 
 def test_a_new_export_under_an_old_name_is_not_served_from_the_cache(tmp_path, load):

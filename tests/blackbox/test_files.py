@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 from blackbox.blackbox_support import CHANGED, INPUTS, recipe, script
@@ -7,6 +8,8 @@ from alienbench import InputError, load_world, save_world
 from alienbench.worlds.loading import load_for_probing
 
 FEW = INPUTS[8:12]
+ONE_IS_RANDOM = 'read x; [ "$x" = "odd 9" ] && echo $$ || echo "$x"'
+CRASHES_ONCE = "[ -e ran ] || { touch ran; exit 9; }; cat"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -26,6 +29,41 @@ def test_json_lines_carry_inputs_of_several_lines(tmp_path):
     assert world.probe("d\ne").text == "d\ne"
 
 
+@pytest.mark.parametrize("name", ["in.json", "in.txt", "in.jsonl"])
+@pytest.mark.parametrize("indent", [None, 0, 2])
+def test_a_json_array_is_read_as_an_array(tmp_path, name, indent):
+    array = json.dumps(["a=121", {"input": 'b="2",'}, "c\nd"], indent=indent)
+    world = load_world(recipe(tmp_path, [array], inputs=name, command=["cat"]))
+    assert {task.input for task in world.tasks} == {"a=121", 'b="2",', "c\nd"}
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (["[", '"a",', '"b",', "]"], "not a valid one .*line"),
+        (["['a',", " 'b',", " 'c']"], "not a valid one"),
+        (['"a",', '"b",', '"c"'], "not a valid one"),
+        (["[", "1,", "2", "]"], "item 1 must be a JSON string"),
+        (['{"inputs": [', '"a"', "]}"], "is one JSON object"),
+        (['"a"', '{"input": "b"}'], "looks like JSON Lines"),
+    ],
+)
+def test_lines_that_may_be_json_are_refused(tmp_path, lines, cause):
+    with pytest.raises(InputError, match=cause):
+        load_world(recipe(tmp_path, lines, command=["cat"]))
+
+
+@pytest.mark.parametrize("lines", [["[1]", "[2, 3]"], ['{"a": 1}', '{"b": 2}'], ['"a",', "b", "c"]])
+def test_lines_for_a_program_that_reads_json_are_sent_as_they_stand(tmp_path, lines):
+    world = load_world(recipe(tmp_path, lines, command=["cat"]))
+    assert {task.input for task in world.tasks} == {*lines}
+
+
+def test_a_python_set_is_printed_in_one_order(tmp_path):
+    path = recipe(tmp_path, ["abcdefghijkl"], command=[sys.executable, "-Sc", "print({*input()})"])
+    assert load_world(path).fingerprint == load_world(path).fingerprint
+
+
 def test_where_inputs_are_lines_a_probe_is_one_line(tmp_path):
     world = load_for_probing(str(recipe(tmp_path)))
     assert not world.tasks
@@ -42,7 +80,13 @@ def test_where_inputs_are_lines_a_probe_is_one_line(tmp_path):
         ({"command": ["cat"], "inputs": "in.jsonl"}, "line 1 is not valid JSON"),
         ({"command": ["cat", "gone"]}, "`command` failed on all 4 inputs tried: cat: gone"),
         (CHANGED | {"documented": ["false"]}, "`documented` failed .* no message"),
-        ({"command": script("echo $$")}, "answered differently"),
+        ({"command": ["cat"], "inputs": "in.json"}, "is not a JSON array"),
+        ({"command": ["cat"], "inputs": "in.csv"}, "header and quotes"),
+        ({"command": script("echo $$")}, "`command` answered differently"),
+        ({"command": script(ONE_IS_RANDOM)}, "answered differently when run twice: on 'odd 9'"),
+        ({"command": script(CRASHES_ONCE)}, "it crashed .* and then gave"),
+        (CHANGED | {"documented": script(ONE_IS_RANDOM)}, "`documented` answered differently"),
+        (CHANGED | {"reveal": script("echo $$")}, "`reveal` answered differently"),
         (CHANGED | {"reveal": ["true"]}, "`reveal` failed: printed nothing"),
     ],
 )
@@ -57,10 +101,10 @@ def test_an_empty_file_of_inputs_is_named(tmp_path):
 
 
 def test_faulty_inputs_are_left_out_and_named(tmp_path):
-    tool = script(r"read x; case $x in 1) yes;; 2) exit 9;; 3) printf '\377';; 4) echo $$;; esac")
-    world = load_world(recipe(tmp_path, "123456", command=tool))
+    tool = script(r"read x; case $x in 1) yes;; 2) exit 9;; 3) printf '\377';; esac")
+    world = load_world(recipe(tmp_path, "12356", command=tool))
     assert {task.input for task in world.tasks} == {"5", "6"}
-    for cause in ("printing more", "crashed", "not UTF-8", "answered differently"):
+    for cause in ("printing more", "crashed", "not UTF-8"):
         assert cause in " ".join(world.remarks())
         assert cause in " ".join(world.verify())
     assert "crashed with exit status 9" in world.probe("2").text
@@ -73,7 +117,8 @@ def test_a_large_file_is_run_only_as_far_as_the_reserve_needs(tmp_path):
     assert sum(task.family == "differs" for task in world.tasks) >= 4
 
 
-def test_verify_finds_a_changed_command_in_a_world_file(tmp_path):
+def test_verify_finds_a_changed_command_in_a_world_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("ALIENBENCH_TRUST_COMMANDS", "1")
     (tmp_path / "rule").write_text("s/1/one/", encoding="utf-8")
     built = load_world(recipe(tmp_path, map(str, range(98)), command=["sed", "-f", "rule"]))
     save_world(built, tmp_path / "world.json")

@@ -156,7 +156,7 @@ def _never(start):
     return checked
 
 
-def test_a_resume_allows_a_moved_folder_and_refuses_a_changed_command(tmp_path):
+def test_a_resume_allows_a_moved_folder_and_refuses_a_changed_command(tmp_path, monkeypatch):
     path, out = recipe(tmp_path / "here", command=["sed", "-f", "rule"]), tmp_path / "run"
     path.with_name("rule").write_text("s/odd/ODD/", encoding="utf-8")
     carry_out(plan_of(path, out))
@@ -166,6 +166,7 @@ def test_a_resume_allows_a_moved_folder_and_refuses_a_changed_command(tmp_path):
     path.with_name("rule").write_text("s/odd/even/", encoding="utf-8")
     with pytest.raises(InputError, match="what its command does"):
         plan_of(path, out)
+    monkeypatch.setenv("ALIENBENCH_TRUST_COMMANDS", "1")
     with pytest.raises(InputError, match="no longer behaves as it was stored"):
         load_for_trajectories(str(next((out / "worlds").iterdir())), 1)
 

@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from contextlib import ExitStack, chdir
 from pathlib import Path
 from unittest.mock import patch
@@ -52,7 +53,7 @@ class Cluster:
             [sys.executable, "-m", "dask", *map(str, arguments), *LOOPBACK],
             cwd=self.folder,
             env=os.environ | {"OPENAI_API_KEY": WORKERS_KEY} | environment,
-            stderr=subprocess.DEVNULL,
+            stderr=self.stack.enter_context((self.folder / f"{arguments[0]}.log").open("ab")),
         )
         self.stack.callback(process.wait)
         self.stack.callback(process.kill)
@@ -151,6 +152,25 @@ def test_a_worker_that_dials_after_the_run_has_ended_is_not_kept_waiting(cluster
             client.submit(call, dial, pure=False).result(120)
 
 
+def test_an_idle_run_and_a_slow_reply_log_no_error(cluster):
+    def call(dial):
+        with dial() as exchange:
+            return exchange(b"hello")
+
+    def slowly(request):
+        time.sleep(0.7)
+        return request
+
+    with (
+        Client(cluster.address, set_as_default=False) as client,
+        open_executor(None, cluster.address) as executor,
+        executor.hotline(slowly) as dial,
+    ):
+        time.sleep(0.7)
+        assert client.submit(call, dial, pure=False).result(120) == b"hello"
+    assert "queue_get" not in (cluster.folder / "scheduler.log").read_text(encoding="utf-8")
+
+
 def test_a_worker_with_other_code_is_refused_and_a_lost_scheduler_is_named(tmp_path):
     copy = shutil.copytree(Path(package.__file__).parent, tmp_path / "other" / "alienbench")
     with (copy / "worlds" / "aliencode" / "levels" / "manual.md").open(
@@ -163,6 +183,7 @@ def test_a_worker_with_other_code_is_refused_and_a_lost_scheduler_is_named(tmp_p
         done = alienbench(*new, "--out", tmp_path / "worlds")
         assert (done.returncode, files_in(tmp_path / "worlds")) == (1, {})
         assert "another version of alienbench" in done.stderr
+        assert "restart the workers" in done.stderr
 
         cluster.kill_a_worker()
         cluster.with_workers(0)

@@ -37,7 +37,7 @@ class Game:
         self.commands: dict[str, Callable[[str], None]] = {
             "/help": lambda _: say(HELP),
             "/manual": self.show_manual,
-            "/history": lambda _: say(wording.history(sitting)),
+            "/history": lambda _: self.show_history(),
             "/end": lambda _: self.end_round(),
             "/task": self.choose_task,
             "/next": lambda _: self.show_task(self.task % sitting.task_count + 1),
@@ -62,7 +62,8 @@ class Game:
     def welcome(self) -> None:
         sitting = self.sitting
         if sitting.is_resumed:
-            self.say(f"{wording.history(sitting)}\n\nResumed. /manual shows the briefing again.")
+            self.show_history()
+            self.say("\nResumed. /manual shows the briefing again.")
         else:
             self.say(self.reader.fitted(f"{sitting.briefing}\n\n{wording.exam_terms(sitting)}"))
             self.say("\n# How to play\n\nThe manual and worked examples are above: scroll up.")
@@ -147,6 +148,9 @@ class Game:
             raise Refusal("The exam goes on.")
         self.say("Grading...")
         self.sitting.finish(leave_unanswered=True)
+
+    def show_history(self) -> None:
+        self.say("\n\n".join(wording.history(self.sitting)))
 
     def show_manual(self, word: str) -> None:
         wanted = re.compile(rf"(?<!\w){re.escape(word)}", re.IGNORECASE)

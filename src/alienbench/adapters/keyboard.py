@@ -11,6 +11,7 @@ import re
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Protocol, TextIO
 
 from prompt_toolkit import PromptSession
@@ -20,12 +21,14 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 from alienbench.adapters import wording
 from alienbench.adapters.reflow import reflowed
+from alienbench.core.errors import InputError
 from alienbench.core.wording import printable
 from alienbench.runs.sitting import Sitting
 
 _FENCE = re.compile(r"^[ \t]*```", re.MULTILINE)
 _INDENT = "    "
 _WIDEST = 100
+_LONGEST_ENTRY = 1_000_000  # characters, from a pipe
 
 
 class Reader(Protocol):
@@ -67,14 +70,18 @@ class Pipe:
         self._lines = (line.rstrip("\r\n") for line in lines)
 
     def entry(self, prompt: str, start: str = "") -> str:
-        text = None
+        lines: list[str] = []
+        length = fences = 0
         for line in self._lines:
-            text = line if text is None else f"{text}\n{line}"
-            if _is_whole(text):
+            lines.append(line)
+            length, fences = length + len(line) + 1, fences + bool(_FENCE.match(line))
+            if length > _LONGEST_ENTRY:
+                raise InputError(f"an entry has at most {_LONGEST_ENTRY:,} characters")
+            if not fences % 2 and (not line.strip() or is_command(lines[0])):
                 break
-        if text is None:
+        if not lines:
             raise EOFError
-        return _without_empty_end(text)
+        return _without_empty_end("\n".join(lines))
 
     def confirms(self, question: str) -> bool:
         print(f"{question} [y/N]", flush=True)
@@ -88,7 +95,8 @@ def _lines_of(stream: TextIO) -> Iterable[str]:
     """As they come, in UTF-8, or in the UTF-16 that Windows tools write."""
     data = open(stream.fileno(), "rb", closefd=False)  # noqa: SIM115
     wide = data.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    yield from io.TextIOWrapper(data, "utf-16" if wide else "utf-8-sig", errors="replace")
+    text = io.TextIOWrapper(data, "utf-16" if wide else "utf-8-sig", errors="replace")
+    yield from iter(partial(text.readline, _LONGEST_ENTRY), "")
 
 
 class Keyboard:

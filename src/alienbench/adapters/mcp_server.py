@@ -1,27 +1,36 @@
 """A sitting as an MCP server. All that leaves it, errors too, is for the agent under test."""
 
+import inspect
 import socket
+import sys
 import threading
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
-from functools import wraps
-from typing import Annotated, ParamSpec
+from collections.abc import Callable, Iterator
+from concurrent.futures import wait
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Annotated, Any
 
 import uvicorn
 from mcp.server.mcpserver import MCPServer
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
-from alienbench.adapters import wording
-from alienbench.analysis.finish import finish_run
-from alienbench.runs.sitting import Refusal, Sitting
+from alienbench.adapters import mcp_tools, wording
+from alienbench.adapters.address import secret_of
+from alienbench.adapters.discretion import discreet
+from alienbench.adapters.mcp_tools import LOG, log
+from alienbench.core.errors import InputError
+from alienbench.core.world import Tool
+from alienbench.runs.folder import RunFolder
+from alienbench.runs.shared_sitting import SharedSitting
+from alienbench.runs.sitting import Refusal, Registration, Sitting, begin_sitting, open_sitting
+from alienbench.worlds.loading import tool_of
 
 PROTOCOL = "mcp"
 ROUND_END = "you call `end_round`"
 LOOPBACK = "127.0.0.1"
-LOG = "serve.log"
-TASKS_AT_ONCE = 10  # clients cut long results
+SECONDS_BEFORE_SERVING = 2  # a refusal that comes sooner ends the process, as clients expect
 
 _INSTRUCTIONS = (
     "This server is a test of exploration: find out how an unfamiliar world really works, then "
@@ -32,120 +41,123 @@ _FAULT = (
     f"again. For its operator, the cause is in {LOG} in the run's folder."
 )
 
-P = ParamSpec("P")
+Turn = Callable[[], AbstractContextManager[Sitting]]  # the sitting, for one call at a time
 
 
-class _Tools:
-    """Each docstring is the description that the agent reads."""
+def serve_stdio(who: Registration, out: Path, note: Callable[[str], None]) -> None:
+    """Serve while the world is still being built, since clients give a server 10 s to start."""
+    folder = RunFolder(out)
+    shared = SharedSitting(
+        folder, lambda: _remarked(begin_sitting(folder, who, PROTOCOL, ROUND_END))
+    )
 
-    def __init__(self, sitting: Sitting) -> None:
-        self.sitting = sitting
+    @contextmanager
+    def turn() -> Iterator[Sitting]:
+        try:
+            with shared.turn() as sitting:
+                yield sitting
+        except (InputError, OSError) as error:
+            raise Refusal(f"Not done: {discreet(error, who.world, out)}") from None
 
-    def briefing(self) -> str:
-        """Read this first: the world's manual, worked examples, your budget and the exam."""
-        return f"{self.sitting.briefing}\n\n{wording.exam_terms(self.sitting)}"
-
-    def history(self) -> str:
-        """Every probe that you have made, with its result. It costs nothing."""
-        return wording.history(self.sitting)
-
-    def end_round(self, round: int) -> str:
-        """End the current round, given by its number. Its unused probes are lost. Ending the last
-        round closes probing for good, and opens the exam."""
-        self.sitting.end_round(round)
-        return f"Round {round} is over."
-
-    def tasks(self, first: int = 1) -> str:
-        """After the last round: ten tasks of the exam, from number `first` on, each with your
-        saved answer if it has one."""
-        last = max(first, min(first + TASKS_AT_ONCE - 1, self.sitting.task_count))
-        return "\n\n".join(wording.task(self.sitting, n) for n in range(first, last + 1))
-
-    def answer(self, task: int, reply: str) -> str:
-        """Save your reply to the task with this number, in the form that the task asks for. It
-        replaces an earlier one, and an empty one withdraws it. Nothing is graded yet."""
-        self.sitting.answer(task, reply)
-        return f"Your answer to task {task} is saved." if reply.strip() else "No answer is saved."
-
-    def finish(self, leave_unanswered: bool = False) -> str:
-        """Hand in the exam, for good, and get your score. While a task has no answer this is
-        refused, unless `leave_unanswered` is true: such tasks then score nothing."""
-        correct = self.sitting.finish(leave_unanswered)
-        _log(self.sitting, finish_run(self.sitting.folder))
-        return wording.score(self.sitting, correct)
+    try:
+        server = make_server(turn, tool_of(who.world))
+        begun = shared.begin_in_background()
+        if wait([begun], SECONDS_BEFORE_SERVING).done or sys.stdin.isatty():
+            begun.result()
+        note("serving MCP on standard input and output")
+        server.run("stdio")
+        begun.result()
+    except (InputError, OSError) as error:
+        if sys.stdin.isatty():  # it is the operator who reads it, and no client
+            raise
+        raise discreet(error, who.world, out) from None
 
 
-def make_server(sitting: Sitting) -> MCPServer:
+def serve_http(who: Registration, listener: socket.socket, note: Callable[[str], None]) -> None:
+    """Serve at a secret path. The SDK refuses a Host or Origin that is not a loopback name.
+
+    All state is in the journal, so there are no sessions, and a client outlives a restart.
+    """
+    with open_sitting(who, PROTOCOL, ROUND_END) as sitting:
+        path = f"/{secret_of(sitting)}/mcp"
+        app = server_for(_remarked(sitting)).streamable_http_app(
+            streamable_http_path=path, host=LOOPBACK, stateless_http=True, json_response=True
+        )
+        note(f"serving at http://{LOOPBACK}:{listener.getsockname()[1]}{path}")
+        config = uvicorn.Config(app, log_level="critical", timeout_graceful_shutdown=3)
+        uvicorn.Server(config).run([listener])
+
+
+def server_for(sitting: Sitting) -> MCPServer:
+    """Return the server of a sitting whose lock this process keeps."""
+    lock = threading.Lock()  # the SDK runs each call in a thread
+
+    @contextmanager
+    def turn() -> Iterator[Sitting]:
+        with lock:
+            yield sitting
+
+    return make_server(turn, sitting.tool)
+
+
+def make_server(turn: Turn, tool: Tool) -> MCPServer:
     # Clients may show standard error, so the SDK logs nothing there.
     server = MCPServer("alienbench", instructions=_INSTRUCTIONS, log_level="CRITICAL")
-    tools, lock = _Tools(sitting), threading.Lock()
-    for remark in sitting.remarks:
-        _log(sitting, remark)
 
-    def probe(text: Annotated[str, Field(validation_alias=sitting.tool.argument)]) -> str:
-        return sitting.probe(text)
+    def probe(sitting: Sitting, text: Annotated[str, Field(validation_alias=tool.argument)]) -> str:
+        return mcp_tools.probe(sitting, text)
 
-    def add(action: Callable[..., str], name: str = "", description: str = "") -> None:
-        reads = action in (tools.briefing, tools.history, tools.tasks)
+    def add(action: Callable[..., str], name: str = "", description: str | None = None) -> None:
+        reads = action in (mcp_tools.briefing, mcp_tools.history, mcp_tools.tasks)
         server.add_tool(
-            _guarded(action, sitting, lock),
+            _guarded(action, turn),
             name=name or action.__name__,
-            description=description or " ".join((action.__doc__ or "").split()),
+            description=" ".join((description or action.__doc__ or "").split()),
             annotations=ToolAnnotations(read_only_hint=reads, open_world_hint=False),
             structured_output=False,
         )
 
-    add(tools.briefing)
-    add(probe, sitting.tool.name, sitting.tool.description)
-    for action in (tools.history, tools.end_round, tools.tasks, tools.answer, tools.finish):
+    add(mcp_tools.briefing)
+    add(probe, tool.name, mcp_tools.probe.__doc__)
+    for action in (mcp_tools.history, mcp_tools.end_round, mcp_tools.tasks, mcp_tools.answer):
         add(action)
+    add(mcp_tools.finish)
     return server
 
 
-def _guarded(
-    action: Callable[P, str], sitting: Sitting, lock: threading.Lock
-) -> Callable[P, CallToolResult]:
-    """The SDK runs each call in a thread: let one through at a time, and let no exception out."""
+def _guarded(action: Callable[..., str], turn: Turn) -> Callable[..., CallToolResult]:
+    """Return `action` as a tool, which finds its own sitting and lets no exception out."""
 
-    @wraps(action)
-    def call(*args: P.args, **kwargs: P.kwargs) -> CallToolResult:
-        with lock:
-            try:
-                text, failed = action(*args, **kwargs), False
-            except Refusal as refusal:
-                text, failed = str(refusal), True
-            except Exception:
-                _log(sitting, traceback.format_exc())
-                text, failed = _FAULT, True
-            text += f"\n\n[{wording.status(sitting)} {_next_step(sitting)}]"
+    def call(**arguments: Any) -> CallToolResult:
+        try:
+            with turn() as sitting:
+                text, failed = _outcome(action, sitting, arguments)
+                text += f"\n\n[{wording.status(sitting)} {mcp_tools.next_step(sitting)}]"
+        except Refusal as refusal:
+            text, failed = str(refusal), True
         sendable = text.encode("utf-8", "backslashreplace").decode("utf-8")
         return CallToolResult(content=[TextContent(type="text", text=sendable)], is_error=failed)
 
+    _, *parameters = inspect.signature(action).parameters.values()
+    call.__name__ = action.__name__
+    call.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     return call
 
 
-def _next_step(sitting: Sitting) -> str:
-    if sitting.exploring:
-        probe = f"{sitting.tool.name}, or " if sitting.probes_left else ""
-        return f"Next: {probe}end_round(round={sitting.round})."
-    if sitting.finished:
-        return "Nothing is left to do."
-    if sitting.unanswered():
-        return f"{wording.unanswered(sitting)} Next: tasks and answer, then finish."
-    return "Next: finish."
+def _outcome(
+    action: Callable[..., str], sitting: Sitting, arguments: dict[str, Any]
+) -> tuple[str, bool]:
+    """Return the reply, and whether it is an error."""
+    try:
+        return action(sitting, **arguments), False
+    except Refusal as refusal:
+        return str(refusal), True
+    except Exception:
+        log(sitting.folder, traceback.format_exc())
+        return _FAULT, True
 
 
-def _log(sitting: Sitting, text: str) -> None:
-    path = sitting.folder.path / LOG
-    with suppress(OSError), path.open("a", encoding="utf-8", errors="backslashreplace") as file:
-        file.write(f"{text}\n\n")
-
-
-def serve_http(server: MCPServer, listener: socket.socket) -> None:
-    """Given a loopback host, the SDK refuses requests with any other Host or Origin.
-
-    All state is in the journal, so there are no sessions, and a client outlives a restart.
-    """
-    app = server.streamable_http_app(host=LOOPBACK, stateless_http=True, json_response=True)
-    config = uvicorn.Config(app, log_level="critical", timeout_graceful_shutdown=3)
-    uvicorn.Server(config).run([listener])
+def _remarked(sitting: Sitting) -> Sitting:
+    for remark in sitting.remarks:
+        log(sitting.folder, remark)
+    return sitting

@@ -33,14 +33,15 @@ def unanswered(sitting: Sitting) -> str:
     return f"Unanswered: {', '.join(ranges) or 'none'}."
 
 
-def history(sitting: Sitting) -> str:
+def history(sitting: Sitting) -> list[str]:
+    """Return an entry for each probe, or one that says that there is none."""
     entries = [
         f"Round {round_number}, probe {number}:\n{fenced(seen.probe or '')}\n"
         f"Result:\n{fenced(seen.result or '')}"
         for round_number, results in enumerate(sitting.results(), 1)
         for number, seen in enumerate(results, 1)
     ]
-    return "\n\n".join(entries) or "No probe has been made."
+    return entries or ["No probe has been made."]
 
 
 def task(sitting: Sitting, number: int) -> str:

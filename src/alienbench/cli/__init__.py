@@ -1,8 +1,10 @@
 """The command line: one module a command, and no logic."""
 
+import errno
 import io
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -20,6 +22,7 @@ from alienbench.cli import (
     world,
 )
 from alienbench.cli.terminal import note
+from alienbench.core import trust
 from alienbench.core.errors import InputError
 
 app = typer.Typer(
@@ -42,6 +45,20 @@ app.command()(prove.prove)
 app.command()(rules.rules)
 
 
+@app.callback()
+def _options(
+    trust_commands: Annotated[
+        bool,
+        typer.Option(
+            "--trust-commands",
+            help=f"Let blackbox world files run their stored commands, as {trust.VARIABLE}=1 does.",
+        ),
+    ] = False,
+) -> None:
+    if trust_commands:
+        trust.trust_commands()
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -56,4 +73,4 @@ def main() -> None:
         sys.exit(1)
     except OSError as error:
         note(f"error: {error}")
-        sys.exit(1)
+        sys.exit(2 if error.errno == errno.ENAMETOOLONG else 1)

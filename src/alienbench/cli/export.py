@@ -11,6 +11,7 @@ from alienbench.analysis.export.sequences import SequenceType
 from alienbench.analysis.export.trajectories import TRAJECTORIES, Filter, TrajectoryRows
 from alienbench.analysis.export.worlds import WORLDS, check_sources, distinct, world_row
 from alienbench.cli.executor_options import Jobs, Scheduler
+from alienbench.cli.stopping import interruptible
 from alienbench.cli.terminal import note, say
 from alienbench.core.errors import InputError
 from alienbench.core.wording import counted
@@ -20,6 +21,7 @@ from alienbench.runs.executors import open_executor
 from alienbench.worlds.naming import each_source, world_files_in
 
 
+@interruptible("Nothing was written.")
 def export(
     sources: Annotated[
         list[str],

@@ -8,7 +8,9 @@ import typer
 
 from alienbench.cli.terminal import say
 from alienbench.cli.world import WorldArgument, opened
-from alienbench.core.files import decode, read_text
+from alienbench.core.bounded import MB, read_file, read_stream
+
+_MOST_BYTES = 4 * MB
 
 
 def probe(
@@ -19,7 +21,10 @@ def probe(
     ] = False,
 ) -> None:
     """Run one program, or check one proof, in a world. Exits 1 if it fails or is refused."""
-    text = decode(sys.stdin.buffer.read(), "the input") if file == "-" else read_text(Path(file))
+    if file == "-":
+        text = read_stream(sys.stdin.buffer, _MOST_BYTES, "the input")
+    else:
+        text = read_file(Path(file), _MOST_BYTES)
     if as_agent:
         seen = opened(world).probe(text)
         shown, ok = seen.text, seen.ran

@@ -7,13 +7,12 @@ from typing import Annotated
 
 import typer
 
-from alienbench.adapters.discretion import discreet_errors
 from alienbench.cli import sitting_options as option
 from alienbench.cli.terminal import note
 from alienbench.cli.world import WorldArgument
 from alienbench.core.errors import InputError
 from alienbench.core.extras import needs_extra
-from alienbench.runs.sitting import Registration, open_sitting
+from alienbench.runs.sitting import Registration
 
 
 def serve(
@@ -31,7 +30,8 @@ def serve(
         typer.Option(
             min=0,
             max=65535,
-            help="Serve streamable HTTP on 127.0.0.1; 0 takes a free port. [default: stdio]",
+            help="Serve streamable HTTP on 127.0.0.1, at a secret address; 0 takes a free port. "
+            "[default: stdio]",
         ),
     ] = None,
 ) -> None:
@@ -41,18 +41,11 @@ def serve(
     except ImportError:
         raise InputError(needs_extra("serve", "mcp")) from None
     who = Registration(world, name, out, trajectory, rounds, probes, tasks)
-    listener = None if port is None else _listen(mcp_server.LOOPBACK, port)
-    with (
-        discreet_errors(world, out),
-        open_sitting(who, mcp_server.PROTOCOL, mcp_server.ROUND_END) as sitting,
-    ):
-        server = mcp_server.make_server(sitting)
-        if listener:
-            note(f"serving at http://{mcp_server.LOOPBACK}:{listener.getsockname()[1]}/mcp")
-            mcp_server.serve_http(server, listener)
-        else:
-            note("serving MCP on standard input and output")
-            server.run("stdio")
+    if port is None:
+        mcp_server.serve_stdio(who, out, note)
+    else:
+        with _listen(mcp_server.LOOPBACK, port) as listener:
+            mcp_server.serve_http(who, listener, note)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from alienbench.cli.executor_options import Jobs, Scheduler
+from alienbench.cli.stopping import interruptible
 from alienbench.cli.terminal import note, say
 from alienbench.core.wording import counted
 from alienbench.core.world import World
-from alienbench.runs.building import build_worlds, path_in, save_worlds
+from alienbench.runs.building import build_worlds, path_for, save_worlds
 from alienbench.runs.executors import Executor, open_executor
 from alienbench.worlds.description import describe, heading
 from alienbench.worlds.loading import load_for_probing, load_world, save_new_world
@@ -43,7 +44,8 @@ def new(
         ),
     ],
     out: Annotated[
-        Path | None, typer.Option("--out", "-o", help="The file, or a folder for it or them.")
+        Path | None,
+        typer.Option("--out", "-o", help="A folder, or for one world a file that ends in .json."),
     ] = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -55,20 +57,17 @@ def new(
             _save_all(names, path, executor)
             return
         (built,) = build_worlds([world], executor)
-    path = path_in(path, built.name) if path.is_dir() else path
+    path = path_for(built.name, path)
     save_new_world(built, path)
     say(f"{heading(built)}\nSaved as {path}")
 
 
 def _save_all(names: SeedRange, folder: Path, executor: Executor) -> None:
     kept = 0
-    try:
+    with interruptible("The same command resumes."):
         for saved in save_worlds(names, folder, executor):
             say(f"{saved.fingerprint}  {saved.path}")
             kept += not saved.is_new
-    except KeyboardInterrupt:
-        note("incomplete: interrupted. The same command resumes.")
-        raise typer.Exit(1) from None
     note(f"{counted(len(names), 'world')} in {folder}: {len(names) - kept} built, {kept} kept")
 
 

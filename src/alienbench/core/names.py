@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
+MAX_NAME_LENGTH = 500
+MAX_SEED_DIGITS = 80
+
 
 class Level(StrEnum):
     """From the smallest. The paper's size is `FULL`, which a name leaves out."""

@@ -5,22 +5,35 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
+from alienbench.core.bounded import read_file
 from alienbench.core.errors import InputError, first_problem, unknown
-from alienbench.core.files import read_text
+from alienbench.core.names import MAX_SEED_DIGITS
+from alienbench.core.wording import clipped
 
 RECIPE_VERSION = 1
+MAX_BYTES = 64_000
+MAX_DOTS = 500  # in a line: `tomllib` needs time and memory by the square of a key's parts
 _Schema = TypeVar("_Schema", bound=BaseModel)
+
+
+def _short(seed: int) -> int:
+    if seed >= 10**MAX_SEED_DIGITS:
+        raise ValueError(f"a seed has at most {MAX_SEED_DIGITS} digits")
+    return seed
+
+
+Seed = Annotated[int, Field(ge=0), AfterValidator(_short)]
 
 
 class Picks(BaseModel):
     """A hand-picked world: these rules of the catalog, and others drawn by the seed."""
 
     rules: list[str] = Field(min_length=1)
-    seed: int = Field(default=0, ge=0)
+    seed: Seed = 0
 
     @property
     def full_seed(self) -> str:
@@ -37,24 +50,24 @@ class Recipe:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        try:
-            keys = tomllib.loads(read_text(path))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise InputError(f"{path} is not valid TOML: {error}") from None
-        if (version := keys.pop("version", RECIPE_VERSION)) != RECIPE_VERSION:
+        keys = _table_in(path)
+        if keys.pop("version", RECIPE_VERSION) != RECIPE_VERSION:
             raise InputError(
-                f"{path} has version {version!r}, and this alienbench reads version "
-                f"{RECIPE_VERSION}: it may be from a newer version"
+                f"{path} does not have version {RECIPE_VERSION}, which this alienbench reads: "
+                "it may be from a newer version"
             )
         if "kind" not in keys and "rules" in keys:
             raise InputError(f'{path} picks rules, so it needs a line such as kind = "aliencode"')
-        return cls(path, str(keys.pop("kind", "blackbox")).lower(), keys)
+        if not isinstance(kind := keys.pop("kind", "blackbox"), str):
+            raise InputError(f'{path}: kind: write a quoted word, such as "aliencode"')
+        return cls(path, clipped(kind.lower()), keys)
 
     def checked(self, schema: type[_Schema]) -> _Schema:
         """The keys as `schema`. A misspelt one is told the nearest right one."""
         for key in self.keys:
             if key not in schema.model_fields:
-                raise self.error(unknown("key", key, [*schema.model_fields, "kind", "version"]))
+                known = [*schema.model_fields, "kind", "version"]
+                raise self.error(unknown("key", clipped(key), known))
         try:
             return schema.model_validate(self.keys)
         except ValidationError as error:
@@ -62,3 +75,18 @@ class Recipe:
 
     def error(self, cause: object) -> InputError:
         return InputError(f"{self.path}: {cause}")
+
+
+def _table_in(path: Path) -> dict[str, Any]:
+    text = read_file(path, MAX_BYTES)
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.count(".") > MAX_DOTS:
+            raise InputError(f"{path}, line {number}: a line has at most {MAX_DOTS} dots")
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}") from None
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply") from None
+    except ValueError:  # Python's own limit on the digits of a number
+        raise InputError(f"{path}: a number has at most {MAX_SEED_DIGITS} digits") from None

@@ -9,12 +9,15 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, ClassVar, Protocol, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
+from alienbench.core.bounded import MB
 from alienbench.core.discovery import Finding, RuleReport
 from alienbench.core.errors import InputError
-from alienbench.core.names import WorldName
+from alienbench.core.names import MAX_NAME_LENGTH, WorldName
 from alienbench.core.recipes import Recipe
+
+MAX_FILE_BYTES = 32 * MB  # of a world file
 
 
 class Frozen(BaseModel):
@@ -119,7 +122,7 @@ class World(Frozen):
     is_external: ClassVar[bool] = False  # a probe waits for a program outside this process
     not_fingerprinted: ClassVar[frozenset[str]] = frozenset()  # fields that say only where it lies
 
-    name: str
+    name: str = Field(max_length=MAX_NAME_LENGTH)
     generator: int
     manual: str
     examples: tuple[Example, ...]
@@ -170,6 +173,13 @@ class World(Frozen):
     def remarks(self) -> list[str]:
         """What whoever measures an agent here should know. Not for the agent."""
         return []
+
+    def require_trust(self) -> None:
+        """Raise `UntrustedError` if a probe would run a command without the user's word."""
+
+    def without_paths(self) -> Self:
+        """Return this world with nothing in it that says where it lay, for publishing."""
+        return self
 
     def drift(self) -> str | None:
         """How an external program now departs from what is stored, if it does. It is run."""

@@ -1,5 +1,6 @@
 """Building many worlds on an executor."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -50,15 +51,27 @@ def _built_with(derive: Callable[[World], _T], source: str) -> tuple[World, _T]:
 
 def save_worlds(names: Iterable[str], folder: Path, executor: Executor) -> Iterator[Saved]:
     """A world that the folder has is not built again. Files are written whole or not at all."""
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file, and a range of seeds needs a folder")
-    for are_there, alike in groupby(names, lambda name: path_in(folder, name).exists()):
+    _require_folder(folder)
+    for are_there, alike in groupby(names, lambda name: os.path.lexists(path_in(folder, name))):
         if are_there:
             yield from (_kept(name, path_in(folder, name)) for name in alike)
             continue
         for name, fingerprint, text in in_order(executor, _as_file, alike):
             write_text(path := path_in(folder, name), text)
             yield Saved(path, fingerprint, is_new=True)
+
+
+def path_for(name: str, out: Path) -> Path:
+    """Return where one world is saved: `out` is its file if it ends in .json, or else a folder."""
+    is_file = out.suffix.lower() == ".json" and not out.is_dir()
+    _require_folder(out.parent if is_file else out)
+    return out if is_file else path_in(out, name)
+
+
+def _require_folder(folder: Path) -> None:
+    nearest = next(filter(os.path.lexists, (folder, *folder.absolute().parents)))
+    if not nearest.is_dir():
+        raise InputError(f"{nearest} is a file, and a folder is needed: choose another --out")
 
 
 def path_in(folder: Path, name: str) -> Path:

@@ -14,6 +14,7 @@ from typing import NoReturn
 
 from alienbench.agents.agent import Contestant
 from alienbench.core.errors import InputError
+from alienbench.core.names import MAX_NAME_LENGTH
 from alienbench.core.wording import counted
 from alienbench.core.world import Outcome, World
 from alienbench.protocol import prompts
@@ -25,10 +26,12 @@ from alienbench.runs import defaults
 from alienbench.runs.folder import RunFolder
 from alienbench.runs.journal import Header, Journal
 from alienbench.runs.plan import Study, make_plan
+from alienbench.worlds.naming import seed_range, world_files_in
 
 STANDARD = "standard"
 # Kept among the agent's settings, which a resume and a control arm must both match.
 _PROTOCOL = "protocol"
+_OWNER_ONLY = 0o700
 
 
 def protocol_of(header: Header) -> str:
@@ -61,8 +64,15 @@ class Sitting:
         self.briefing = journal.header.briefing
         self.rounds = journal.header.settings.rounds
         self.tool = world.tool
-        journal.mend()
+        self.id = journal.path.stem  # among the sittings of its folder. It holds the seed
+        self.catch_up()
         self.is_resumed = any(isinstance(event, Turn | Draft) for event in journal.events())
+
+    def catch_up(self) -> None:
+        """Go on from where the journal ends. Only for the process that holds the run's lock."""
+        if Journal.open(self._journal.path).header != self._journal.header:
+            raise InputError(f"{self.folder.path} now holds another sitting: start again")
+        self._journal.mend()
         self._replay()
         self._advance()
         if self._verdicts:  # it may have been stopped while it was being graded
@@ -215,20 +225,35 @@ class Sitting:
 
 @contextmanager
 def open_sitting(who: Registration, protocol: str, round_end: str) -> Iterator[Sitting]:
-    """Begin or resume, under the run's lock. `round_end` completes "A round ends when"."""
+    """Begin or resume, and hold the run's lock to the end."""
+    folder = RunFolder(who.out or defaults.folder_for(_study(who, protocol)))
+    with folder.locked():
+        yield begin_sitting(folder, who, protocol, round_end)
+
+
+def begin_sitting(folder: RunFolder, who: Registration, protocol: str, round_end: str) -> Sitting:
+    """Begin or resume in a locked folder. `round_end` completes "A round ends when"."""
+    study = _study(who, protocol)
+    plan = make_plan(study, folder)
+    planned = plan.trajectories[who.index]
+    planned.world.require_trust()
+    briefing = prompts.briefing(planned.world, study.settings, Arm.AUTONOMOUS, round_end)
+    header = planned.header.model_copy(update={"briefing": briefing})
+    folder.path.chmod(_OWNER_ONLY)  # its files hold the answers, and their names the seed
+    replace(plan, trajectories=[replace(planned, header=header)]).write()
+    return Sitting(folder, planned.world, Journal.open(planned.path))
+
+
+def _study(who: Registration, protocol: str) -> Study:
     if not who.name.strip():
         raise InputError("--name is empty")
+    if len(who.name) > MAX_NAME_LENGTH:
+        raise InputError(f"--name has at most {MAX_NAME_LENGTH} characters")
+    if seed_range(who.world) or world_files_in(who.world):
+        raise InputError("a sitting takes one world, and not a range or a folder of them")
     settings = defaults.one_exam(who.rounds, who.probes, who.tasks)
     contestant = Contestant(who.name, _no_agent, {_PROTOCOL: protocol})
-    study = Study([who.world], [contestant], trajectories=who.index + 1, settings=settings)
-    folder = RunFolder(who.out or defaults.folder_for(study))
-    with folder.locked():
-        plan = make_plan(study, folder)
-        planned = plan.trajectories[who.index]
-        briefing = prompts.briefing(planned.world, settings, Arm.AUTONOMOUS, round_end)
-        header = planned.header.model_copy(update={"briefing": briefing})
-        replace(plan, trajectories=[replace(planned, header=header)]).write()
-        yield Sitting(folder, planned.world, Journal.open(planned.path))
+    return Study([who.world], [contestant], trajectories=who.index + 1, settings=settings)
 
 
 def _no_agent(world: World) -> NoReturn:

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from alienbench.core.bounded import read_file
 from alienbench.core.errors import InputError, first_problem, unknown
-from alienbench.core.files import read_text, write_text
+from alienbench.core.files import write_text
 from alienbench.core.formats import Format
 from alienbench.core.names import WorldName
 from alienbench.core.recipes import Picks, Recipe
-from alienbench.core.world import Kind, World
+from alienbench.core.world import MAX_FILE_BYTES, Kind, Tool, World
 from alienbench.worlds import migration
 from alienbench.worlds.kinds import KINDS, kind_named
 from alienbench.worlds.naming import names_a_file, parse_name, with_a_seed
@@ -25,6 +26,7 @@ def load_world(source: str | os.PathLike[str]) -> World:
     """Build the world with this name, such as `aliencode:7`, or open this world file or recipe.
 
     A name without a seed, such as `aliencode-tiny`, draws a fresh seed, which `world.name` records.
+    Opening a world file runs nothing. A blackbox's can be probed if ALIENBENCH_TRUST_COMMANDS is 1.
     """
     if _is_recipe(source):
         recipe, kind = _read_recipe(source)
@@ -43,6 +45,7 @@ def load_for_trajectories(source: str, count: int) -> Sequence[World]:
         if kind.for_trajectories:
             return kind.for_trajectories(recipe, count)
     world = load_world(source)
+    world.require_trust()
     if drift := world.drift():
         raise InputError(f"{source} no longer behaves as it was stored: {drift}")
     return [world] * count
@@ -55,6 +58,14 @@ def load_for_probing(source: str) -> World:
         if kind.for_probing:
             return kind.for_probing(recipe)
     return load_world(source)
+
+
+def tool_of(source: str) -> Tool:
+    """Return a tool with the name and the argument of this world's, without a slow build."""
+    if (name := name_to_build(source)) is None:
+        return load_for_probing(source).tool
+    kind = name.partition(":")[0].partition("-")[0]
+    return kind_named(kind).build(WorldName(kind, "manual")).tool
 
 
 def name_to_build(source: str) -> str | None:
@@ -98,7 +109,14 @@ def world_file_text(world: World) -> str:
 
 
 def read_world(path: Path) -> World:
-    document, version = WORLD_FILE.parse_with_version(read_text(path), path)
+    try:
+        return _world_in(read_file(path, MAX_FILE_BYTES), path)
+    except RecursionError:
+        raise WORLD_FILE.damaged(path, "it is nested too deeply") from None
+
+
+def _world_in(text: str, path: Path) -> World:
+    document, version = WORLD_FILE.parse_with_version(text, path)
     kind, content = document.get("kind"), document.get("world")
     if not isinstance(kind, str) or not isinstance(content, dict):
         raise WORLD_FILE.damaged(path, "its kind or its content is missing")
@@ -118,9 +136,9 @@ def read_world(path: Path) -> World:
 
 def save_new_world(world: World, path: Path) -> None:
     """Like `save_world`, but a file that holds anything else is left alone."""
-    if path.exists():
+    if os.path.lexists(path):
         with suppress(InputError):
-            if read_world(path).fingerprint == world.fingerprint:
+            if path.is_file() and read_world(path).fingerprint == world.fingerprint:
                 return
         raise occupied(path)
     save_world(world, path)

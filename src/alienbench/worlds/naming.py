@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from alienbench.core.errors import InputError, unknown
-from alienbench.core.names import Level, Split, WorldName
+from alienbench.core.names import MAX_NAME_LENGTH, MAX_SEED_DIGITS, Level, Split, WorldName
 from alienbench.worlds.kinds import KINDS, kind_named
 
-MAX_SEED_DIGITS = 80
 MAX_SEEDS_IN_A_RANGE = 10**9
 _RANGE = re.compile(r"([0-9]+)(?:-|\.\.)([0-9]+)")
 
@@ -43,6 +42,8 @@ def names_a_file(source: str) -> bool:
 def parse_name(text: str) -> WorldName:
     """Checked, and in its one spelling."""
     series, colon, seed = text.partition(":")
+    if not seed.isdigit():  # a number is told its own limit
+        _require_short(text)
     name = _parse_series(series)
     if not colon:
         return name
@@ -92,6 +93,7 @@ def world_files_in(source: str) -> list[str]:
 
 
 def _parse_series(series: str) -> WorldName:
+    _require_short(series)
     kind, *words = series.split("-")
     kind_named(kind)  # an unknown kind is the first thing to be told
     for word in words:
@@ -101,6 +103,11 @@ def _parse_series(series: str) -> WorldName:
     if len(words) > any(level in words for level in Level) + bool(name.split):
         raise InputError(f"a name has at most one level and one split, as in {kind}-tiny-train:7")
     return name
+
+
+def _require_short(name: str) -> None:
+    if len(name) > MAX_NAME_LENGTH:
+        raise InputError(f"a name has at most {MAX_NAME_LENGTH} characters")
 
 
 def _number(digits: str) -> int:

@@ -11,11 +11,11 @@ from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from alienbench.agents.model.redaction import encodable
 from alienbench.analysis.export.chat import Json
+from alienbench.analysis.export.draft import drafted
 from alienbench.analysis.series import level_and_split
 from alienbench.core.errors import InputError
 from alienbench.core.formats import Format
@@ -54,27 +54,16 @@ def identity_of(world: World) -> Json:
 
 def write_dataset(rows: Iterable[tuple[World, Json]], schema: Schema, out: Path) -> dict[str, int]:
     """Write the rows and their worlds, whole or not at all. Return each file's number of rows."""
-    _require_free(out)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".export-", dir=out.parent) as scratch:
-        draft = Path(scratch, "data")
-        draft.mkdir()
+    with drafted(out) as draft:
         counts, digest = _write_rows(rows, schema, draft)
         if not counts:
             raise InputError("there is no row to export, so nothing was written")
+        if all(name.endswith(TOO_LONG) for name in counts):
+            raise InputError("every row is too long for `datasets` (1 MB), so nothing was written")
         with (draft / "README.md").open("wb") as card:
             card.write(_card(schema, counts, digest).encode("utf-8"))
             _sync(card)
-        _require_free(out)
-        draft.rename(out)
     return counts
-
-
-def _require_free(out: Path) -> None:
-    if out.exists() or out.is_symlink():
-        raise InputError(f"{out} exists already: remove it, or choose another --out")
-    if not (nearest := next(filter(Path.exists, out.absolute().parents))).is_dir():
-        raise InputError(f"{nearest} is a file, so it cannot hold {out}")
 
 
 def _write_rows(
@@ -88,7 +77,7 @@ def _write_rows(
         for world, row in rows:
             # By fingerprint, since one name may stand for the worlds of several generators.
             if not (world_file := folder / "worlds" / f"{world.fingerprint}.json").exists():
-                save_world(world, world_file)
+                save_world(world.without_paths(), world_file)
             line = _line(blank | row)
             name = (row["split"] or _UNSPLIT) + (TOO_LONG if _is_too_long(line) else ".jsonl")
             if name not in files:

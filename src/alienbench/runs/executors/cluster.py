@@ -19,7 +19,6 @@ from alienbench.runs.executors.executor import Dial, Exchange, WorkerError, expl
 _R = TypeVar("_R")
 _SECONDS_TO_CONNECT = 10
 _SECONDS_FOR_A_REPLY = 60
-_SECONDS_BETWEEN_LOOKS = 0.5
 _ADDRESS = re.compile(r"((tcp|tls|ws|wss|ucx)://)?([\w.-]+|\[[0-9a-fA-F:]+\]):[0-9]{1,5}/?")
 
 
@@ -56,7 +55,8 @@ class Cluster:
 
     @contextmanager
     def hotline(self, answer: Exchange) -> Iterator[Dial]:
-        closed, requests = threading.Event(), Queue(client=self._client)
+        """Nobody polls: the scheduler logs an error for each wait on a queue that times out."""
+        requests = Queue(client=self._client)
         is_answered = Event(requests.name, self._client)
         is_answered.set()
         callers: dict[str, Queue] = {}
@@ -64,25 +64,23 @@ class Cluster:
         def answer_calls() -> None:
             # If the scheduler is lost, the tasks say so.
             with suppress(Exception, CancelledError):
-                while not closed.is_set():
-                    with suppress(TimeoutError):
-                        caller, request = requests.get(timeout=_SECONDS_BETWEEN_LOOKS)
-                        if caller not in callers:
-                            callers[caller] = Queue(caller, self._client)
-                        if request is None:
-                            callers.pop(caller).close()
-                        else:
-                            callers[caller].put(answer(bytes(request)))
+                for caller, request in iter(requests.get, None):
+                    if caller not in callers:
+                        callers[caller] = Queue(caller, self._client)
+                    if request is None:
+                        callers.pop(caller).close()
+                    else:
+                        callers[caller].put(answer(bytes(request)))
 
         thread = threading.Thread(target=answer_calls, daemon=True)
         thread.start()
         try:
             yield partial(_dial, requests.name)
         finally:
-            closed.set()
-            thread.join(_SECONDS_TO_CONNECT)
             if self._client.status == "running":
                 is_answered.clear()
+                requests.put(None)
+            thread.join(_SECONDS_TO_CONNECT)
             for queue in (requests, *callers.values()):
                 queue.close()
 
@@ -121,10 +119,14 @@ def _portable_start() -> Callable[[str, bytes], Any]:
             from alienbench.core import release
         except ImportError:
             raise OSError(
-                "a Dask worker lacks alienbench in this version: install it there"
+                "a Dask worker lacks alienbench in this version: install it there, "
+                "and restart the workers"
             ) from None
         if release.source_digest() != digest:
-            raise OSError("a Dask worker has another version of alienbench: install this one there")
+            raise OSError(
+                "a Dask worker has another version of alienbench: install this one there, "
+                "and restart the workers"
+            )
         return pickle.loads(work)()
 
     return start
@@ -139,11 +141,10 @@ def _dial(name: str) -> Iterator[Exchange]:
         # Once a reply is late, it could be taken for that of a later request.
         if not is_cut:
             requests.put((replies.name, request))
-            for _ in range(int(_SECONDS_FOR_A_REPLY / _SECONDS_BETWEEN_LOOKS)):
+            # A request that was queued while the event was set comes before the hotline's end.
+            if Event(name, client).is_set():
                 with suppress(TimeoutError):
-                    return bytes(replies.get(timeout=_SECONDS_BETWEEN_LOOKS))
-                if not Event(name, client).is_set():
-                    break
+                    return bytes(replies.get(timeout=_SECONDS_FOR_A_REPLY))
         is_cut = True
         raise WorkerError("a worker had no reply from this process")
 

@@ -1,27 +1,31 @@
 """From a TOML file to a world: run the command on a seeded reserve of the inputs."""
 
+import json
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt
+from pydantic import BeforeValidator, Field
 
-from alienbench.core.recipes import Recipe
+from alienbench.core.bounded import MB
+from alienbench.core.errors import InputError
+from alienbench.core.recipes import Recipe, Seed
 from alienbench.core.seeding import stream
 from alienbench.core.wording import clipped
-from alienbench.core.world import Frozen, Rule
+from alienbench.core.world import MAX_FILE_BYTES, Frozen, Rule
 from alienbench.worlds.blackbox import predictions
 from alienbench.worlds.blackbox.command import Behaviour, Command
 from alienbench.worlds.blackbox.exams import AGREES, DIFFERS, UNSEEN
 from alienbench.worlds.blackbox.inputs import identity, read_inputs, read_prose
 from alienbench.worlds.blackbox.predictions import Prediction
-from alienbench.worlds.blackbox.world import BlackboxWorld, LeftOut
+from alienbench.worlds.blackbox.world import BlackboxWorld, LeftOut, TrustedWorld
 
 GENERATOR = 1
 _SEED = "{seed}"
 _RULE = "change"
 _HOPELESS = 8  # faults on this many inputs from the start: the command is broken, not the inputs
+_MANUAL_BYTES = 1 * MB
 
 
 def _as_words(value: object) -> object:
@@ -30,19 +34,26 @@ def _as_words(value: object) -> object:
     return value
 
 
+def _as_file_name(value: object) -> object:
+    if not isinstance(value, str):
+        raise ValueError("write the name of a file, in quotes")
+    return value
+
+
 Words = Annotated[tuple[str, ...], BeforeValidator(_as_words)]
+FileName = Annotated[str, BeforeValidator(_as_file_name)]
 
 
 class Keys(Frozen):
-    manual: str
+    manual: FileName
     command: Words
-    inputs: str
+    inputs: FileName
     documented: Words | None = None
     reveal: Words | None = None
-    seed: NonNegativeInt = 0
-    timeout: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 10.0
-    max_output: PositiveInt = 16_000
-    reserve: PositiveInt = 120
+    seed: Seed = 0
+    timeout: float = Field(default=10.0, gt=0, le=86_400)
+    max_output: int = Field(default=16_000, gt=0, le=100 * MB)
+    reserve: int = Field(default=120, gt=0)
 
 
 def for_trajectories(recipe: Recipe, count: int) -> list[BlackboxWorld]:
@@ -58,30 +69,37 @@ class Builder:
         self.keys = recipe.checked(Keys)
         self.seed = str(self.keys.seed + index)
         self.folder = recipe.path.absolute().parent
-        self.real = self._command(self.keys.command)
-        self.documented = self._command(self.keys.documented) if self.keys.documented else None
-        self.families = (DIFFERS, AGREES) if self.documented else (UNSEEN,)
+        given = {key: getattr(self.keys, key) for key in ("command", "documented", "reveal")}
+        self.commands = {key: self._command(words) for key, words in given.items() if words}
+        self.families = (DIFFERS, AGREES) if self.keys.documented else (UNSEEN,)
         self.inputs = read_inputs(self.folder / self.keys.inputs)
         stream(self.seed, "inputs").shuffle(self.inputs)
+        self.seen: dict[str, dict[str, Behaviour]] = {key: {} for key in self.commands}
 
     def _command(self, words: Sequence[str]) -> Command:
         seeded = tuple(word.replace(_SEED, self.seed) for word in words)
         return Command(seeded, str(self.folder), self.keys.timeout, self.keys.max_output)
 
+    def _first_run(self, key: str, text: str) -> Behaviour:
+        """Return what the command under `key` does with an input, running it only once."""
+        if text not in self.seen[key]:
+            self.seen[key][text] = self.commands[key].on(text)
+        return self.seen[key][text]
+
     def without_tasks(self) -> BlackboxWorld:
         """Enough for probing, and nothing is run to make it."""
-        if not (manual := read_prose(self.folder / self.keys.manual).strip()):
+        if not (manual := read_prose(self.folder / self.keys.manual, _MANUAL_BYTES).strip()):
             raise self.recipe.error(f"the manual, {self.keys.manual}, is empty")
         label = re.sub(r"\W+", "-", self.recipe.path.stem)
-        return BlackboxWorld(
+        return TrustedWorld(
             name=f"blackbox-{label}:{self.seed}",
             generator=GENERATOR,
             manual=manual,
             examples=(),
             rules=(),
             tasks=(),
-            command=self.real.words,
-            folder=self.real.folder,
+            command=self.commands["command"].words,
+            folder=str(self.folder),
             timeout=self.keys.timeout,
             max_output=self.keys.max_output,
             families=self.families,
@@ -93,14 +111,20 @@ class Builder:
 
     def world(self) -> BlackboxWorld:
         bare, rules = self.without_tasks(), self._rules()
-        self._refuse_a_broken_command("command", self.real)
-        if self.documented:
-            self._refuse_a_broken_command("documented", self.documented)
+        self._refuse_a_broken_command("command")
+        if self.keys.documented:
+            self._refuse_a_broken_command("documented")
         tasks: list[Prediction] = []
         left_out: list[LeftOut] = []
         sizes: Counter[str] = Counter()
+        room = MAX_FILE_BYTES - len(json.dumps([bare.content(), *(r.statement for r in rules)]))
         for text in reversed(self.inputs):
             made = self._task(f"input-{len(tasks) + 1}", text)
+            if (room := room - len(json.dumps(made.model_dump()))) < 0:
+                raise self.recipe.error(
+                    f"its world file would be over the limit of {MAX_FILE_BYTES:,} bytes: "
+                    "give fewer or shorter inputs, or lower `reserve` or `max_output`"
+                )
             if isinstance(made, LeftOut):
                 left_out.append(made)
                 continue
@@ -109,16 +133,18 @@ class Builder:
             rarest = min(sizes[family] for family in self.families)
             if len(tasks) >= self.keys.reserve and 3 * rarest >= self.keys.reserve:
                 break
+        for key, seen in self.seen.items():
+            self._refuse_an_unsteady_command(key, seen)
         if not tasks:
             raise self.recipe.error(f"no input can be a task: on the first, {left_out[0].cause}")
         filled = {"rules": rules, "tasks": tuple(tasks), "left_out": tuple(left_out)}
         return bare.model_copy(update=filled)
 
-    def _refuse_a_broken_command(self, key: str, command: Command) -> None:
+    def _refuse_a_broken_command(self, key: str) -> None:
         """A misspelt script makes its interpreter reject every input with the same message."""
         seen: list[Behaviour] = []
         for text in reversed(self.inputs):
-            seen.append(did := command.on(text))
+            seen.append(did := self._first_run(key, text))
             if not did.fault and (not did.rejected or did != seen[0]):
                 return
             if len(seen) >= _HOPELESS and all(each.fault for each in seen):
@@ -127,13 +153,29 @@ class Builder:
         cause = ": ".join(filter(None, [seen[0].fault, said]))
         raise self.recipe.error(f"`{key}` failed on all {len(seen)} inputs tried: {cause}")
 
-    def _task(self, task_id: str, text: str) -> Prediction | LeftOut:
-        real = _steady(self.real, text)
-        stated = (
-            _steady(self.documented, text, real) if self.documented and not real.fault else None
+    def _refuse_an_unsteady_command(self, key: str, seen: Mapping[str, Behaviour]) -> None:
+        """Run each input again, later and in another order, which shows a clock or a memory too.
+
+        One difference refuses the whole world: on other inputs, two runs may agree by chance.
+        """
+        for text, first in reversed([*seen.items()]):
+            second = self.commands[key].on(text)
+            if first != second and not (first.fault and second.fault):
+                raise self._unsteady(key, text, first, second)
+
+    def _unsteady(self, key: str, text: str, *runs: Behaviour) -> InputError:
+        both = ", and then ".join(did.fault or f"gave {clipped(did.output)!r}" for did in runs)
+        return self.recipe.error(
+            f"`{key}` answered differently when run twice: on {clipped(text)!r} it {both}. "
+            "Its output must depend on its input alone: seed what is random, and leave out "
+            "times and addresses"
         )
+
+    def _task(self, task_id: str, text: str) -> Prediction | LeftOut:
+        real = self._first_run("command", text)
         if real.fault:
             return LeftOut(input=text, cause=f"the command {real.fault}")
+        stated = self._first_run("documented", text) if self.keys.documented else None
         if stated and stated.fault:
             return LeftOut(input=text, cause=f"`documented` {stated.fault}")
         if not predictions.can_be_answered(real.output):
@@ -155,16 +197,8 @@ class Builder:
     def _rules(self) -> tuple[Rule, ...]:
         if not self.keys.reveal:
             return ()
-        did = self._command(self.keys.reveal).on("")
+        did = self._first_run("reveal", "")
         if did.fault or did.rejected or not did.output.strip():
             cause = did.fault or clipped(did.output, 300) or "printed nothing"
             raise self.recipe.error(f"`reveal` failed: {cause}")
         return (Rule(id=_RULE, altered=True, statement=did.output.strip()),)
-
-
-def _steady(command: Command, text: str, expected: Behaviour | None = None) -> Behaviour:
-    """Run twice, unless the first run gives what is `expected`."""
-    first = command.on(text)
-    if first.fault or first == expected or command.on(text) == first:
-        return first
-    return Behaviour("", fault="answered differently when run twice")

@@ -63,7 +63,7 @@ def _environment() -> dict[str, str]:
     kept = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     # So that `python` is found where our own environment has not been activated.
     path = os.pathsep.join([kept.get("PATH", os.defpath), str(Path(sys.executable).parent)])
-    return kept | {"PATH": path, "PYTHONUTF8": "1"}
+    return kept | {"PATH": path, "PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
 
 
 def _exchange(process: subprocess.Popen[bytes], data: bytes, seconds: float, room: int) -> Exit:

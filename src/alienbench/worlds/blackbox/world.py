@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from typing import ClassVar
+from typing import ClassVar, Self
 
+from alienbench.core import trust
 from alienbench.core.errors import InputError
 from alienbench.core.wording import clipped, counted
 from alienbench.core.world import Frozen, Grade, Observation, Result, Task, Tool, World
@@ -21,6 +22,8 @@ class LeftOut(Frozen):
 
 
 class BlackboxWorld(World):
+    """As a world file gives it: its command runs only on the user's word."""
+
     kind: ClassVar[str] = "blackbox"
     is_external: ClassVar[bool] = True
     not_fingerprinted: ClassVar[frozenset[str]] = frozenset({"name", "folder"})
@@ -44,7 +47,14 @@ class BlackboxWorld(World):
 
     @property
     def _program(self) -> Command:
+        self.require_trust()
         return Command(self.command, self.folder, self.timeout, self.max_output)
+
+    def require_trust(self) -> None:
+        trust.require_trust(self.name, self.command, self.folder)
+
+    def without_paths(self) -> Self:
+        return self.model_copy(update={"folder": "."})
 
     def run(self, text: str) -> Result:
         did = self._program.on(text)
@@ -136,6 +146,13 @@ class BlackboxWorld(World):
         if drift := self.drift():
             problems.append(f"the stored outputs no longer hold: {drift}")
         return problems
+
+
+class TrustedWorld(BlackboxWorld):
+    """Built from a TOML file that the user named. A type, since a file could set a field."""
+
+    def require_trust(self) -> None:
+        pass
 
 
 def _prediction(task: Task) -> Prediction:
