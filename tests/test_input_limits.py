@@ -28,12 +28,12 @@ def assert_refused(folder, cause, *command):
         (f"{BOX}seed = {'9' * 81}", "at most 80 digits"),
         (f"version = 0x{'f' * 5000}", "newer version"),
         (f"kind = 0x{'f' * 5000}", "a quoted word"),
-        (f"{PICKS}{'a.' * 30_000}a = 1", "at most 500 dots"),
+        (f"{PICKS}{'a.' * 30_000}a = 1", "at most 200 dots"),
         (PICKS + "".join(f"a.b{n} = 1\n" for n in range(30_000)), "64,000 bytes"),
         (f"a = {'[' * 9000}{']' * 9000}", "nested too deeply"),
         (f'{TOOL}inputs = "a\\u0000b"', "NUL"),
         (f'{TOOL}inputs = "{"a" * 5000}"', "too long"),
-        (f'{TOOL}inputs = "/dev/zero"', "16,000,000 bytes"),
+        (f'{TOOL}inputs = "/dev/zero"', "8,000,000 bytes"),
         (f'{TOOL}inputs = "many.txt"', "500,000 lines"),
         (f'{TOOL}inputs = "deep.json"', "not a JSON array"),
         (BOX.replace("spec.md", "/dev/zero"), "1,000,000 bytes"),
@@ -61,6 +61,8 @@ def test_a_world_file(tmp_path):
         nested = f'{{"a": {"[" * depth}{"]" * depth}}}'
         path.write_text(f'{json.dumps(head)[:-1]}, "world": {nested}}}', encoding="utf-8")
         assert_refused(tmp_path, "damaged", "world", "show", path)
+    path.write_text(json.dumps(head | {"world": {"tasks": [{}] * 200_000}}), encoding="utf-8")
+    assert_refused(tmp_path, "300,000 JSON values", "world", "show", path)
     os.truncate(path, 10**10)
     assert_refused(tmp_path, "32,000,000 bytes", "world", "show", path)
 

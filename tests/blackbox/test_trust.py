@@ -1,6 +1,8 @@
 """A world file runs no command until the user has said so."""
 
+import json
 import pickle
+import shutil
 
 import gymnasium
 import pytest
@@ -94,6 +96,15 @@ def test_python_grades_but_does_not_probe(ran):
         with pytest.raises(InputError, match=VARIABLE):
             use()
     assert not ran.exists()
+
+
+def test_a_name_that_a_run_stores_cannot_lead_to_a_toml_file(ran, tmp_path):
+    run = shutil.copytree("theirs", tmp_path / "run")
+    shutil.copy("tool.toml", "aliencode:x.toml")
+    manifest = json.loads((run / "run.json").read_bytes()) | {"fresh_worlds": ["aliencode:x.toml"]}
+    (run / "run.json").write_text(json.dumps(manifest), encoding="utf-8")
+    done = alienbench(*RUN, "--world", "aliencode", "--out", run)
+    assert (done.returncode, ran.exists()) == (2, False)
 
 
 def test_the_option_or_the_variable_says_so(ran):

@@ -57,7 +57,8 @@ def serve_stdio(who: Registration, out: Path, note: Callable[[str], None]) -> No
             with shared.turn() as sitting:
                 yield sitting
         except (InputError, OSError) as error:
-            raise Refusal(f"Not done: {discreet(error, who.world, out)}") from None
+            cause = discreet(error, who.world, out)
+            raise Refusal(f"Nothing was done, and you may call again. The cause: {cause}") from None
 
     try:
         server = make_server(turn, tool_of(who.world))
@@ -66,7 +67,8 @@ def serve_stdio(who: Registration, out: Path, note: Callable[[str], None]) -> No
             begun.result()
         note("serving MCP on standard input and output")
         server.run("stdio")
-        begun.result()
+        if not shared.has_begun:
+            begun.result()
     except (InputError, OSError) as error:
         if sys.stdin.isatty():  # it is the operator who reads it, and no client
             raise

@@ -1,5 +1,6 @@
 """Reading what users give, up to a size, so that a huge or endless file is refused at once."""
 
+import re
 from pathlib import Path
 from typing import BinaryIO
 
@@ -8,6 +9,8 @@ from alienbench.core.files import decode
 from alienbench.core.wording import clipped
 
 MB = 10**6
+_CHUNK = 2**16
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _LONGEST_PATH_SHOWN = 500
 
 
@@ -24,6 +27,18 @@ def read_file(path: Path, most_bytes: int) -> str:
 
 
 def read_stream(stream: BinaryIO, most_bytes: int, source: str) -> str:
-    if len(data := stream.read(most_bytes + 1)) > most_bytes:
-        raise InputError(f"{source} is too large: the limit is {most_bytes:,} bytes")
-    return decode(data, source)
+    data = bytearray()
+    while chunk := stream.read(_CHUNK):
+        data += chunk
+        if len(data) > most_bytes:
+            raise InputError(f"{source} is too large: the limit is {most_bytes:,} bytes")
+    return decode(bytes(data), source)
+
+
+def require_few_values(json_text: str, most: int, source: object) -> None:
+    """Refuse JSON before it is parsed: a value of two bytes can take hundreds in memory."""
+    if len(json_text) <= most:
+        return
+    structure = _JSON_STRING.sub("", json_text, count=2 * most)  # a key is a string too
+    if sum(map(structure.count, ",[{")) > most:
+        raise InputError(f"{source} is too large: the limit is {most:,} JSON values")

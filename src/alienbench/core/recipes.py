@@ -16,7 +16,7 @@ from alienbench.core.wording import clipped
 
 RECIPE_VERSION = 1
 MAX_BYTES = 64_000
-MAX_DOTS = 500  # in a line: `tomllib` needs time and memory by the square of a key's parts
+MAX_DOTS = 200  # in a line: `tomllib` needs time and memory by the square of a key's parts
 _Schema = TypeVar("_Schema", bound=BaseModel)
 
 

@@ -17,7 +17,9 @@ from alienbench.core.errors import InputError
 from alienbench.core.names import MAX_NAME_LENGTH, WorldName
 from alienbench.core.recipes import Recipe
 
-MAX_FILE_BYTES = 32 * MB  # of a world file
+# Of a world file
+MAX_FILE_BYTES = 32 * MB
+MAX_FILE_VALUES = 300_000
 
 
 class Frozen(BaseModel):

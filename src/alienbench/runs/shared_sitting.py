@@ -26,6 +26,10 @@ class SharedSitting:
         self._sitting: Sitting | None = None
         self._one_thread = threading.Lock()
 
+    @property
+    def has_begun(self) -> bool:
+        return self._sitting is not None
+
     @contextmanager
     def turn(self) -> Iterator[Sitting]:
         """Give the sitting as its journal now has it, for this thread alone."""

@@ -2,24 +2,26 @@
 
 import json
 import os
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from alienbench.core.bounded import read_file
+from alienbench.core.bounded import read_file, require_few_values
 from alienbench.core.errors import InputError, first_problem, unknown
 from alienbench.core.files import write_text
 from alienbench.core.formats import Format
 from alienbench.core.names import WorldName
 from alienbench.core.recipes import Picks, Recipe
-from alienbench.core.world import MAX_FILE_BYTES, Kind, Tool, World
+from alienbench.core.world import MAX_FILE_BYTES, MAX_FILE_VALUES, Kind, Tool, World
 from alienbench.worlds import migration
 from alienbench.worlds.kinds import KINDS, kind_named
 from alienbench.worlds.naming import names_a_file, parse_name, with_a_seed
 
 WORLD_FILE = Format("world", 2)
+_BEGINS_AS_A_NAME = re.compile(rf"({'|'.join(KINDS)})[\w-]*:")
 
 
 def load_world(source: str | os.PathLike[str]) -> World:
@@ -45,7 +47,6 @@ def load_for_trajectories(source: str, count: int) -> Sequence[World]:
         if kind.for_trajectories:
             return kind.for_trajectories(recipe, count)
     world = load_world(source)
-    world.require_trust()
     if drift := world.drift():
         raise InputError(f"{source} no longer behaves as it was stored: {drift}")
     return [world] * count
@@ -88,6 +89,9 @@ def _is_recipe(source: str | os.PathLike[str]) -> bool:
 
 
 def _read_recipe(source: str | os.PathLike[str]) -> tuple[Recipe, Kind]:
+    # A run's folder stores names, and one must not pass for a TOML file that the user named.
+    if isinstance(source, str) and _BEGINS_AS_A_NAME.match(source):
+        raise InputError(f"{source} begins as a world's name does: for a file, write ./ before it")
     recipe = Recipe.read(Path(source))
     if recipe.kind not in KINDS:
         raise recipe.error(unknown("kind of world", recipe.kind, KINDS))
@@ -109,8 +113,10 @@ def world_file_text(world: World) -> str:
 
 
 def read_world(path: Path) -> World:
+    text = read_file(path, MAX_FILE_BYTES)
+    require_few_values(text, MAX_FILE_VALUES, path)
     try:
-        return _world_in(read_file(path, MAX_FILE_BYTES), path)
+        return _world_in(text, path)
     except RecursionError:
         raise WORLD_FILE.damaged(path, "it is nested too deeply") from None
 
@@ -130,8 +136,14 @@ def _world_in(text: str, path: Path) -> World:
             return migration.migrated_world(world_type, content)
         return world_type.model_validate(content)
     except ValueError as error:
-        cause = first_problem(error) if isinstance(error, ValidationError) else error
-        raise InputError(f"{path} is damaged or from a newer version: {cause}") from None
+        raise InputError(f"{path} is damaged or from a newer version: {_cause(error)}") from None
+
+
+def _cause(error: ValueError) -> str:
+    if not isinstance(error, ValidationError):
+        return str(error)
+    # To give the first problem, pydantic words them all.
+    return first_problem(error) if error.error_count() < 10_000 else "most of it is malformed"
 
 
 def save_new_world(world: World, path: Path) -> None:

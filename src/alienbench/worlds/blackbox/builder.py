@@ -13,7 +13,7 @@ from alienbench.core.errors import InputError
 from alienbench.core.recipes import Recipe, Seed
 from alienbench.core.seeding import stream
 from alienbench.core.wording import clipped
-from alienbench.core.world import MAX_FILE_BYTES, Frozen, Rule
+from alienbench.core.world import MAX_FILE_BYTES, MAX_FILE_VALUES, Frozen, Rule
 from alienbench.worlds.blackbox import predictions
 from alienbench.worlds.blackbox.command import Behaviour, Command
 from alienbench.worlds.blackbox.exams import AGREES, DIFFERS, UNSEEN
@@ -26,6 +26,7 @@ _SEED = "{seed}"
 _RULE = "change"
 _HOPELESS = 8  # faults on this many inputs from the start: the command is broken, not the inputs
 _MANUAL_BYTES = 1 * MB
+_MOST_TASKS = MAX_FILE_VALUES // 15  # each takes fewer values than that in a world file
 
 
 def _as_words(value: object) -> object:
@@ -53,7 +54,7 @@ class Keys(Frozen):
     seed: Seed = 0
     timeout: float = Field(default=10.0, gt=0, le=86_400)
     max_output: int = Field(default=16_000, gt=0, le=100 * MB)
-    reserve: int = Field(default=120, gt=0)
+    reserve: int = Field(default=120, gt=0, le=_MOST_TASKS)
 
 
 def for_trajectories(recipe: Recipe, count: int) -> list[BlackboxWorld]:
@@ -120,9 +121,10 @@ class Builder:
         room = MAX_FILE_BYTES - len(json.dumps([bare.content(), *(r.statement for r in rules)]))
         for text in reversed(self.inputs):
             made = self._task(f"input-{len(tasks) + 1}", text)
-            if (room := room - len(json.dumps(made.model_dump()))) < 0:
+            room -= len(json.dumps(made.model_dump()))
+            if room < 0 or len(tasks) + len(left_out) == _MOST_TASKS:
                 raise self.recipe.error(
-                    f"its world file would be over the limit of {MAX_FILE_BYTES:,} bytes: "
+                    f"a world holds at most {_MOST_TASKS:,} tasks and {MAX_FILE_BYTES:,} bytes: "
                     "give fewer or shorter inputs, or lower `reserve` or `max_output`"
                 )
             if isinstance(made, LeftOut):

@@ -12,7 +12,7 @@ from alienbench.core.bounded import MB, read_file
 from alienbench.core.errors import InputError
 from alienbench.worlds.blackbox.command import unix_lines
 
-MAX_BYTES = 16 * MB
+MAX_BYTES = 8 * MB
 MAX_LINES = 500_000  # or items of an array
 _JSON_LINES = (".jsonl", ".ndjson")
 _OTHER_FORMATS = (".csv", ".tsv", ".yaml", ".yml", ".toml", ".xml")
