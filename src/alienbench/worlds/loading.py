@@ -2,29 +2,33 @@
 
 import json
 import os
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from alienbench.core.bounded import read_file, require_few_values
 from alienbench.core.errors import InputError, first_problem, unknown
-from alienbench.core.files import read_text, write_text
+from alienbench.core.files import write_text
 from alienbench.core.formats import Format
 from alienbench.core.names import WorldName
 from alienbench.core.recipes import Picks, Recipe
-from alienbench.core.world import Kind, World
+from alienbench.core.world import MAX_FILE_BYTES, MAX_FILE_VALUES, Kind, Tool, World
 from alienbench.worlds import migration
 from alienbench.worlds.kinds import KINDS, kind_named
 from alienbench.worlds.naming import names_a_file, parse_name, with_a_seed
 
 WORLD_FILE = Format("world", 2)
+_BEGINS_AS_A_NAME = re.compile(rf"({'|'.join(KINDS)})[\w-]*:")
 
 
 def load_world(source: str | os.PathLike[str]) -> World:
     """Build the world with this name, such as `aliencode:7`, or open this world file or recipe.
 
     A name without a seed, such as `aliencode-tiny`, draws a fresh seed, which `world.name` records.
+    Opening a world file runs nothing. A blackbox's can be probed if ALIENBENCH_TRUST_COMMANDS is 1.
     """
     if _is_recipe(source):
         recipe, kind = _read_recipe(source)
@@ -57,6 +61,14 @@ def load_for_probing(source: str) -> World:
     return load_world(source)
 
 
+def tool_of(source: str) -> Tool:
+    """Return a tool with the name and the argument of this world's, without a slow build."""
+    if (name := name_to_build(source)) is None:
+        return load_for_probing(source).tool
+    kind = name.partition(":")[0].partition("-")[0]
+    return kind_named(kind).build(WorldName(kind, "manual")).tool
+
+
 def name_to_build(source: str) -> str | None:
     """Return the name of the world that a whole name or a recipe of picks builds, unbuilt.
 
@@ -77,6 +89,9 @@ def _is_recipe(source: str | os.PathLike[str]) -> bool:
 
 
 def _read_recipe(source: str | os.PathLike[str]) -> tuple[Recipe, Kind]:
+    # A run's folder stores names, and one must not pass for a TOML file that the user named.
+    if isinstance(source, str) and _BEGINS_AS_A_NAME.match(source):
+        raise InputError(f"{source} begins as a world's name does: for a file, write ./ before it")
     recipe = Recipe.read(Path(source))
     if recipe.kind not in KINDS:
         raise recipe.error(unknown("kind of world", recipe.kind, KINDS))
@@ -98,7 +113,16 @@ def world_file_text(world: World) -> str:
 
 
 def read_world(path: Path) -> World:
-    document, version = WORLD_FILE.parse_with_version(read_text(path), path)
+    text = read_file(path, MAX_FILE_BYTES)
+    require_few_values(text, MAX_FILE_VALUES, path)
+    try:
+        return _world_in(text, path)
+    except RecursionError:
+        raise WORLD_FILE.damaged(path, "it is nested too deeply") from None
+
+
+def _world_in(text: str, path: Path) -> World:
+    document, version = WORLD_FILE.parse_with_version(text, path)
     kind, content = document.get("kind"), document.get("world")
     if not isinstance(kind, str) or not isinstance(content, dict):
         raise WORLD_FILE.damaged(path, "its kind or its content is missing")
@@ -112,15 +136,21 @@ def read_world(path: Path) -> World:
             return migration.migrated_world(world_type, content)
         return world_type.model_validate(content)
     except ValueError as error:
-        cause = first_problem(error) if isinstance(error, ValidationError) else error
-        raise InputError(f"{path} is damaged or from a newer version: {cause}") from None
+        raise InputError(f"{path} is damaged or from a newer version: {_cause(error)}") from None
+
+
+def _cause(error: ValueError) -> str:
+    if not isinstance(error, ValidationError):
+        return str(error)
+    # To give the first problem, pydantic words them all.
+    return first_problem(error) if error.error_count() < 10_000 else "most of it is malformed"
 
 
 def save_new_world(world: World, path: Path) -> None:
     """Like `save_world`, but a file that holds anything else is left alone."""
-    if path.exists():
+    if os.path.lexists(path):
         with suppress(InputError):
-            if read_world(path).fingerprint == world.fingerprint:
+            if path.is_file() and read_world(path).fingerprint == world.fingerprint:
                 return
         raise occupied(path)
     save_world(world, path)
