@@ -1,6 +1,8 @@
 """The command line: one module a command, and no logic."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import sys
@@ -60,6 +62,10 @@ def _options(
 
 
 def main() -> None:
+    # The libraries and worlds are millions of objects that live to the end. At Python's defaults,
+    # searching them for cycles takes a third of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -161,12 +161,15 @@ def _key(endpoint: Endpoint) -> str:
 
 
 def _send_as_it_is(resource: Any, field: str) -> None:
-    """The OpenAI SDK walks every message against its types, which changes nothing and takes
-    most of a call's CPU. What is passed in `extra_body` is not walked."""
+    """Pass the conversation around the OpenAI SDK, straight to the HTTP client.
+
+    The SDK would walk every message several times, which changes nothing and takes most of a
+    call's CPU.
+    """
     create = resource.create
 
     async def create_unwalked(**given: Any) -> Any:
-        extra_body = {**(given.get("extra_body") or {}), field: given[field]}
-        return await create(**given | {field: [], "extra_body": extra_body})
+        CURRENT.get().fields[field] = given[field]
+        return await create(**given | {field: []})
 
     resource.create = create_unwalked

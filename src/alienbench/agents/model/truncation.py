@@ -76,17 +76,14 @@ def _is_suspect(conversation: Conversation, turn: Turn) -> bool:
     if not earlier:
         is_short = _SMALLEST_WINDOW <= count < sizes.from_text(conversation, sizes.SPARSE)
         return is_short or _is_a_window(count)
-    if (
-        not count
-        or says_nothing([*earlier, count])
-        or _most_tokens(conversation) < _SMALLEST_WINDOW
-    ):
+    has_grown = count >= max(sizes.from_counts(conversation, sizes.USUAL))
+    if has_grown or not count or says_nothing([*earlier, count]):
         return False
     # A cut of a few messages hides in the estimate's error, so the usual windows get a closer look.
     next_window = 2 ** math.ceil(math.log2(max(count, _SMALLEST_WINDOW)))
     may_have_crossed = sizes.from_counts(conversation, sizes.DENSE)[-1] > next_window
-    density = sizes.USUAL if may_have_crossed else sizes.SPARSE
-    return count < max(sizes.from_counts(conversation, density))
+    is_far_short = count < max(sizes.from_counts(conversation, sizes.SPARSE))
+    return may_have_crossed or (is_far_short and _most_tokens(conversation) >= _SMALLEST_WINDOW)
 
 
 def _most_tokens(conversation: Conversation) -> int:
