@@ -35,9 +35,10 @@ def why_unfit(contestant: Contestant, world: World) -> str | None:
     return None
 
 
-def agent_named(name: str) -> Contestant:
+def agent_named(name: str, deadline: float | None = None) -> Contestant:
+    """Return a built-in agent, or a user's own, which has `deadline` seconds for each call."""
     if ":" in name:
-        return own_contestant(name)
+        return own_contestant(name, deadline)
     if name not in BUILT_IN:
         raise unknown("agent", name, BUILT_IN)
     return Contestant(name, BUILT_IN[name], remake=partial(agent_named, name), calls_out=False)

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from alienbench.agents.agent import Agent
 from alienbench.agents.builtin import BUILT_IN
 from alienbench.analysis.cache import Cache
-from alienbench.analysis.rows import Row
+from alienbench.analysis.rows import Row, is_built_in
 from alienbench.core.errors import InputError
 from alienbench.core.world import Frozen, Outcome, World
 from alienbench.protocol.episode import Episode
@@ -33,10 +33,6 @@ class Baselines(Frozen):
 
 _BASELINES = TypeAdapter(Baselines)
 _SCORE: TypeAdapter[float | None] = TypeAdapter(float | None)
-
-
-def is_built_in(row: Row) -> bool:
-    return row.agent in BUILT_IN and not row.agent_settings
 
 
 def measured(world: World, settings: Settings, rows: Sequence[Row], cache: Cache) -> Baselines:

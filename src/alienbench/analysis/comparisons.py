@@ -32,6 +32,7 @@ class Comparison(Frozen):
     best_difference: float | None  # of Best@n, only at equal n
     worlds_left_out: int
     not_paired_because: str | None
+    marked: bool  # whether either end point is
 
 
 def compare(groups: Sequence[Group]) -> list[Comparison]:
@@ -87,6 +88,7 @@ def _comparison(between: Between, first: Group, second: Group) -> Comparison:
         best_difference=a.best - b.best if a and b and a.n == b.n else None,
         worlds_left_out=len({*first.worlds, *second.worlds}) - (found.worlds if found else 0),
         not_paired_because=None if found else reason,
+        marked=first.marked or second.marked,
     )
 
 
@@ -114,6 +116,7 @@ class Standing(Frozen):
     best: float | None  # None unless the whole ranking has one n
     rank_by_mean: int
     rank_by_best: int | None
+    marked: bool
 
 
 class Ranking(Frozen):
@@ -135,6 +138,7 @@ class Correlation(Frozen):
     agents: int
     by_mean: float | None
     by_best: float | None
+    marked: bool  # whether any of the scores is
 
 
 def rank(groups: Sequence[Metrics]) -> list[Ranking]:
@@ -158,6 +162,7 @@ def _ranking(league: Sequence[Metrics]) -> Ranking:
             best=bests[place] if bests else None,
             rank_by_mean=by_mean[place],
             rank_by_best=by_best[place] if bests else None,
+            marked=group.marked,
         )
         for place, group in enumerate(league)
     ]
@@ -198,6 +203,7 @@ def correlate(rankings: Sequence[Ranking]) -> list[Correlation]:
                 agents=len(pairs),
                 by_mean=spearman([a.mean for a, _ in pairs], [b.mean for _, b in pairs]),
                 by_best=spearman([a for a, _ in bests], [b for _, b in bests]),
+                marked=any(a.marked or b.marked for a, b in pairs),
             )
         )
     return correlations

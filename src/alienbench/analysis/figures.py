@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 
 from alienbench.analysis.baselines import Baselines
 from alienbench.analysis.groups import grouped
+from alienbench.analysis.marks import STAR, explanation, starred
 from alienbench.analysis.phrases import number
 from alienbench.analysis.results import Entry, Results
 from alienbench.analysis.statistics import Estimate
@@ -40,6 +41,7 @@ class Panel:
     title: str
     height: float  # inches
     draw: Callable[[Axes], None]
+    marked: Sequence[Entry]  # those with a star, which it explains
 
     def render(self, file_type: FileType) -> bytes:
         with (
@@ -60,6 +62,7 @@ class Panel:
             axes = figure.add_subplot()
             axes.set_title(textwrap.fill(self.title, 50), loc="left", size=11, weight="bold")
             self.draw(axes)
+            _explain(self.marked, axes)
             file = io.BytesIO()
             undated = {"Date" if file_type == "svg" else "CreationDate": None}
             figure.savefig(file, format=file_type, bbox_inches="tight", metadata=undated)
@@ -84,13 +87,26 @@ def panels(results: Results) -> Iterator[Panel]:
             arms = grouped(entries, lambda entry: entry.metrics.arm_name)
             for arm, own in arms.items():
                 if len(own[0].metrics.curve) > 1:
-                    yield Panel("curves", f"{place}: {arm}", 2.8, partial(_curves, own, few))
+                    marked = [entry for entry in own if entry.metrics.marks]
+                    yield Panel(
+                        "curves", f"{place}: {arm}", 2.8, partial(_curves, own, few), marked
+                    )
             if len(arms) > 1:
                 height = 1 + len(arms) * (0.2 + 0.1 * len(few))
-                yield Panel("arms", f"{place}: arms", height, partial(_arms, arms, few))
+                marked = [entry for entry in entries if entry.metrics.marked]
+                yield Panel("arms", f"{place}: arms", height, partial(_arms, arms, few), marked)
         if diagnosed := [entry for entry in league if entry.metrics.losses]:
             height = 0.8 + 0.4 * len(diagnosed)
-            yield Panel("losses", f"{place}: losses", height, partial(_losses, diagnosed))
+            marked = [entry for entry in diagnosed if entry.metrics.marked]
+            yield Panel("losses", f"{place}: losses", height, partial(_losses, diagnosed), marked)
+
+
+def _explain(marked: Sequence[Entry], axes: Axes) -> None:
+    """Put the cause and the remedy of each mark under the legend."""
+    lines = (f"{STAR} {e.metrics.name}: {explanation(e.metrics.marks)}" for e in marked)
+    text = "\n".join(textwrap.fill(line, 90) for line in lines)
+    if text and (legend := axes.get_legend()):
+        axes.annotate(text, (0.5, 0), xycoords=legend, ha="center", va="top", ma="left", size=8)
 
 
 def _curves(entries: Sequence[Entry], labels: Sequence[str], axes: Axes) -> None:
@@ -104,7 +120,8 @@ def _curves(entries: Sequence[Entry], labels: Sequence[str], axes: Axes) -> None
         for curve, count in curves.items():
             axes.plot(numbers, curve, color=colour, linewidth=0.8, alpha=1 - (1 - faint) ** count)
         means = [point.mean for point in entry.metrics.curve if point]
-        label = _legend_name(f"{entry.metrics.label} (mean of {entry.metrics.scored})")
+        name = starred(entry.metrics.label, entry.metrics.marks)
+        label = _legend_name(f"{name} (mean of {entry.metrics.scored})")
         axes.plot(numbers, means, color=colour, marker=marker, ms=size, lw=2, label=label, zorder=3)
     _yardsticks(entries[0].metrics.baselines, axes.axhline)
     axes.set_xticks(numbers, [f"M{milestone}" for milestone in numbers])
@@ -126,6 +143,8 @@ def _arms(arms: dict[str, list[Entry]], labels: Sequence[str], axes: Axes) -> No
             named.add(metrics.label)
             axes.plot(_reach(metrics.mean), [y, y], color=colour, linewidth=1.5)
             axes.plot(metrics.mean.mean, y, marker, color=colour, label=label, zorder=3)
+            if metrics.marked:
+                axes.annotate(STAR, (metrics.mean.mean, y), (4, 0), textcoords="offset points")
     _yardsticks(entries[0].metrics.baselines, axes.axvline)
     axes.set_yticks(range(len(arms)), list(arms))
     axes.set(xlim=(-4, 104), ylim=(len(arms) - 0.5, -0.5))
@@ -140,7 +159,7 @@ def _losses(entries: Sequence[Entry], axes: Axes) -> None:
         widths = [points_by_cause(entry)[cause] for entry in entries]
         axes.barh(places, widths, left=left, color=colour, label=cause, height=0.65)
         left = [start + width for start, width in zip(left, widths, strict=True)]
-    axes.set_yticks(places, [textwrap.fill(entry.metrics.name, 44) for entry in entries])
+    axes.set_yticks(places, [textwrap.fill(entry.metrics.marked_name, 44) for entry in entries])
     axes.set(xlim=(0, 100), ylim=(len(entries) - 0.5, -0.5), xlabel="% of answers at the end point")
     _legend(axes, points_below=34, columns=3)
 

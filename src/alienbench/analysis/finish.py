@@ -4,7 +4,7 @@ from alienbench.analysis.results import analyse
 from alienbench.analysis.text import as_text
 from alienbench.analysis.trajectory import read_runs
 from alienbench.core.files import write_text
-from alienbench.runs.folder import RunFolder
+from alienbench.runs.folder import SUMMARY_FILE, RunFolder
 
 
 def finish_run(folder: RunFolder) -> str:
@@ -12,12 +12,12 @@ def finish_run(folder: RunFolder) -> str:
 
     The scores are saved first, so that nothing that goes wrong in the slower work can lose them.
     """
-    summary, page = folder.path / "summary.json", folder.path / "report.html"
+    summary, page = folder.path / SUMMARY_FILE, folder.path / "report.html"
     trajectories = read_runs([folder])
     results = analyse(trajectories, scores_only=True)
+    folder.discard_report()  # a part of an earlier one would contradict the new
     write_text(summary, results.summary.as_json())
     try:
-        page.unlink(missing_ok=True)  # an earlier one would contradict the summary
         results = analyse(trajectories)
         write_text(summary, results.summary.as_json())
         from alienbench.analysis.page import as_page

@@ -22,6 +22,7 @@ class Gap(Frozen):
     test: Estimate | None
     difference: Estimate | None
     complete: bool  # whether every planned trajectory of both is scored
+    marked: bool  # whether either end point is
 
 
 def gaps(groups: Sequence[Group]) -> list[Gap]:
@@ -57,4 +58,5 @@ def _gap(train: Group, test: Group) -> Gap:
         test=estimate(ends[1]),
         difference=unpaired_difference(*ends),
         complete=all(member.row.curve for member in (*train.members, *test.members)),
+        marked=train.marked or test.marked,
     )

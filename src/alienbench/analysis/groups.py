@@ -4,9 +4,11 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
-from alienbench.analysis.rows import Row
+from alienbench.analysis.marks import Mark, on_end_point
+from alienbench.analysis.rows import Row, marks_on
 from alienbench.analysis.trajectory import Trajectory
 from alienbench.core.names import Level, Split
 from alienbench.core.wording import printable
@@ -62,6 +64,15 @@ class Group:
         """The trajectories that statistics are made of, in the worlds that have any."""
         rows = {w: [m.row for m in members if m.row.curve] for w, members in self.worlds.items()}
         return {world: scored for world, scored in rows.items() if scored}
+
+    @cached_property
+    def marks(self) -> tuple[Mark, ...]:
+        return marks_on(member.trajectory for member in self.members if member.row.curve)
+
+    @property
+    def marked(self) -> bool:
+        """Whether its end point is."""
+        return bool(on_end_point(self.marks, self.members[0].row.milestone_numbers[-1]))
 
     @property
     def arm_name(self) -> str:

@@ -5,10 +5,11 @@ from functools import partial
 from math import sqrt
 from statistics import fmean
 
-from alienbench.analysis.baselines import Baselines, is_built_in
+from alienbench.analysis.baselines import Baselines
 from alienbench.analysis.curves import Spread, spread_of
 from alienbench.analysis.groups import Group
-from alienbench.analysis.rows import Row, Tally, total
+from alienbench.analysis.marks import Mark, starred
+from alienbench.analysis.rows import Caps, Row, Tally, caps_of, is_built_in, total
 from alienbench.analysis.stages import Losses, mean_percent
 from alienbench.analysis.statistics import Estimate, estimate
 from alienbench.analysis.trajectory import Share
@@ -47,6 +48,9 @@ class Metrics(Frozen):
     complete: bool
     milestone_numbers: tuple[int, ...]
     mean: Estimate | None  # Mean@n at the end point
+    marked: bool  # whether the end point is
+    marks: tuple[Mark, ...]
+    max_tokens: Caps | None
     spread: Spread | None
     baselines: Baselines
     curve: tuple[Estimate | None, ...]
@@ -69,6 +73,10 @@ class Metrics(Frozen):
     def name(self) -> str:
         return f"{self.label}, {self.arm_name}"
 
+    @property
+    def marked_name(self) -> str:
+        return starred(self.name, self.marked)
+
 
 def end_point(row: Row) -> float:
     return row.curve[-1]
@@ -80,6 +88,7 @@ def metrics_of(group: Group, baselines: Baselines) -> Metrics:
     exams = range(len(rows[0].milestones))
     shapes = [row.shape for row in scored if row.shape]
     variances = [row.noise[-1] ** 2 for row in scored if row.noise[-1] is not None]
+    caps = [row.max_tokens for row in rows if row.max_tokens]
     flags = [flag for row in rows for flag in row.flags]
 
     def over(metric: Callable[[Row], float | None]) -> Estimate | None:
@@ -104,6 +113,9 @@ def metrics_of(group: Group, baselines: Baselines) -> Metrics:
         complete=all(row.complete for row in rows),
         milestone_numbers=rows[0].milestone_numbers,
         mean=over(end_point),
+        marked=group.marked,
+        marks=group.marks,
+        max_tokens=caps_of(cap for each in caps for cap in (each.least, each.most)),
         spread=spread_of(group.values(end_point)),
         baselines=baselines,
         curve=tuple(over(partial(_score, exam)) for exam in exams),

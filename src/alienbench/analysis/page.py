@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from alienbench.analysis import figures, phrases, tables
 from alienbench.analysis.groups import Group, Member, grouped
+from alienbench.analysis.marks import explanation
 from alienbench.analysis.metrics import Metrics
 from alienbench.analysis.results import Entry, Results
 from alienbench.analysis.rule_map import STAGES, rule_map
@@ -47,6 +48,7 @@ def as_page(results: Results) -> str:
         colours=figures.CAUSE_COLOURS,
         phrases=phrases,
         tables=tables,
+        explanation=explanation,
         headlines=_headlines,
         image=_image,
         points_by_cause=figures.points_by_cause,

@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 
 from alienbench.analysis.baselines import Baselines
 from alienbench.analysis.groups import grouped
+from alienbench.analysis.marks import STAR, explanation, starred
 from alienbench.analysis.metrics import Metrics
 from alienbench.analysis.results import Entry
+from alienbench.analysis.rows import Caps
 from alienbench.analysis.statistics import Estimate
 from alienbench.analysis.trajectory import Share
 from alienbench.core.wording import counted
@@ -29,6 +31,10 @@ def ratio(share: Share | None) -> str:
     if share is None or not share.answers:
         return NONE
     return f"{number(share.percent)}% of {share.answers:,}"
+
+
+def caps(sent: Caps | None) -> str:
+    return " to ".join(dict.fromkeys([f"{sent.least:,}", f"{sent.most:,}"])) if sent else NONE
 
 
 def bounds(found: Estimate | None, is_difference: bool = False) -> str:
@@ -103,8 +109,12 @@ def sentence(group: Metrics) -> str:
     else:
         doubt = f"95% interval over {found.interval.over}: {bounds(found)}; {sample}"
     first, last = group.milestone_numbers[0], group.milestone_numbers[-1]
-    verb = f"goes from {mean_of(group.curve[0])}% at M{first} to" if first != last else "scores"
-    text = f"{who} {verb} {number(found.mean)}% at M{last} in {group.kind} ({doubt})."
+    start = starred(f"{mean_of(group.curve[0])}%", any(m.milestone == first for m in group.marks))
+    end = starred(f"{number(found.mean)}%", group.marked)
+    verb = f"goes from {start} at M{first} to" if first != last else "scores"
+    text = f"{who} {verb} {end} at M{last} in {group.kind} ({doubt})."
+    if group.marks:
+        text += f" {STAR} {explanation(group.marks)}"
     if group.scored < group.planned:
         text += f" Incomplete: only {group.scored} of {trajectories(group.planned)} count."
     if idle := group.flags.get("no_probe_ran"):

@@ -7,7 +7,9 @@ from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from alienbench.analysis.omissions import of_repeats, of_strays
 from alienbench.core.errors import InputError
+from alienbench.core.files import making_folder, naming
 from alienbench.core.wording import counted
 from alienbench.core.world import Grade, Outcome, World
 from alienbench.protocol.events import Answer, Event, Report
@@ -15,6 +17,7 @@ from alienbench.protocol.exam import grade_answer
 from alienbench.protocol.messages import Stop
 from alienbench.runs.folder import RunFolder
 from alienbench.runs.journal import JOURNAL, Journal, line_of
+from alienbench.runs.manifest import new_id
 
 
 @dataclass
@@ -22,13 +25,14 @@ class Changes:
     answers: Counter[tuple[Outcome, Outcome]] = field(default_factory=Counter)  # before, after
     reports: int = 0
     changed_reports: int = 0
+    left_out: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         changed = {pair: n for pair, n in sorted(self.answers.items()) if pair[0] is not pair[1]}
         lines = [f"{counted(self.answers.total(), 'answer')}: {sum(changed.values()):,} changed"]
         lines += [f"  {before} -> {after}: {n:,}" for (before, after), n in changed.items()]
         lines.append(f"{counted(self.reports, 'rule report')}: {self.changed_reports:,} changed")
-        return "\n".join(lines)
+        return "\n".join([*lines, *self.left_out])
 
 
 class _Grader:
@@ -60,25 +64,37 @@ def regrade(run: RunFolder, out: Path) -> Changes:
     """`run` is only read. `out` appears whole, or not at all."""
     if out.exists():
         raise InputError(f"{out} exists already: remove it, or choose another --out")
-    if not (journals := run.journals()):
+    if (manifest := run.manifest()) is None or not (journals := run.journals()):
         raise InputError(f"{run.path} has no journals")
-    changes = Changes()
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".regrade-", dir=out.parent) as scratch:
+    changes = Changes(left_out=[*of_strays(str(run.path), run.strays(journals))])
+    with (
+        making_folder(out.parent),
+        TemporaryDirectory(prefix=".regrade-", dir=out.parent) as scratch,
+    ):
         copy = Path(scratch, "run")
         grader = None
-        for journal in journals:
+        for journal in (journal for journal in journals if not journal.is_lost):
             if grader is None or grader.world.fingerprint != journal.header.fingerprint:
                 grader = _Grader(run.world_of(journal.header), changes)
-            _rewrite(journal, copy / "journals" / journal.path.name, grader)
-        shutil.copytree(run.path / "worlds", copy / "worlds")
-        shutil.copyfile(run.path / "run.json", copy / "run.json")
+            name = Path("journals", journal.path.name)
+            with naming(out / name):
+                repeats = _rewrite(journal, copy / name, grader)
+            changes.left_out += of_repeats(str(run.path), journal, repeats)
+        with naming(out / "worlds"):
+            shutil.copytree(run.path / "worlds", copy / "worlds")
+        with naming(out / "run.json"):
+            # With an id of its own, so that a report shows it beside the original.
+            RunFolder(copy).save_manifest(manifest.extended(()).model_copy(update={"id": new_id()}))
         copy.rename(out)
     return changes
 
 
-def _rewrite(journal: Journal, path: Path, grader: _Grader) -> None:
+def _rewrite(journal: Journal, path: Path, grader: _Grader) -> list[int]:
+    """Write a journal with new verdicts. Return the numbers of the lines that were repeats."""
+    repeats: list[int] = []
     Journal.create(path, journal.header)
     # Not `Journal.append`, which waits for the disk after every paid call.
     with path.open("ab") as file:
-        file.writelines(line_of(grader.regraded(event, journal.path)) for event in journal.events())
+        for event in journal.events(repeats.append):
+            file.write(line_of(grader.regraded(event, journal.path)))
+    return repeats

@@ -20,12 +20,14 @@ from alienbench.analysis.comparisons import (
     rank,
 )
 from alienbench.analysis.gaps import Gap, gaps
-from alienbench.analysis.groups import Group, Member, grouped, groups_of
+from alienbench.analysis.groups import Group, Member, grouped, groups_of, one_line
+from alienbench.analysis.marks import STAR, explanation
 from alienbench.analysis.metrics import Metrics, metrics_of
 from alienbench.analysis.rows import Row, row_of, total
 from alienbench.analysis.stages import Findings
 from alienbench.analysis.trajectory import Trajectory
 from alienbench.core.formats import Format
+from alienbench.core.release import VERSION
 from alienbench.core.wording import counted
 from alienbench.core.world import Frozen
 from alienbench.protocol.settings import Settings
@@ -37,6 +39,7 @@ _Yardsticks = dict[tuple[str, Settings], Baselines]  # by fingerprint and settin
 
 
 class Summary(Frozen):
+    alienbench: str = VERSION
     complete: bool
     warnings: tuple[str, ...]
     trajectories: tuple[Row, ...]
@@ -83,7 +86,7 @@ def analyse(trajectories: Sequence[Trajectory], *, scores_only: bool = False) ->
     rankings = rank(metrics)
     summary = Summary(
         complete=all(row.complete for row in ordered),
-        warnings=tuple(_warnings(ordered, groups)),
+        warnings=(*_warnings(ordered, groups), *map(one_line, trajectories[0].omissions)),
         trajectories=ordered,
         groups=metrics,
         comparisons=tuple(compare(groups)),
@@ -117,6 +120,10 @@ def _examine(trajectories: Sequence[Trajectory]) -> tuple[dict[Trajectory, Row],
 def _warnings(rows: Sequence[Row], groups: Sequence[Group]) -> Iterator[str]:
     worlds = ((g.key.kind, member.trajectory.world) for g in groups for member in g.members)
     yield from dict.fromkeys(f"{kind}: {world.caveat}" for kind, world in worlds if world.caveat)
+    for group in groups:
+        if group.marks:
+            who = f"{group.label} ({group.arm_name}) in {group.key.kind}"
+            yield f"{STAR} {who}: {explanation(group.marks)}"
     if unfinished := sum(not row.complete for row in rows):
         tally = total([row.tally for row in rows])
         reports = f" and {tally.reports_missing:,} of {tally.reports_due:,} rule reports"

@@ -1,10 +1,12 @@
 """All that is reported of one trajectory: a row of `trajectories` in `summary.json`."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from alienbench.agents.builtin import BUILT_IN
 from alienbench.analysis.curves import Shape, shape_of
+from alienbench.analysis.marks import Mark, marks_of, on_end_point
 from alienbench.analysis.series import level_and_split
 from alienbench.analysis.stages import (
     Findings,
@@ -19,6 +21,7 @@ from alienbench.analysis.trajectory import Share, Trajectory
 from alienbench.core.names import Level, Split
 from alienbench.core.world import Frozen, Outcome
 from alienbench.protocol.settings import Arm, Settings
+from alienbench.runs.journal import Header
 from alienbench.runs.sitting import STANDARD, protocol_of
 
 
@@ -44,6 +47,18 @@ class Tally(Frozen):
     cost: float | None  # US dollars; None if any call has no price, and for a sitting
 
 
+class Caps(Frozen):
+    """The least and the most tokens that a call allowed for its reply."""
+
+    least: int
+    most: int
+
+
+def caps_of(caps: Iterable[int | None]) -> Caps | None:
+    known = [cap for cap in caps if cap is not None]
+    return Caps(least=min(known), most=max(known)) if known else None
+
+
 class Row(Frozen):
     world: str
     level: Level | None  # None unless a numbered seed built the world
@@ -65,6 +80,9 @@ class Row(Frozen):
     answers_given: tuple[int, ...]
     answers_correct: tuple[int, ...]
     flags: tuple[str, ...]
+    marked: bool  # whether its end point is
+    marks: tuple[Mark, ...]
+    max_tokens: Caps | None
     noise: tuple[float | None, ...]
     shape: Shape | None
     families: dict[str, tuple[float | None, ...]]
@@ -92,6 +110,7 @@ def row_of(trajectory: Trajectory, findings: Findings | None) -> Row:
     stated = [trajectory.stated.get(milestone) for milestone in numbers]
     tally = _tally_of(trajectory)
     with_stated, with_unstated = _by_statement(trajectory)
+    marks = marks_on([trajectory])
     level, split = level_and_split(trajectory.world)
     return Row(
         world=header.world,
@@ -114,6 +133,9 @@ def row_of(trajectory: Trajectory, findings: Findings | None) -> Row:
         answers_given=tuple(count.total() - count[None] for count in counts),
         answers_correct=tuple(count[Outcome.CORRECT] for count in counts),
         flags=tuple(sorted(trajectory.flags)),
+        marked=bool(on_end_point(marks, numbers[-1])),
+        marks=marks,
+        max_tokens=caps_of(usage.max_tokens for usage in trajectory.bill.usages),
         noise=tuple(map(trajectory.noise, numbers)),
         shape=None if None in scores else shape_of([s for s in scores if s is not None]),
         families={
@@ -131,6 +153,23 @@ def row_of(trajectory: Trajectory, findings: Findings | None) -> Row:
         example_bits=findings[0].bits if findings else None,
         probe_gains=probe_gains(trajectory, findings) if findings else None,
         rules=rule_stages(trajectory, findings),
+    )
+
+
+def is_built_in(who: Row | Header) -> bool:
+    return who.agent in BUILT_IN and not who.agent_settings
+
+
+def marks_on(trajectories: Iterable[Trajectory]) -> tuple[Mark, ...]:
+    """Return the marks on their scores. A built-in agent gets none: it declines on purpose."""
+    return marks_of(
+        {
+            milestone: {outcome: count for outcome, count in counts.items() if outcome}
+            for milestone in trajectory.outcomes
+            if not (counts := trajectory.counts(milestone))[None]
+        }
+        for trajectory in trajectories
+        if not is_built_in(trajectory.header)
     )
 
 

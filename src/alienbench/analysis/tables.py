@@ -1,15 +1,16 @@
 """The tables of a report, as text cells that the terminal and the page both lay out."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import median
 
 from alienbench.analysis.comparisons import Comparison, Correlation, Ranking
 from alienbench.analysis.gaps import Gap
 from alienbench.analysis.groups import grouped, one_line
+from alienbench.analysis.marks import MOST_PERCENT, STAR, explanation, starred
 from alienbench.analysis.metrics import Metrics
-from alienbench.analysis.phrases import NONE, basis, bounds, mean_of, number, ratio, signed
+from alienbench.analysis.phrases import NONE, basis, bounds, caps, mean_of, number, ratio, signed
 from alienbench.analysis.results import Entry
 from alienbench.analysis.rows import Row
 from alienbench.core.world import Outcome
@@ -19,6 +20,10 @@ MOST_CURVES = 30  # beyond so many trajectories, a table sums them up
 LOSSES_NOTE = (
     "A wrong answer is put down to the earliest stage that failed for a rule that it needs: "
     "evidence (neither pinned nor stated), inference (pinned, and not stated), or else use."
+)
+MARK_NOTE = (
+    f"{STAR} Over {MOST_PERCENT}% of the answers could not be judged: the report's warnings give "
+    "the cause and the remedy."
 )
 
 
@@ -32,19 +37,26 @@ class Table:
     note: str = ""
 
 
+def _noted(note: str, marked: Iterable[object]) -> str:
+    """Return a table's note, and what the star means if any of its rows has one."""
+    return f"{note} {MARK_NOTE if any(marked) else ''}".strip()
+
+
 def _by_group(
     title: str,
     groups: Sequence[Metrics],
     cells: dict[str, Callable[[Metrics], str]],
     note: str = "",
+    is_marked: Callable[[Metrics], object] = lambda group: group.marked,
 ) -> Table:
     one_arm = len({group.arm_name for group in groups}) == 1
     rows = []
     for label, own in grouped(groups, lambda group: group.label).items():
         rows += [] if one_arm else [[label]]
         for group in own:
-            name = label if one_arm else group.arm_name
+            name = starred(label if one_arm else group.arm_name, is_marked(group))
             rows.append([name, *(cell(group) for cell in cells.values())])
+    note = _noted(note, map(is_marked, groups))
     return Table(title, [groups[0].arm_name if one_arm else "", *cells], rows, note)
 
 
@@ -57,7 +69,13 @@ def curves(entry: Entry) -> Table:
         rows, note = _many_curves(each)
     if metrics.scored > 1:
         rows.append([f"mean of {metrics.scored}", *map(mean_of, metrics.curve)])
-    return Table(metrics.name, ["", *(f"M{n}" for n in metrics.milestone_numbers)], rows, note)
+    if metrics.marks:
+        note = f"{note} {STAR} {explanation(metrics.marks)}".strip()
+    elif len(each) <= MOST_CURVES and any(row.marked for row in each):
+        note = f"{note} {STAR} Over {MOST_PERCENT}% of its answers could not be judged.".strip()
+    marked = {mark.milestone for mark in metrics.marks}
+    columns = [starred(f"M{n}", n in marked) for n in metrics.milestone_numbers]
+    return Table(metrics.marked_name, ["", *columns], rows, note)
 
 
 def _remarks(row: Row) -> list[str]:
@@ -71,7 +89,7 @@ def _curve(row: Row) -> list[str]:
         for score, given in zip(row.milestones, row.answers_given, strict=True)
     ]
     remarks = f" ({', '.join(_remarks(row))})" if _remarks(row) else ""
-    return [f"{one_line(row.world)} #{row.index}{remarks}", *scores]
+    return [starred(f"{one_line(row.world)} #{row.index}", row.marked) + remarks, *scores]
 
 
 def _many_curves(each: Sequence[Row]) -> tuple[list[list[str]], str]:
@@ -130,7 +148,9 @@ def progress(groups: Sequence[Metrics]) -> Table:
         "points or more below an earlier milestone. Noise: the standard deviation between answer "
         "passes at the end point."
     )
-    return _by_group("Progress from exam to exam, in points", groups, cells, note)
+    return _by_group(
+        "Progress from exam to exam, in points", groups, cells, note, lambda g: g.marks
+    )
 
 
 def _heading(c: Comparison) -> str:
@@ -140,7 +160,7 @@ def _heading(c: Comparison) -> str:
 
 
 def _difference(c: Comparison) -> list[str]:
-    name = c.first_arm
+    name = starred(c.first_arm, c.marked)
     if c.pairing == "against the best":
         name += " (against Best@n, which favours autonomy)"
     if c.not_paired_because:
@@ -160,7 +180,12 @@ def differences(comparisons: Sequence[Comparison]) -> Table:
         "No interval is corrected for the number of comparisons."
     )
     columns = ["", "Mean@n", "95% interval", "Best@n", "worlds"]
-    return Table("Paired differences at the end point", columns, rows, note.strip())
+    return Table(
+        "Paired differences at the end point",
+        columns,
+        rows,
+        _noted(note, (c.marked for c in comparisons)),
+    )
 
 
 def _gap(gap: Gap) -> list[str]:
@@ -168,6 +193,7 @@ def _gap(gap: Gap) -> list[str]:
     name += f" minus {gap.test_label}" if gap.test_label != name else ""
     worlds = ", ".join(str(half.worlds if half else 0) for half in (gap.train, gap.test))
     found = mean_of(gap.difference, signed), bounds(gap.difference, is_difference=True)
+    name = starred(name, gap.marked)
     name += "" if gap.complete else " (incomplete)"
     return [name, mean_of(gap.train), mean_of(gap.test), *found, worlds]
 
@@ -187,6 +213,7 @@ def split_gaps(gaps: Sequence[Gap]) -> Table:
         "against that of the same model before training."
     )
     columns = ["", "train", "test", "gap", "95% interval", "worlds"]
+    note = _noted(note, (gap.marked for gap in gaps))
     return Table("Train and test at the end point, % correct", columns, rows, note)
 
 
@@ -243,7 +270,7 @@ def failures(groups: Sequence[Metrics]) -> Table:
     if any(group.tally.reports_unfinished for group in groups):
         cells["rule reports ended early"] = lambda g: f"{g.tally.reports_unfinished:,}"
     note = "Faults: attempts that the provider failed, retried or not. They are never scored."
-    return _by_group("Answers at all milestones", groups, cells, note)
+    return _by_group("Answers at all milestones", groups, cells, note, lambda group: False)
 
 
 def costs(groups: Sequence[Metrics]) -> Table:
@@ -264,15 +291,24 @@ def costs(groups: Sequence[Metrics]) -> Table:
         "tokens out": lambda g: metered(g, g.tally.output_tokens),
         "cost": dollars,
     }
-    return _by_group("Cost of all trajectories", groups, cells)
+    if any(group.max_tokens for group in groups):
+        cells["token cap"] = lambda g: caps(g.max_tokens)
+    return _by_group("Cost of all trajectories", groups, cells, is_marked=lambda group: False)
 
 
 def ranking(ranked: Ranking) -> Table:
     rows = [
-        [s.label, number(s.mean), str(s.rank_by_mean), number(s.best), str(s.rank_by_best or NONE)]
+        [
+            starred(s.label, s.marked),
+            number(s.mean),
+            str(s.rank_by_mean),
+            number(s.best),
+            str(s.rank_by_best or NONE),
+        ]
         for s in ranked.standings
     ]
     note = "A rank does not show that two agents differ: see the paired differences."
+    note = _noted(note, (standing.marked for standing in ranked.standings))
     return Table("Ranks", [ranked.arm_name, "Mean@n", "rank", "Best@n", "rank"], rows, note)
 
 
@@ -282,7 +318,7 @@ def correlations(found: Sequence[Correlation]) -> Table:
 
     rows = [
         [
-            f"{c.arm_name}: {' and '.join(c.kinds)}",
+            starred(f"{c.arm_name}: {' and '.join(c.kinds)}", c.marked),
             str(c.agents),
             shown(c.by_mean),
             shown(c.by_best),
@@ -291,4 +327,5 @@ def correlations(found: Sequence[Correlation]) -> Table:
     ]
     columns = ["", "agents", "by Mean@n", "by Best@n"]
     note = "Spearman's, with tied ranks averaged, and without the built-in agents."
+    note = _noted(note, (c.marked for c in found))
     return Table("Rank correlation between kinds of world", columns, rows, note)

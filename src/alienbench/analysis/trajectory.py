@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import stdev
 
+from alienbench.analysis import omissions
 from alienbench.core.errors import InputError
 from alienbench.core.world import Frozen, Outcome, Task, World
 from alienbench.protocol.events import Answer, Event, Fault, Milestone, Question, Report, Script
 from alienbench.protocol.messages import Prompt, Stop, ToolResult, Turn
 from alienbench.protocol.settings import Arm
 from alienbench.runs.billing import Bill
+from alienbench.runs.copies import copies_among
 from alienbench.runs.folder import RunFolder
 from alienbench.runs.journal import JOURNAL, Header, Journal
 
@@ -41,6 +43,8 @@ class Trajectory:
     journal: Journal
     world: World
     replays_best: bool = False
+    omissions: Sequence[str] = ()  # warnings on the files of the runs that were read with it
+    repeats: list[int] = field(default_factory=list)  # the journal's lines that do not count
     source: str | None = None  # the name of the autonomous journal that it draws on
     # By milestone and task, one for each pass. None is a missing answer.
     outcomes: dict[int, dict[str, list[Outcome | None]]] = field(default_factory=dict)
@@ -111,6 +115,8 @@ class Trajectory:
         self.bill.add(event)
         match event:
             case Answer(question=question):
+                if question.index < 0:  # a list would count it from the end
+                    raise IndexError(question.index)
                 self.outcomes[question.milestone][question.task or ""][question.index] = (
                     event.outcome
                 )
@@ -158,26 +164,46 @@ class Trajectory:
 
 
 def read_runs(folders: Sequence[RunFolder]) -> list[Trajectory]:
-    """Every trajectory that was planned, begun or not."""
+    """Return every trajectory that is due, begun or not, once."""
     worlds: dict[str, World] = {}
     trajectories = []
-    for name, folder in named_runs(folders).items():
+    runs, warnings = _without_copies(folders)
+    for name, folder in runs.items():
         manifest = folder.manifest()
         if not (journals := folder.journals()):
             raise InputError(f"{folder.path} has no journals")
+        warnings += omissions.of_strays(name, folder.strays(journals))
+        warnings += omissions.of_gaps(name, journals)
         for journal in journals:
             header = journal.header
             if header.fingerprint not in worlds:
                 worlds[header.fingerprint] = folder.world_of(header)
             best = header.arm is Arm.REPLAY and manifest is not None and manifest.replay == "best"
-            trajectories.append(filled(Trajectory(name, journal, worlds[header.fingerprint], best)))
+            read = filled(Trajectory(name, journal, worlds[header.fingerprint], best, warnings))
+            warnings += omissions.of_repeats(name, journal, read.repeats)
+            trajectories.append(read)
     return trajectories
 
 
 def named_runs(folders: Sequence[RunFolder]) -> dict[str, RunFolder]:
-    """A folder that is named twice counts once."""
+    """Return the runs by name. A folder that is named twice, or a copy of one, counts once."""
+    return _without_copies(folders)[0]
+
+
+def _without_copies(folders: Sequence[RunFolder]) -> tuple[dict[str, RunFolder], list[str]]:
+    """Return the runs by name, and warnings that name what was left out of them."""
     distinct = {folder.path.resolve(): folder for folder in folders}
-    return dict(zip(_run_names(list(distinct)), distinct.values(), strict=True))
+    named = dict(zip(_run_names(list(distinct)), distinct.values(), strict=True))
+    if len(named) == 1:
+        return named, []
+    runs: dict[str, RunFolder] = {}
+    warnings: list[str] = []
+    for name, copies in copies_among(named).items():
+        warnings += omissions.of_copies(name, copies)
+        rest = replace(named[name], copied=frozenset(copies))
+        if not copies or rest.journals():
+            runs[name] = rest
+    return runs, warnings
 
 
 def _run_names(paths: Sequence[Path]) -> list[str]:
@@ -201,7 +227,7 @@ def filled(trajectory: Trajectory) -> Trajectory:
     known = {task.id for task in trajectory.world.tasks}
     if not header.milestones or not 0 < len(header.tasks) == len(known & {*header.tasks}):
         raise JOURNAL.damaged(path, "line 1: its exams are not those of its world")
-    for event in trajectory.journal.events():
+    for event in trajectory.journal.events(trajectory.repeats.append):
         try:
             trajectory.record(event)
         except LookupError:

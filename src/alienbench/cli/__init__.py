@@ -19,10 +19,12 @@ from alienbench.cli import (
     serve,
     world,
 )
+from alienbench.cli.repeats import RefusingRepeats
 from alienbench.cli.terminal import note
 from alienbench.core.errors import InputError
 
 app = typer.Typer(
+    cls=RefusingRepeats,
     help="Can an agent find out how an unfamiliar world works, and then use what it found?",
     no_args_is_help=True,
     add_completion=False,

@@ -4,9 +4,13 @@ from typing import Annotated
 
 import typer
 
+from alienbench.runs.sizes import MOST_JOBS
+
 Jobs = Annotated[
     int | None,
-    typer.Option("--jobs", "-j", min=1, help="Local processes. [default: one for each core]"),
+    typer.Option(
+        "--jobs", "-j", min=1, max=MOST_JOBS, help="Local processes. [default: one for each core]"
+    ),
 ]
 Scheduler = Annotated[
     str | None,

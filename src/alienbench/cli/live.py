@@ -31,6 +31,8 @@ class _Status:
             f"{progress.answered:,} of {counted(progress.questions, 'answer')}",
             counted(progress.probes, "probe"),
         ]
+        if progress.resumed:
+            parts[0] += f" ({progress.resumed:,} reused)"
         if progress.cost:
             parts.append(f"${progress.cost:,.2f} spent")
         if progress.retries:

@@ -29,15 +29,14 @@ def report(
     folders = [RunFolder.existing(run) for run in runs]
     if out is None and figures:
         raise InputError("--figures needs --out, the folder to write them in")
-    if out and out.exists() and not out.is_dir():
-        raise InputError(f"{out} is a file, not a folder for a report")
-    if out and RunFolder(out).manifest() and {run.resolve() for run in runs} != {out.resolve()}:
-        raise InputError(f"{out} is a run with a summary of its own: choose another --out")
-    results = analyse(read_runs(folders))
-    if out:
-        from alienbench.analysis.report_files import write_report
+    if out is None:
+        results = analyse(read_runs(folders))
+    else:
+        from alienbench.analysis.report_files import claiming, write_report
 
-        write_report(results, out, figures or "svg")
+        with claiming(out, folders):
+            results = analyse(read_runs(folders))
+            write_report(results, out, figures or "svg")
     say(as_text(results, full=True))
     files = "report.html, summary.json, answers.csv and figures/"
     note(f"wrote {files} in {out}" if out else f"add --out DIR to write {files}")

@@ -5,30 +5,31 @@ from typing import Annotated, Literal
 
 import typer
 
-from alienbench.agents.builtin import agent_named
-from alienbench.agents.model.endpoint import options_for_each
 from alienbench.agents.model.options import ModelOptions, ToolMode
 from alienbench.cli import model_options as model_option
 from alienbench.cli.executor_options import Jobs, Scheduler
 from alienbench.cli.live import showing
+from alienbench.cli.run_options import contestants_from, refuse_idle_options
 from alienbench.cli.terminal import note, say
 from alienbench.core.errors import InputError
-from alienbench.runs import defaults
+from alienbench.runs import defaults, sizes
 from alienbench.runs.caller import Limits
 from alienbench.runs.executors import Executor, open_executor
 from alienbench.runs.folder import RunFolder
+from alienbench.runs.identity import rosters_of
 from alienbench.runs.interruption import run_until_interrupted
 from alienbench.runs.plan import Study, make_plan
 from alienbench.runs.progress import Progress
 from alienbench.runs.runner import execute
 
 
-def _count(help_text: str, least: int = 1) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(min=least, help=help_text)
+def _count(help_text: str, least: int = 1, most: int | None = None) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(min=least, max=most, help=help_text)
     return option
 
 
 def run(
+    context: typer.Context,
     world: Annotated[
         list[str] | None,
         typer.Option(
@@ -48,6 +49,12 @@ def run(
         list[str] | None, typer.Option(help="provider:name, or a name at --base-url. Repeatable.")
     ] = None,
     base_url: model_option.BaseUrl = None,
+    same_model: Annotated[
+        bool,
+        typer.Option(
+            "--same-model", help="The model at this address is the one that the run began with."
+        ),
+    ] = False,
     arm: Annotated[
         list[str] | None,
         typer.Option(
@@ -62,7 +69,8 @@ def run(
         ),
     ] = None,
     trajectories: Annotated[
-        int | None, _count("For each world, agent and arm. [default: 3]")
+        int | None,
+        _count("For each world, agent and arm. [default: 3]", most=sizes.MOST_TRAJECTORIES),
     ] = None,
     rounds: Annotated[int | None, _count("Rounds of exploring. [default: 4]", 0)] = None,
     probes: Annotated[int | None, _count("Tool calls in a round. [default: 12]")] = None,
@@ -94,9 +102,11 @@ def run(
         typer.Option(min=0, help="Start no call once the run has cost this many dollars."),
     ] = None,
     concurrency: Annotated[
-        int, _count("The most calls in flight, for each model.")
+        int, _count("The most calls in flight, for each model.", most=sizes.MOST_CONCURRENCY)
     ] = Limits.concurrency,
-    retries: Annotated[int, _count("For a call that the provider fails.", 0)] = Limits.retries,
+    retries: Annotated[
+        int, _count("For a call that the provider fails.", 0, sizes.MOST_RETRIES)
+    ] = Limits.retries,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     api_key_env: model_option.ApiKeyEnv = None,
@@ -108,23 +118,21 @@ def run(
     price: model_option.Price = None,
 ) -> None:
     """Measure agents in worlds. With no options: the scientist and trusting, with no key."""
-    if base_url and not model:
-        raise InputError("--base-url needs --model, with the server's name for the model")
-    contestants = [agent_named(name) for name in agent or (() if model else defaults.AGENTS)]
+    arms = defaults.arms_from(arm)
+    agents, models = agent or ([] if model else defaults.AGENTS), model or []
+    refuse_idle_options(context, agents, models, arms)
+    rosters = rosters_of(*(RunFolder(path) for path in (out, earlier_run) if path))
+    if same_model and not any(name in systems for _, systems in rosters for name in models):
+        raise InputError("--same-model needs --out or --from, with a run that has this model")
     given = ModelOptions(
         "", base_url, api_key_env, max_tokens, temperature, effort, deadline, tools, price
     )
-    for options in options_for_each(model or [], given) if model else ():
-        from alienbench.agents.model.contestant import model_contestant
-
-        needs_key = not dry_run and scheduler is None  # a cluster's workers have their own
-        contestants.append(
-            model_contestant(options, needs_price=max_cost is not None, needs_key=needs_key)
-        )
+    needs_key = not dry_run and scheduler is None  # a cluster's workers have their own
+    contestants = contestants_from(agents, models, given, rosters, max_cost, needs_key)
     study = Study(
         worlds=world or (defaults.QUICK_WORLDS if quick else defaults.WORLDS),
         contestants=contestants,
-        arms=defaults.arms_from(arm),
+        arms=arms,
         trajectories=trajectories or (1 if quick else defaults.TRAJECTORIES),
         settings=defaults.settings_from(
             quick,
@@ -137,8 +145,11 @@ def run(
         ),
         earlier_run=earlier_run,
         replay=replay,
+        same_model=same_model,
     )
+    sizes.refuse_too_large(study, concurrency)
     folder = RunFolder(out or defaults.folder_for(study))
+    folder.refuse_foreign()
     with open_executor(jobs, scheduler, note) as executor:
         if dry_run:
             from alienbench.runs.estimate import describe_cost

@@ -1,6 +1,6 @@
 """Errors that are the user's to mend."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 from pydantic import ValidationError
@@ -21,6 +21,12 @@ def unknown(what: str, given: str, known: Iterable[str]) -> InputError:
     else:
         hint = f"choose from {clipped(', '.join(names), 200)}" if names else "there is none"
     return InputError(f"unknown {what} {given!r}: {hint}")
+
+
+def listed(names: Sequence[str], most: int = 10) -> str:
+    """Return the first of some names, and how many more there are, for one line of a message."""
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
 
 
 def first_problem(error: ValidationError) -> str:

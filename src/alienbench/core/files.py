@@ -2,6 +2,9 @@
 
 import codecs
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 
 from alienbench.core.errors import InputError
@@ -36,10 +39,39 @@ def write_text(path: Path, text: str) -> None:
     draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with draft.open("w", encoding="utf-8", newline="\n") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        with naming(path):
+            with draft.open("w", encoding="utf-8", newline="\n") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Name `path` in an error of the system's. A failed write names no file, or only a draft."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
+
+
+@contextmanager
+def making_folder(path: Path) -> Iterator[None]:
+    """Make a folder and its parents. At the end, remove those that are new and still empty."""
+    new = list(takewhile(lambda folder: not folder.exists(), [path, *path.parents]))
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        yield
+    finally:
+        for folder in new:
+            with suppress(OSError):
+                folder.rmdir()
+
+
+def is_unused(folder: Path) -> bool:
+    """Return whether a folder is absent, or holds no more than a lock and drafts of ours."""
+    entries = folder.iterdir() if folder.exists() else ()
+    return all(entry.name == ".lock" or entry.match(".*.[0-9]*.tmp") for entry in entries)

@@ -4,10 +4,25 @@ from collections import Counter
 from enum import StrEnum
 from typing import Self
 
-from pydantic import NonNegativeInt, PositiveInt, model_validator
+from pydantic import (
+    ModelWrapValidatorHandler,
+    NonNegativeInt,
+    PositiveInt,
+    ValidationInfo,
+    model_validator,
+)
 
 from alienbench.core.seeding import stream
 from alienbench.core.world import Frozen, Task, World
+
+MOST_ROUNDS = 200
+MOST_PROBES = 1_000  # in a round
+MOST_PROBES_IN_ALL = 10_000
+MOST_ANSWERS = 1_000  # to one task, over all exams
+MOST_TASKS = 1_000_000
+# The context in which stored settings are validated: version 0.1.0 had no limits, and a report
+# holds far less than a run does.
+STORED = {"leeway": 100}
 
 
 class Arm(StrEnum):
@@ -53,6 +68,27 @@ class Settings(Frozen):
     def _milestones_end_with_the_last_round(self) -> Self:
         if self.milestones is not None and max(self.milestones, default=-1) != self.rounds:
             raise ValueError(f"the last of the milestones must be {self.rounds}, the last round")
+        return self
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _within_the_limits(
+        cls, data: object, validate: ModelWrapValidatorHandler[Self], info: ValidationInfo
+    ) -> Self:
+        if isinstance(data, cls):  # checked when it was made, perhaps as stored settings
+            return data
+        self, leeway = validate(data), (info.context or {}).get("leeway", 1)
+        exams = self.rounds + 1 if self.milestones is None else len(self.milestones)
+        for name, count, most in (
+            ("rounds", self.rounds, MOST_ROUNDS),
+            ("probes", self.probes, MOST_PROBES),
+            ("answers", self.answers, MOST_ANSWERS),
+            ("tasks", self.tasks or 0, MOST_TASKS),
+            ("rounds x probes", self.most_probes, MOST_PROBES_IN_ALL),
+            ("exams x answers", exams * self.answers, MOST_ANSWERS),
+        ):
+            if count > most * leeway:
+                raise ValueError(f"{name} must be at most {most:,}")
         return self
 
     @property

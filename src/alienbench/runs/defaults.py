@@ -1,6 +1,7 @@
 """What a run does where the command line is silent."""
 
 import hashlib
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from pydantic import ValidationError
 from alienbench.core.errors import InputError, first_problem, unknown
 from alienbench.protocol.settings import Arm, Settings
 from alienbench.runs.plan import Study
-from alienbench.runs.plan_worlds import generators_of
+from alienbench.runs.plan_worlds import identities_of
 
 WORLDS = ("aliencode:1", "alienlogic:1")
 AGENTS = ("scientist", "trusting")
@@ -24,7 +25,7 @@ _QUICK: dict[str, Any] = {"rounds": 2, "probes": 6, "answers": 1, "tasks": 16}
 def settings_from(quick: bool, milestones: str | None, **given: Any) -> Settings:
     fields = (_QUICK if quick else {}) | {k: v for k, v in given.items() if v is not None}
     try:
-        rounds = Settings(**fields).rounds
+        rounds = Settings.model_validate(fields | {"answers": 1}).rounds  # exams are chosen below
         chosen = _numbers(milestones) if milestones is not None else {0, rounds} if quick else None
         if chosen and max(chosen) > rounds:
             raise InputError(f"there is no milestone {max(chosen)} in a run of {rounds} rounds")
@@ -60,14 +61,17 @@ def arms_from(names: list[str] | None) -> list[Arm]:
 
 
 def folder_for(study: Study) -> Path:
-    """Return the same folder for the same command, also with more worlds or arms, so it resumes.
-
-    Another generator gives another folder: in the old one, a name would mean the old world.
-    """
-    generators = generators_of(study.worlds, study.earlier_folder)
-    agents = sorted((c.name, sorted(c.settings.items())) for c in study.contestants)
-    identity = ascii((agents, study.settings.model_dump(exclude_defaults=True), generators))
-    label = re.sub(r"[^\w.]+", "-", "-".join(name for name, _ in agents), flags=re.ASCII)[:60]
-    return Path(
-        "runs", f"{label.strip('.-')}-{hashlib.sha256(identity.encode('utf-8')).hexdigest()[:6]}"
+    """Return a folder that depends on all that a study measures, so only the same one resumes."""
+    agents = sorted({c.name: sorted(c.settings.items()) for c in study.contestants}.items())
+    measured = (
+        agents,
+        identities_of(study.worlds, study.earlier_folder),
+        sorted({arm.value for arm in study.arms}),
+        study.trajectories,
+        study.settings.model_dump(exclude_defaults=True),
+        study.earlier_run and os.path.relpath(study.earlier_run),
+        study.replay,
     )
+    digest = hashlib.sha256(ascii(measured).encode("utf-8")).hexdigest()
+    label = re.sub(r"[^\w.]+", "-", "-".join(name for name, _ in agents), flags=re.ASCII)[:60]
+    return Path("runs", f"{label.strip('.-')}-{digest[:10]}")

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,13 +11,14 @@ from typing import Any, Self
 
 from pydantic import TypeAdapter, ValidationError
 
-from alienbench.core.errors import first_problem
-from alienbench.core.files import write_text
-from alienbench.core.formats import Format
+from alienbench.core.errors import InputError, first_problem
+from alienbench.core.files import naming, write_text
+from alienbench.core.formats import MOST_NESTING, Format, too_deep
 from alienbench.core.world import Frozen
-from alienbench.protocol.events import Draft, Event, Fault, Milestone, Reply
-from alienbench.protocol.messages import Turn, Usage
-from alienbench.protocol.settings import Arm, Settings
+from alienbench.protocol.episode import Episode
+from alienbench.protocol.events import Answer, Draft, Event, Fault, Milestone, Reply, Report
+from alienbench.protocol.messages import Prompt, ToolResult, Turn, Usage
+from alienbench.protocol.settings import STORED, Arm, Settings
 
 JOURNAL = Format("journal", 2)
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
@@ -37,6 +39,25 @@ class Header(Frozen):
     has_rule_reports: bool
     briefing: str
 
+    @classmethod
+    def of(
+        cls, episode: Episode, agent: str, agent_settings: Mapping[str, Any], index: int
+    ) -> Self:
+        world, settings = episode.world, episode.settings
+        return cls(
+            world=world.name,
+            fingerprint=world.fingerprint,
+            agent=agent,
+            agent_settings=dict(agent_settings),
+            arm=episode.arm,
+            index=index,
+            settings=settings,
+            milestones=episode.milestones,
+            tasks=tuple(task.id for task in settings.tasks_of(world)),
+            has_rule_reports=settings.rule_reports and world.rule_report() is not None,
+            briefing=episode.briefing,
+        )
+
     @property
     def questions(self) -> int:
         each = len(self.tasks) * self.settings.answers + self.has_rule_reports
@@ -47,6 +68,8 @@ class Header(Frozen):
 class Journal:
     path: Path
     header: Header
+    version: int = JOURNAL.version
+    is_lost: bool = False  # it is due and its file is gone, so it has no events
 
     @classmethod
     def create(cls, path: Path, header: Header) -> Self:
@@ -56,21 +79,46 @@ class Journal:
     @classmethod
     def open(cls, path: Path) -> Self:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
-            data = JOURNAL.parse(file.readline(), path)
+            data, version = JOURNAL.parse_with_version(file.readline(), path)
+        if too_deep(data):
+            raise _too_deep(path, "line 1")
+        if isinstance(data.get("briefing"), str):  # it is long, and many journals share it
+            data["briefing"] = sys.intern(data["briefing"])
         try:
-            return cls(path, Header.model_validate(data))
+            return cls(path, Header.model_validate(data, context=STORED), version)
         except ValidationError as error:
             raise JOURNAL.damaged(path, f"line 1: {first_problem(error)}") from None
 
-    def events(self) -> Iterator[Event]:
-        """Read afresh, a line at a time. A last line that a crash tore is left out."""
+    def events(self, on_repeat: Callable[[int], None] = lambda line: None) -> Iterator[Event]:
+        """Read afresh, a line at a time.
+
+        The first answer to a question stands. `on_repeat` gets the number of each line that is
+        left out because its question, its milestone or the exploring was over already.
+        """
+        settled: set[object] = set()
+        for number, event in self._lines():
+            subject = _subject(event)
+            is_exploring = isinstance(event, Prompt | Turn | ToolResult)
+            if subject in settled or (is_exploring and settled & {*self.header.milestones[-1:]}):
+                on_repeat(number)
+                continue
+            if isinstance(event, Reply | Milestone):
+                settled.add(subject)
+            yield event
+
+    def _lines(self) -> Iterator[tuple[int, Event]]:
+        """Yield each event with its line's number. A last line that a crash tore is left out."""
+        if self.is_lost:
+            return
         with self.path.open("rb") as file:
             file.readline()
             for number, line in enumerate(file, 2):
                 if not line.strip():
                     continue
                 try:
-                    yield _EVENT.validate_python(json.loads(line))
+                    yield number, _EVENT.validate_python(json.loads(line))
+                except RecursionError:
+                    raise _too_deep(self.path, f"line {number}") from None
                 except ValueError as error:
                     if not line.endswith(b"\n"):
                         return
@@ -93,6 +141,8 @@ class Journal:
                 return
             try:
                 json.loads(last)
+            except RecursionError:
+                raise _too_deep(self.path, "its last line") from None
             except ValueError:
                 file.truncate(file.tell() - len(last))
             else:
@@ -100,7 +150,7 @@ class Journal:
 
     def append(self, event: Event) -> None:
         line = line_of(event)
-        with self.path.open("ab", buffering=0) as file:
+        with naming(self.path), self.path.open("ab", buffering=0) as file:
             end = file.tell()
             try:
                 while line:
@@ -112,6 +162,22 @@ class Journal:
                 with suppress(OSError):
                     file.truncate(end)
                 raise
+
+
+def _too_deep(path: Path, line: str) -> InputError:
+    return JOURNAL.damaged(path, f"{line} is nested more than {MOST_NESTING} deep")
+
+
+def _subject(event: Event) -> object:
+    """Return what an event settles for good, if anything: a milestone, or a question."""
+    if isinstance(event, Milestone):
+        return event.milestone
+    if not isinstance(event, Answer | Report | Draft):
+        return None
+    asked = event.question
+    if isinstance(event, Report) or asked.task is None:
+        return asked.milestone, "report"
+    return asked.milestone, asked.task, asked.index
 
 
 def line_of(event: Event) -> bytes:

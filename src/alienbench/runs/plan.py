@@ -4,7 +4,7 @@ All that can be refused is refused before anything is written, and so before any
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import product
 from pathlib import Path
@@ -12,13 +12,17 @@ from typing import Any, Literal, TypeVar
 
 from alienbench.agents.agent import Contestant
 from alienbench.agents.builtin import why_unfit
-from alienbench.core.errors import InputError
+from alienbench.core.errors import InputError, listed
+from alienbench.core.wording import counted
 from alienbench.core.world import World
 from alienbench.protocol.episode import Episode
+from alienbench.protocol.events import Reply
 from alienbench.protocol.settings import Arm, Settings
 from alienbench.runs.executors import Executor, Processes
-from alienbench.runs.folder import Manifest, RunFolder
+from alienbench.runs.folder import RunFolder
+from alienbench.runs.identity import differences, refuse_changes, rosters_of, system_of
 from alienbench.runs.journal import Header, Journal
+from alienbench.runs.manifest import FIRST_RELEASE, Manifest, Place, System, new_id
 from alienbench.runs.plan_worlds import Lineup, lineups_of, with_seeds
 from alienbench.worlds.loading import save_world
 
@@ -34,6 +38,7 @@ class Study:
     settings: Settings = field(default_factory=Settings)
     earlier_run: Path | None = None  # where autonomous trajectories are, if not in this run
     replay: Literal["each", "best"] = "each"
+    same_model: bool = False  # the user's word that a model at another address is the same
 
     @property
     def earlier_folder(self) -> RunFolder | None:
@@ -48,6 +53,7 @@ class Planned:
     header: Header
     # The autonomous journals that a control arm draws on. Of several, it takes the best.
     sources: tuple[Path, ...]
+    answered: int = 0  # of its questions, by earlier commands
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,7 @@ class Plan:
     folder: RunFolder
     manifest: Manifest
     trajectories: Sequence[Planned]
-    notes: Sequence[str] = ()  # what was left out, and the worlds' remarks
+    notes: Sequence[str] = ()  # what is reused or left out, and the worlds' remarks
 
     @cached_property
     def worlds(self) -> Mapping[str, World]:
@@ -68,10 +74,16 @@ class Plan:
         return first, [planned for planned in self.trajectories if planned.sources]
 
     def write(self) -> None:
+        """Write in an order that leaves a run which can be resumed, wherever it is killed."""
+        if any(planned.answered < planned.header.questions for planned in self.trajectories):
+            self.folder.discard_report()
+        if not self.folder.has_begun:
+            self.folder.save_manifest(self.manifest)
         for world in self.worlds.values():
             if not (path := self.folder.world_path(world.name)).exists():
                 save_world(world, path)
-        self.folder.save_manifest(self.manifest)
+        due = (Place.of(planned.header) for planned in self.trajectories)
+        self.folder.save_manifest(self.manifest.extended(due))
         for planned in self.trajectories:
             if not planned.path.exists():
                 Journal.create(planned.path, planned.header)
@@ -79,17 +91,19 @@ class Plan:
 
 def make_plan(study: Study, folder: RunFolder, executor: Executor | None = None) -> Plan:
     """Reads the folder, and changes nothing."""
-    manifest = folder.manifest() or Manifest(settings=study.settings)
-    _refuse_changes(folder, manifest.settings.model_dump(), study.settings.model_dump())
+    manifest = folder.manifest() or Manifest(id=new_id(), settings=study.settings)
+    refuse_changes(folder.path, manifest.settings.model_dump(), study.settings.model_dump())
     if Arm.REPLAY in study.arms:
-        _refuse_changes(
-            folder, {"replay": manifest.replay or study.replay}, {"replay": study.replay}
-        )
+        was = manifest.replay or study.replay
+        refuse_changes(folder.path, {"replay": was}, {"replay": study.replay})
         manifest = manifest.model_copy(update={"replay": study.replay})
-    contestants = {contestant.name: contestant for contestant in study.contestants}
-    for header in (journal.header for journal in folder.journals()):
-        if header.agent in contestants:
-            _refuse_changes(folder, header.agent_settings, contestants[header.agent].settings)
+    earlier = RunFolder.existing(study.earlier_run).manifest() if study.earlier_run else None
+    notes: list[str] = []
+    systems = _systems(study, folder, notes)
+    manifest = manifest.model_copy(update={"systems": manifest.systems | systems})
+    contestants = {
+        each.name: replace(each, settings=systems[each.name].settings) for each in study.contestants
+    }
     sources, fresh = with_seeds(study.worlds, manifest.fresh_worlds)
     lineups = lineups_of(
         sources, study.trajectories, folder, study.earlier_folder, executor or Processes(1)
@@ -97,35 +111,65 @@ def make_plan(study: Study, folder: RunFolder, executor: Executor | None = None)
     wanted = [arm for arm in Arm if arm in study.arms]
     least_arms = 1 if wanted == list(Arm) else len(wanted)  # "all" is all that a world has
     trajectories: list[Planned] = []
-    notes: list[str] = []
     for lineup in lineups:
         notes += [f"{world.kind}: {world.caveat}" for world in lineup if world.caveat]
         notes += [f"{world.name}: {remark}" for world in lineup for remark in world.remarks()]
         agents = _fit([*contestants.values()], partial(why_unfit, world=lineup[0]), 1, notes)
         arms = _fit(wanted, partial(_why_no_arm, world=lineup[0]), least_arms, notes)
         for contestant, arm in product(agents, arms):
-            trajectories += _trajectories(study, folder, lineup, contestant, arm)
+            trajectories += _trajectories(
+                study, folder, lineup, contestant, arm, earlier or manifest
+            )
+    trajectories = list(_with_stored_answers(trajectories, folder, manifest, notes))
+    notes += _reused(trajectories, folder, study.earlier_run)
     manifest = manifest.model_copy(update={"fresh_worlds": fresh})
     return Plan(folder, manifest, trajectories, tuple(dict.fromkeys(notes)))
 
 
-def _refuse_changes(folder: RunFolder, was: Mapping[str, Any], now: Mapping[str, Any]) -> None:
-    if changes := _differences(was, now):
-        raise InputError(
-            f"{folder.path} was started with other settings ({changes}): "
-            "repeat them, or choose another --out"
-        )
+def _systems(study: Study, folder: RunFolder, notes: list[str]) -> dict[str, System]:
+    rosters = rosters_of(folder, study.earlier_folder)
+    systems = {}
+    for contestant in study.contestants:
+        name = contestant.name
+        systems[name] = system_of(contestant, rosters, study.same_model)
+        unrecorded = sorted(contestant.settings.keys() - systems[name].settings.keys())
+        if unrecorded and any(name in known and not known[name].accepted for _, known in rosters):
+            notes.append(
+                f"version {FIRST_RELEASE} did not record the {' or '.join(unrecorded)} of {name}: "
+                "the stored results are taken to be this one's"
+            )
+    return systems
 
 
-def _differences(was: Mapping[str, Any], now: Mapping[str, Any]) -> str:
-    def shown(value: object) -> str:
-        return "not set" if value is None else str(value)
+def _with_stored_answers(
+    trajectories: Sequence[Planned], folder: RunFolder, manifest: Manifest, notes: list[str]
+) -> Iterator[Planned]:
+    """Count the answers in each one's file. Refuse a file that is not its journal."""
+    due, lost = set(manifest.due), []
+    for planned in trajectories:
+        header, path, place = planned.header, planned.path, Place.of(planned.header)
+        if not path.exists():
+            lost += [path.name] if place in due else []
+            yield planned
+            continue
+        if place not in due or (journal := folder.journal_at(place, manifest)) is None:
+            raise InputError(f"{path} is a copy, or a journal of another run: move it away")
+        if journal.header.fingerprint != header.fingerprint:
+            raise InputError(f"{path} was made in a different world named {header.world}")
+        yield replace(planned, answered=sum(isinstance(e, Reply) for e in journal.events()))
+    if lost:
+        notes.append(f"beginning again, since their journals are missing: {listed(lost)}")
 
-    return "; ".join(
-        f"{name} was {shown(was.get(name))}, and is now {shown(now.get(name))}"
-        for name in {**was, **now}
-        if was.get(name) != now.get(name)
-    )
+
+def _reused(
+    trajectories: Sequence[Planned], folder: RunFolder, earlier: Path | None
+) -> Iterator[str]:
+    """Yield a line for each way in which the plan builds on stored results."""
+    if stored := sum(planned.answered for planned in trajectories):
+        due = sum(planned.header.questions for planned in trajectories)
+        yield f"reusing stored results: {folder.path} has {stored:,} of {counted(due, 'answer')}"
+    if earlier and any(planned.sources for planned in trajectories):
+        yield f"reusing stored results: control arms draw on the trajectories in {earlier}"
 
 
 def _fit(
@@ -147,7 +191,12 @@ def _why_no_arm(arm: Arm, world: World) -> str | None:
 
 
 def _trajectories(
-    study: Study, folder: RunFolder, lineup: Lineup, contestant: Contestant, arm: Arm
+    study: Study,
+    folder: RunFolder,
+    lineup: Lineup,
+    contestant: Contestant,
+    arm: Arm,
+    of_sources: Manifest,
 ) -> Iterator[Planned]:
     episode = None
     for index, world in enumerate(lineup):
@@ -155,48 +204,35 @@ def _trajectories(
             episode = Episode(world, study.settings, arm)
             if arm is Arm.FIXED:
                 episode.step()  # a world with no fixed probes says so now
-        header = Header(
-            world=world.name,
-            fingerprint=world.fingerprint,
-            agent=contestant.name,
-            agent_settings=dict(contestant.settings),
-            arm=arm,
-            index=index,
-            settings=study.settings,
-            milestones=episode.milestones,
-            tasks=tuple(task.id for task in study.settings.tasks_of(world)),
-            has_rule_reports=study.settings.rule_reports and world.rule_report() is not None,
-            briefing=episode.briefing,
-        )
-        path = folder.journal_path(world.name, contestant.name, arm, index)
-        if path.exists() and Journal.open(path).header.fingerprint != world.fingerprint:
-            raise InputError(f"{path} was made in a different world named {world.name}")
+        header = Header.of(episode, contestant.name, contestant.settings, index)
         peers = [place for place, other in enumerate(lineup) if other is world]
-        sources = _sources(study, folder, header, peers) if arm.uses_source else ()
-        yield Planned(world, contestant, path, header, sources)
+        sources = _sources(study, folder, of_sources, header, peers) if arm.uses_source else ()
+        yield Planned(world, contestant, folder.path_of(Place.of(header)), header, sources)
 
 
 def _sources(
-    study: Study, folder: RunFolder, header: Header, peers: Sequence[int]
+    study: Study, folder: RunFolder, manifest: Manifest, header: Header, peers: Sequence[int]
 ) -> tuple[Path, ...]:
     """`peers` are the indexes of the trajectories in this one's world."""
-    home = RunFolder.existing(study.earlier_run) if study.earlier_run else folder
+    home = study.earlier_folder or folder
     best = header.arm is Arm.REPLAY and study.replay == "best"
-    indexes = peers if best else [header.index]
-    paths = tuple(home.journal_path(header.world, header.agent, Arm.AUTONOMOUS, i) for i in indexes)
+    places = [
+        Place(world=header.world, agent=header.agent, arm=Arm.AUTONOMOUS, index=index)
+        for index in (peers if best else [header.index])
+    ]
+    paths = tuple(map(home.path_of, places))
     if home == folder and Arm.AUTONOMOUS in study.arms:
         return paths
-    for index, path in zip(indexes, paths, strict=True):
-        wanted = f"autonomous trajectory {index} of {header.agent} in {header.world}"
-        if not path.exists():
+    for place in places:
+        wanted = f"autonomous trajectory {place.index} of {header.agent} in {header.world}"
+        if (source := home.journal_at(place, manifest)) is None:
             if not header.arm.needs_source and not study.earlier_run:
                 return ()
             raise InputError(
                 f"the {header.arm} arm needs {wanted}, and {home.path} has none: "
                 "add --arm autonomous, or name a run that has it with --from"
             )
-        source = Journal.open(path)
-        if changes := _differences(_pairing(source.header), _pairing(header)):
+        if changes := differences(_pairing(source.header), _pairing(header)):
             raise InputError(f"{wanted} in {home.path} does not match this run: {changes}")
         if not source.has_explored():
             raise InputError(f"{wanted} in {home.path} has not finished exploring: resume it first")
@@ -204,6 +240,6 @@ def _sources(
 
 
 def _pairing(header: Header) -> dict[str, Any]:
-    """What two trajectories must share for one to be the control of the other."""
+    """What two trajectories of one system must share for one to be the control of the other."""
     budget = header.settings.model_dump(include={"rounds", "probes"})
-    return {"the world's fingerprint": header.fingerprint} | budget | header.agent_settings
+    return {"the world's fingerprint": header.fingerprint} | budget

@@ -1,15 +1,18 @@
 """The worlds of a plan: built, or taken from the run's folder, and checked against it."""
 
+import os
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
 from alienbench.core.errors import InputError
+from alienbench.core.files import read_text
+from alienbench.core.names import WorldName
 from alienbench.core.world import World
 from alienbench.runs.building import build_worlds
 from alienbench.runs.executors import Executor
 from alienbench.runs.folder import RunFolder
-from alienbench.worlds.kinds import KINDS, kind_named
+from alienbench.worlds.kinds import kind_named
 from alienbench.worlds.loading import (
     is_world_file,
     load_for_trajectories,
@@ -22,11 +25,17 @@ Lineup = Sequence[World]  # the world of each trajectory, by its index
 _MOST_WORLDS = 20_000
 
 
-def with_seeds(sources: Sequence[str], drawn: Sequence[str]) -> tuple[list[str], tuple[str, ...]]:
-    """Each source as a path or a whole name; and all fresh names, with those `drawn` earlier."""
+def spelt_out(sources: Sequence[str]) -> list[str]:
+    """Return a name or a path for each world, with ranges and folders taken apart."""
     named = list(islice(each_source(*sources), _MOST_WORLDS + 1))
     if len(named) > _MOST_WORLDS:
         raise InputError(f"a run holds its worlds in memory, and takes at most {_MOST_WORLDS:,}")
+    return named
+
+
+def with_seeds(sources: Sequence[str], drawn: Sequence[str]) -> tuple[list[str], tuple[str, ...]]:
+    """Each source as a path or a whole name; and all fresh names, with those `drawn` earlier."""
+    named = spelt_out(sources)
     unclaimed, fresh = list(drawn), list(drawn)
     for place, source in enumerate(named):
         if names_a_file(source):
@@ -72,14 +81,27 @@ def lineups_of(
     return list(lineups.values())
 
 
-def generators_of(sources: Sequence[str], earlier: RunFolder | None) -> dict[str, int]:
-    """Return each kind's generator: that of its stored worlds, or else the installed one."""
-    generators = {kind: number for kind in KINDS if (number := kind_named(kind).generator)}
-    for source in with_seeds(sources, ())[0]:
-        path = Path(source) if is_world_file(source) else _stored_path(source, earlier)
-        if path and (world := read_world(path)).kind in generators:
-            generators[world.kind] = world.generator
-    return generators
+def identities_of(sources: Sequence[str], earlier: RunFolder | None) -> list[str]:
+    """Return what tells these worlds from any others, whatever their order. None is built."""
+    settled, fresh = set(), []
+    for source in spelt_out(sources):
+        if names_a_file(source):
+            settled.add(_identity(source, earlier))
+        elif (name := parse_name(source)).seed:
+            settled.add(_identity(str(name), earlier))
+        else:
+            fresh.append(f"{name} {kind_named(name.kind).generator}")
+    return sorted([*settled, *fresh])
+
+
+def _identity(source: str, earlier: RunFolder | None) -> str:
+    if is_world_file(source):
+        return read_world(Path(source)).fingerprint
+    if (name := name_to_build(source)) is None:  # a program, whose paths start from its file
+        return f"{os.path.relpath(source)} {read_text(Path(source))}"
+    if stored := _stored_path(source, earlier):
+        return f"{name} {read_world(stored).generator}"
+    return f"{name} {kind_named(WorldName.of(name).kind).generator}"
 
 
 def _stored_path(source: str, *folders: RunFolder | None) -> Path | None:

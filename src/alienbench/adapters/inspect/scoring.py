@@ -1,7 +1,7 @@
 """Scores and metrics. The episode has judged every answer: these only count."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import nan, sqrt
 from statistics import fmean, variance
 
@@ -10,6 +10,7 @@ from inspect_ai.solver import TaskState
 from inspect_ai.util import StoreModel
 from pydantic import Field
 
+from alienbench.analysis.marks import STAR, Exam, explanation, marks_of, on_end_point
 from alienbench.core.world import Outcome
 
 
@@ -59,7 +60,24 @@ def _statistics(scores: Sequence[SampleScore]) -> dict[str, float]:
         mean, stderr = ("mean", "stderr") if key == "end" else (key, f"{key}_stderr")
         figures[mean] = fmean(means)
         figures[stderr] = sqrt(variance(means) / len(means)) if len(means) > 1 else nan
-    return figures | counts
+    return figures | counts | _marks(scores)
+
+
+def _marks(scores: Sequence[SampleScore]) -> dict[str, float]:
+    """Return, for a mean that is marked, the percent of answers not judged, and of each cause."""
+    exams = [_by_milestone((score.score.metadata or {})["exams"]) for score in scores]
+    if not (marks := on_end_point(marks_of(exams), max(exams[0]))):
+        return {}
+    worst = max(marks, key=lambda mark: mark.percent)
+    causes = {f"marked_{cause}": 100 * n / worst.answers for cause, n in worst.causes.items()}
+    return {"marked": worst.percent} | causes
+
+
+def _by_milestone(exams: Mapping[str, Mapping[str, int]]) -> dict[int, Exam]:
+    return {
+        int(name.removeprefix("M")): {Outcome(outcome): n for outcome, n in exam.items()}
+        for name, exam in exams.items()
+    }
 
 
 @metric(scores="unreduced")
@@ -86,7 +104,12 @@ def milestones() -> Scorer:
             name: 100 * exam.get(Outcome.CORRECT, 0) / sum(exam.values())
             for name, exam in tally.exams.items()
         }
-        return Score(value={"end": [*curve.values()][-1], **curve})
+        marks = marks_of([_by_milestone(tally.exams)])
+        return Score(
+            value={"end": [*curve.values()][-1], **curve},
+            explanation=f"{STAR} {explanation(marks)}" if marks else None,
+            metadata={"exams": tally.exams},
+        )
 
     return score
 

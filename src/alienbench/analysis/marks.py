@@ -1,0 +1,89 @@
+"""The mark on a score of which many answers could not be judged, with its cause and its remedy.
+
+Such answers score 0, though they say more about a cap or a server than about what was learnt.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from alienbench.core.world import Frozen, Outcome
+
+MOST_PERCENT = 5
+STAR = "*"
+# What happened to the answers, and what to do about it.
+_CAUSES = {
+    Outcome.CUT_OFF: ("cut off", "raise --max-tokens, or lower the reasoning effort"),
+    Outcome.CONTEXT_OVERFLOW: (
+        "context overflow",
+        "give the model a longer context window, or fewer rounds or probes",
+    ),
+    Outcome.REFUSED: ("refused", "check the provider's content filter"),
+    Outcome.OUT_OF_TIME: ("out of time", "raise --deadline, or lower --concurrency"),
+    Outcome.NO_ANSWER: (
+        "no answer that could be read",
+        "read the replies, and see that they give an answer in the form that the task asks for",
+    ),
+    Outcome.ONLY_REASONING: (
+        "only reasoning",
+        "check the server's reasoning parser, such as vLLM's --reasoning-parser or llama.cpp's "
+        "--reasoning-format",
+    ),
+}
+Exam = Mapping[Outcome, int]  # its answers, by their outcome
+
+
+class Mark(Frozen):
+    """More than `MOST_PERCENT` of the answers at one exam, or at all, could not be judged."""
+
+    milestone: int | None  # None: all exams together
+    percent: float
+    answers: int
+    causes: dict[Outcome, int]  # the most frequent first
+    remedies: tuple[str, ...]  # one for each cause
+
+
+def marks_of(trajectories: Iterable[Mapping[int, Exam]]) -> tuple[Mark, ...]:
+    """Return the marks of some trajectories together. Each has its exams by milestone."""
+    exams: dict[int | None, Counter[Outcome]] = {}
+    for trajectory in trajectories:
+        for milestone, exam in trajectory.items():
+            exams.setdefault(milestone, Counter()).update(exam)
+    if len(exams) > 1:
+        exams[None] = sum(exams.values(), Counter())
+    marks = []
+    for place, counts in exams.items():
+        causes = {outcome: n for outcome, n in counts.most_common() if n and outcome in _CAUSES}
+        if 100 * (unjudged := sum(causes.values())) > MOST_PERCENT * counts.total():
+            mark = Mark(
+                milestone=place,
+                percent=100 * unjudged / counts.total(),
+                answers=counts.total(),
+                causes=causes,
+                remedies=tuple(_CAUSES[cause][1] for cause in causes),
+            )
+            marks.append(mark)
+    return tuple(marks)
+
+
+def on_end_point(marks: Sequence[Mark], end: int) -> list[Mark]:
+    """Return those of the last exam, which an overflow may strike alone, and of all together."""
+    return [mark for mark in marks if mark.milestone in (end, None)]
+
+
+def explanation(marks: Sequence[Mark]) -> str:
+    """Return the cause and the remedy of one score's marks, in words."""
+    exams = [mark for mark in marks if mark.milestone is not None]
+    shown = [*exams[-1:], *(mark for mark in marks if mark.milestone is None)]
+    shares = []
+    for mark in shown:
+        where = "all exams" if mark.milestone is None else f"M{mark.milestone}"
+        causes = ", ".join(f"{_CAUSES[cause][0]}: {n:,}" for cause, n in mark.causes.items())
+        shares.append(f"{mark.percent:.1f}% of {mark.answers:,} answers at {where} ({causes})")
+    remedies = dict.fromkeys(remedy for mark in shown for remedy in mark.remedies)
+    return (
+        f"{' and '.join(shares)} could not be judged, and score 0. Remedy: {'; '.join(remedies)}."
+    )
+
+
+def starred(name: str, is_marked: object) -> str:
+    return f"{name}{STAR}" if is_marked else name
