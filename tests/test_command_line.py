@@ -35,12 +35,64 @@ def assert_one_line(done, cause):
         (["run", "--milestones", "0,9"], "there is no milestone 9"),
         (["run", "--milestones", "last"], "takes numbers"),
         (["run", "--base-url", "http://127.0.0.1:1/v1"], "--base-url needs --model"),
+        *(
+            (["run", *given.split()], f"{given.split()[0]} needs --model")
+            for given in (
+                "--api-key-env KEY",
+                "--max-tokens 9",
+                "--temperature 0",
+                "--effort low",
+                "--tools native",
+                "--price 1,2",
+                "--max-cost 5",
+                "--retries 8",
+                "--deadline 9",
+                "--same-model",
+            )
+        ),
+        (["run", "--replay", "each"], "--replay needs --arm replay"),
+        (["run", "--from", "earlier"], "--from needs --arm replay or no-feedback or"),
+        (["run", "--model", "openai:a", "--same-model"], "--same-model needs --out or --from"),
+        (["run", "--model", "openai:a", "--model", "openai:b", "--price", "1,2"], "one --price"),
+        (
+            ["run", "--model", "openai:a", "--model", "google:b", "--api-key-env", "KEY"],
+            "one key to several providers",
+        ),
+        (["run", "--agent", "trusting", "--model", "trusting"], "both an --agent and a --model"),
+        (["run", "--model", "openai:a", "--max-cost", "inf"], "takes a number of dollars"),
+        (["run", "--agent", "a:B", "--deadline", "nan"], "--deadline takes seconds"),
+        (["run", "--model", "m", "--price", "1,2", "--price=3,4"], "--price is given 2 times"),
+        (["run", "--rule-reports", "--no-rule-reports"], "--no-rule-reports is given 2 times"),
+        (["check", "--model", "a", "--model", "b"], "--model is given 2 times"),
+        (["world", "new", "aliencode:demo", "-o", "a", "--out", "b"], "is given 2 times"),
+        (["run", "--rounds", 10**9], "rounds must be at most 200"),
+        (["run", "--probes", 10**9], "probes must be at most 10,000"),
+        (["run", "--answers", 10**9], "answers must be at most 1,000"),
+        (["run", "--tasks", 10**9], "tasks must be at most 1,000,000"),
+        (["run", "--rounds", 100, "--probes", 1000], "rounds x probes must be at most 10,000"),
+        (["run", "--rounds", 100, "--answers", 100], "exams x answers must be at most 1,000"),
+        (["run", "--world", "aliencode:0-999", "--trajectories", 1000], "limit is 200,000"),
+        (["run", "--trajectories", 1000, "--answers", 200], "limit is 3,000,000"),
+        (["run", "--trajectories", 999, "--concurrency", 4000], "under way at once"),
+        (["play", "aliencode:demo", "--rounds", 10**9], "rounds must be at most 200"),
     ],
     ids=str,
 )
 def test_bad_input_gets_one_line_and_leaves_nothing(arguments, cause, tmp_path):
     assert_one_line(alienbench(*arguments, cwd=tmp_path), cause)
-    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert not [*tmp_path.iterdir()]
+
+
+@pytest.mark.parametrize("option", ["--trajectories", "--concurrency", "--retries", "--jobs"])
+def test_a_count_past_its_limit_is_refused(option, tmp_path):
+    done = alienbench("run", option, 10**9, cwd=tmp_path)
+    assert (done.returncode, [*tmp_path.iterdir()]) == (2, [])
+    assert f"'{option}'" in done.stderr
+
+
+def test_a_cap_that_is_no_number_is_refused(tmp_path):
+    done = alienbench("run", "--model", "openai:a", "--max-cost", "nan", cwd=tmp_path)
+    assert (done.returncode, "--max-cost" in done.stderr) == (2, True)
 
 
 @pytest.fixture

@@ -26,8 +26,13 @@ def clean(tmp_path_factory):
     return summary_of(out)
 
 
+def resuming(server, out):
+    """Return the command. Each server of a test has a port of its own."""
+    return command(server, out, *OPTIONS, *["--same-model"] * (out / "run.json").exists())
+
+
 def started(server, out, **options):
-    return Forked(*command(server, out, *OPTIONS), **options)
+    return Forked(*resuming(server, out), **options)
 
 
 def signalled_after(calls, signal_number, out):
@@ -51,7 +56,7 @@ def signalled_after(calls, signal_number, out):
 
 def assert_resumes(out, clean, calls_so_far, most_lost):
     with ChatServer(knows_half) as server:
-        done = alienbench(*command(server, out, *OPTIONS))
+        done = alienbench(*resuming(server, out))
     assert done.returncode == 0, done.stderr
     assert [row["milestones"] for row in summary_of(out)] == [row["milestones"] for row in clean]
     assert set(Counter(reply.question for reply in events_in(out, Reply)).values()) == {1}
@@ -89,6 +94,7 @@ def test_a_full_disk(clean, tmp_path):
         status, errors = started(server, tmp_path, largest_file=room).wait()
     assert status == 1
     assert "cannot write" in errors
+    assert journal.name in errors
     assert "Traceback" not in errors
     assert_resumes(tmp_path, clean, calls + server.calls, 2 * IN_FLIGHT + 1)
 
@@ -116,11 +122,11 @@ def test_a_resume_with_changed_settings_names_the_difference_and_changes_nothing
     with ChatServer(knows_half) as server:
         alienbench(*command(server, tmp_path, *OPTIONS))
         before = contents()
-        for option, value, told in [
-            ("--answers", 3, "answers was 2, and is now 3"),
-            ("--temperature", 0.5, "temperature was not set, and is now 0.5"),
+        for option, told in [
+            (["--no-rule-reports"], "rule_reports was True, and is now False"),
+            (["--temperature", 0.5], "temperature was not set, and is now 0.5"),
         ]:
-            done = alienbench(*command(server, tmp_path, *OPTIONS, option, value))
+            done = alienbench(*command(server, tmp_path, *OPTIONS, *option))
             assert (done.returncode, done.stderr.count("\n")) == (2, 1)
             assert told in done.stderr
     assert (server.calls, contents()) == (SMALL_CALLS, before)
@@ -132,6 +138,6 @@ def test_a_damaged_line_in_the_middle_is_named_before_any_call(tmp_path):
     lines = journal.read_bytes().split(b"\n")
     journal.write_bytes(b"\n".join([*lines[:4], b"\xff{", *lines[5:]]))
     with ChatServer(knows_half) as server:
-        done = alienbench(*command(server, tmp_path, *OPTIONS))
+        done = alienbench(*resuming(server, tmp_path))
     assert (done.returncode, server.calls) == (2, 0)
     assert "damaged journal file: line 5" in done.stderr

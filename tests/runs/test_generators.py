@@ -101,13 +101,13 @@ def test_a_new_run_takes_one_generator_of_a_kind(install, tmp_path):
 def test_the_default_folder_follows_the_generator_of_the_worlds(install, tmp_path):
     run(NAME)
     (old,) = (tmp_path / "runs").iterdir()
-    alienbench("world", "new", "alienlogic:2", "--out", "old.json")
-    install(2)
-    run("old.json")
     run(NAME, "--arm", "replay", "--from", old)
-    assert [*(tmp_path / "runs").iterdir()] == [old]
+    before = {*(tmp_path / "runs").iterdir()}
+    install(2)
+    run(NAME, "--arm", "replay", "--from", old)
+    assert {*(tmp_path / "runs").iterdir()} == before
     run(NAME)
-    (new,) = {*(tmp_path / "runs").iterdir()} - {old}
+    (new,) = {*(tmp_path / "runs").iterdir()} - before
     assert fingerprints(new).isdisjoint(fingerprints(old))
 
 

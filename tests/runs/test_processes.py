@@ -124,7 +124,8 @@ def test_concurrency_and_max_cost_hold_for_all_processes_together(tmp_path):
 def test_a_bad_key_stops_every_process_and_is_not_repeated(tmp_path):
     key = "sk-not-a-real-key-123456"
     with ChatServer(lambda _: HttpError(401, f"Incorrect API key: {key}")) as server:
-        done = alienbench(*model_run(server, tmp_path, "--jobs", 2), env={"OPENAI_API_KEY": key})
+        options = ["--jobs", 2, "--api-key-env", "MY_KEY"]
+        done = alienbench(*model_run(server, tmp_path, *options), env={"MY_KEY": key})
     assert (done.returncode, done.stderr.count("Incorrect API key")) == (1, 1)
     assert server.calls <= IN_FLIGHT
     assert key not in done.stderr

@@ -107,7 +107,7 @@ def test_a_run_of_format_1_still_opens_and_resumes(tmp_path):
 
 def test_a_run_from_a_newer_version_is_refused(tmp_path):
     (tmp_path / "run.json").write_text(
-        json.dumps({"format": "alienbench-run", "version": 2}), encoding="utf-8"
+        json.dumps({"format": "alienbench-run", "version": 3}), encoding="utf-8"
     )
     done = alienbench(*TINY, "--out", tmp_path)
     assert done.returncode == 2

@@ -26,10 +26,11 @@ SCORES = ("fingerprint", "complete", "milestones", "families", "rules_stated", "
 
 
 def scores(folder, agent=None):
+    rows = [row for row in summary_of(folder) if agent in (None, row["agent"])]
+    for row in rows:  # a later version knows further outcomes, of which these runs have none
+        row["tally"]["outcomes"] = {name: n for name, n in row["tally"]["outcomes"].items() if n}
     return {
-        (row["world"], row["agent"], row["arm"]): {key: row[key] for key in SCORES}
-        for row in summary_of(folder)
-        if agent in (None, row["agent"])
+        (row["world"], row["agent"], row["arm"]): {key: row[key] for key in SCORES} for row in rows
     }
 
 

@@ -5,7 +5,6 @@ import ctypes
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from functools import cache, partial
 from typing import Any, TypeVar
 
@@ -33,11 +32,12 @@ async def in_other_loop(work: Coroutine[Any, Any, _R]) -> _R:
 
 def _start(work: Callable[[], _R]) -> tuple[Future[_R], threading.Thread]:
     def run() -> None:
-        with suppress(SystemExit):
-            try:
-                future.set_result(work())
-            except Exception as error:
-                future.set_exception(error)
+        try:
+            result = work()
+        except BaseException as error:
+            future.set_exception(error)
+        else:
+            future.set_result(result)
 
     future: Future[_R] = Future()
     future.set_running_or_notify_cancel()

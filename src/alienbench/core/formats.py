@@ -6,13 +6,13 @@ from typing import Any
 
 from alienbench.core.errors import InputError
 
-MOST_NESTING = 200
+_MOST_NESTING = 200
 
 
 def too_deep(value: object) -> bool:
     """Return whether JSON data nests more deeply than the code that handles it could follow."""
     level = [value]
-    for _ in range(MOST_NESTING):
+    for _ in range(_MOST_NESTING):
         held = (each for each in level if isinstance(each, dict | list))
         level = [x for each in held for x in (each.values() if isinstance(each, dict) else each)]
         if not level:

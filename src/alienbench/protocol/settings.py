@@ -16,8 +16,7 @@ from alienbench.core.seeding import stream
 from alienbench.core.world import Frozen, Task, World
 
 MOST_ROUNDS = 200
-MOST_PROBES = 1_000  # in a round
-MOST_PROBES_IN_ALL = 10_000
+MOST_PROBES = 10_000  # over all rounds
 MOST_ANSWERS = 1_000  # to one task, over all exams
 MOST_TASKS = 1_000_000
 # The context in which stored settings are validated: version 0.1.0 had no limits, and a report
@@ -84,7 +83,7 @@ class Settings(Frozen):
             ("probes", self.probes, MOST_PROBES),
             ("answers", self.answers, MOST_ANSWERS),
             ("tasks", self.tasks or 0, MOST_TASKS),
-            ("rounds x probes", self.most_probes, MOST_PROBES_IN_ALL),
+            ("rounds x probes", self.most_probes, MOST_PROBES),
             ("exams x answers", exams * self.answers, MOST_ANSWERS),
         ):
             if count > most * leeway:

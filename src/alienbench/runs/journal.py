@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from alienbench.core.errors import InputError, first_problem
 from alienbench.core.files import naming, write_text
-from alienbench.core.formats import MOST_NESTING, Format, too_deep
+from alienbench.core.formats import Format, too_deep
 from alienbench.core.world import Frozen
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.events import Answer, Draft, Event, Fault, Milestone, Reply, Report
@@ -165,7 +165,7 @@ class Journal:
 
 
 def _too_deep(path: Path, line: str) -> InputError:
-    return JOURNAL.damaged(path, f"{line} is nested more than {MOST_NESTING} deep")
+    return JOURNAL.damaged(path, f"{line} is nested too deeply")
 
 
 def _subject(event: Event) -> object:
