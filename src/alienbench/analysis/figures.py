@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 
 from alienbench.analysis.baselines import Baselines
 from alienbench.analysis.groups import grouped
-from alienbench.analysis.marks import STAR, explanation, starred
+from alienbench.analysis.marks import STAR, footnote, starred
 from alienbench.analysis.phrases import number
 from alienbench.analysis.results import Entry, Results
 from alienbench.analysis.statistics import Estimate
@@ -102,9 +102,9 @@ def panels(results: Results) -> Iterator[Panel]:
 
 
 def _explain(marked: Sequence[Entry], axes: Axes) -> None:
-    """Put the cause and the remedy of each mark under the legend."""
-    lines = (f"{STAR} {e.metrics.name}: {explanation(e.metrics.marks)}" for e in marked)
-    text = "\n".join(textwrap.fill(line, 90) for line in lines)
+    """Put the cause and the remedy of the marks under the legend."""
+    text = footnote([mark for entry in marked for mark in entry.metrics.marks])
+    text = textwrap.fill(text, 84, break_on_hyphens=False)
     if text and (legend := axes.get_legend()):
         axes.annotate(text, (0.5, 0), xycoords=legend, ha="center", va="top", ma="left", size=8)
 

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from alienbench.core.world import Frozen, Outcome
 
-MOST_PERCENT = 5
+_MOST_PERCENT = 5
 STAR = "*"
+MEANING = f"{STAR} Over {_MOST_PERCENT}% of the answers could not be judged"
 # What happened to the answers, and what to do about it.
 _CAUSES = {
     Outcome.CUT_OFF: ("cut off", "raise --max-tokens, or lower the reasoning effort"),
@@ -20,8 +21,8 @@ _CAUSES = {
     Outcome.REFUSED: ("refused", "check the provider's content filter"),
     Outcome.OUT_OF_TIME: ("out of time", "raise --deadline, or lower --concurrency"),
     Outcome.NO_ANSWER: (
-        "no answer that could be read",
-        "read the replies, and see that they give an answer in the form that the task asks for",
+        "no answer",
+        "check that the replies answer in the form that the task asks for",
     ),
     Outcome.ONLY_REASONING: (
         "only reasoning",
@@ -33,7 +34,7 @@ Exam = Mapping[Outcome, int]  # its answers, by their outcome
 
 
 class Mark(Frozen):
-    """More than `MOST_PERCENT` of the answers at one exam, or at all, could not be judged."""
+    """More than 5% of the answers at one exam, or at all, could not be judged."""
 
     milestone: int | None  # None: all exams together
     percent: float
@@ -53,7 +54,7 @@ def marks_of(trajectories: Iterable[Mapping[int, Exam]]) -> tuple[Mark, ...]:
     marks = []
     for place, counts in exams.items():
         causes = {outcome: n for outcome, n in counts.most_common() if n and outcome in _CAUSES}
-        if 100 * (unjudged := sum(causes.values())) > MOST_PERCENT * counts.total():
+        if 100 * (unjudged := sum(causes.values())) > _MOST_PERCENT * counts.total():
             mark = Mark(
                 milestone=place,
                 percent=100 * unjudged / counts.total(),
@@ -71,18 +72,24 @@ def on_end_point(marks: Sequence[Mark], end: int) -> list[Mark]:
 
 
 def explanation(marks: Sequence[Mark]) -> str:
-    """Return the cause and the remedy of one score's marks, in words."""
-    exams = [mark for mark in marks if mark.milestone is not None]
-    shown = [*exams[-1:], *(mark for mark in marks if mark.milestone is None)]
-    shares = []
-    for mark in shown:
-        where = "all exams" if mark.milestone is None else f"M{mark.milestone}"
-        causes = ", ".join(f"{_CAUSES[cause][0]}: {n:,}" for cause, n in mark.causes.items())
-        shares.append(f"{mark.percent:.1f}% of {mark.answers:,} answers at {where} ({causes})")
-    remedies = dict.fromkeys(remedy for mark in shown for remedy in mark.remedies)
+    """Return one score's marks in words: the last exam that has one, its causes, and the remedy."""
+    last = [mark for mark in marks if mark.milestone is not None][-1]
+    in_all = "".join(f", and {m.percent:.1f}% at all exams," for m in marks if m.milestone is None)
     return (
-        f"{' and '.join(shares)} could not be judged, and score 0. Remedy: {'; '.join(remedies)}."
+        f"{last.percent:.1f}% of {last.answers:,} answers at M{last.milestone}{in_all} "
+        f"could not be judged{_causes_and_remedies(marks)}"
     )
+
+
+def footnote(marks: Sequence[Mark]) -> str:
+    """Return what the star means, for the marks of several scores. It is empty without any."""
+    return f"{MEANING}{_causes_and_remedies(marks)}" if marks else ""
+
+
+def _causes_and_remedies(marks: Sequence[Mark]) -> str:
+    found = dict.fromkeys(_CAUSES[cause] for mark in reversed(marks) for cause in mark.causes)
+    causes, remedies = zip(*found, strict=True)
+    return f" ({', '.join(causes)}). Remedy: {'; '.join(remedies)}."
 
 
 def starred(name: str, is_marked: object) -> str:

@@ -8,7 +8,7 @@ from statistics import median
 from alienbench.analysis.comparisons import Comparison, Correlation, Ranking
 from alienbench.analysis.gaps import Gap
 from alienbench.analysis.groups import grouped, one_line
-from alienbench.analysis.marks import MOST_PERCENT, STAR, explanation, starred
+from alienbench.analysis.marks import MEANING, footnote, starred
 from alienbench.analysis.metrics import Metrics
 from alienbench.analysis.phrases import NONE, basis, bounds, caps, mean_of, number, ratio, signed
 from alienbench.analysis.results import Entry
@@ -21,10 +21,7 @@ LOSSES_NOTE = (
     "A wrong answer is put down to the earliest stage that failed for a rule that it needs: "
     "evidence (neither pinned nor stated), inference (pinned, and not stated), or else use."
 )
-MARK_NOTE = (
-    f"{STAR} Over {MOST_PERCENT}% of the answers could not be judged: the report's warnings give "
-    "the cause and the remedy."
-)
+MARK_NOTE = f"{MEANING}: the warnings give the cause and the remedy."
 
 
 @dataclass(frozen=True)
@@ -69,10 +66,9 @@ def curves(entry: Entry) -> Table:
         rows, note = _many_curves(each)
     if metrics.scored > 1:
         rows.append([f"mean of {metrics.scored}", *map(mean_of, metrics.curve)])
-    if metrics.marks:
-        note = f"{note} {STAR} {explanation(metrics.marks)}".strip()
-    elif len(each) <= MOST_CURVES and any(row.marked for row in each):
-        note = f"{note} {STAR} Over {MOST_PERCENT}% of its answers could not be judged.".strip()
+    starred_rows = (row for row in each if row.marked and len(each) <= MOST_CURVES)
+    marks = [*metrics.marks, *(mark for row in starred_rows for mark in row.marks)]
+    note = f"{note} {footnote(marks)}".strip()
     marked = {mark.milestone for mark in metrics.marks}
     columns = [starred(f"M{n}", n in marked) for n in metrics.milestone_numbers]
     return Table(metrics.marked_name, ["", *columns], rows, note)

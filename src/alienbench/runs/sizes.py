@@ -9,25 +9,29 @@ MOST_CONCURRENCY = 4_096
 MOST_RETRIES = 1_000
 MOST_JOBS = 1_024
 _MOST_TRAJECTORIES_IN_ALL = 200_000
+# A pass answers each task of an exam once. One that waits its turn takes about 0.3 MB.
 _MOST_PASSES_IN_ALL = 3_000_000
-_MOST_PASSES_AT_ONCE = 32_000
-_LEAST_TRAJECTORIES_AT_ONCE = 32
+_USUALLY_UNDER_WAY = 32  # trajectories, unless the concurrency is higher
+_MOST_PASSES_USUALLY_UNDER_WAY = 4_000
+_MOST_PASSES_UNDER_WAY = 32_000
 
 
 def refuse_too_large(study: Study, concurrency: int) -> None:
     """Refuse a study that memory could not hold, before any of its worlds is built."""
     each_arm = len(spelt_out(study.worlds)) * len(study.contestants) * study.trajectories
-    exams = [len(study.settings.milestones_of(arm)) for arm in set(study.arms)]
-    trajectories, answers = each_arm * len(exams), study.settings.answers
-    at_once = min(trajectories, max(concurrency, _LEAST_TRAJECTORIES_AT_ONCE))
-    for count, most, what in (
-        (trajectories, _MOST_TRAJECTORIES_IN_ALL, "worlds x agents x arms x --trajectories"),
-        (each_arm * sum(exams) * answers, _MOST_PASSES_IN_ALL, "trajectories x exams x --answers"),
-        (
-            at_once * max(exams) * answers,
-            _MOST_PASSES_AT_ONCE,
-            f"{at_once:,} trajectories under way at once x exams x --answers",
-        ),
+    settings = study.settings
+    passes = [len(settings.milestones_of(arm)) * settings.answers for arm in set(study.arms)]
+    trajectories = each_arm * len(passes)
+    _refuse("worlds x agents x arms x --trajectories", trajectories, _MOST_TRAJECTORIES_IN_ALL)
+    _refuse("trajectories x exams x --answers", each_arm * sum(passes), _MOST_PASSES_IN_ALL)
+    for room, most in (
+        (_USUALLY_UNDER_WAY, _MOST_PASSES_USUALLY_UNDER_WAY),
+        (concurrency, _MOST_PASSES_UNDER_WAY),
     ):
-        if count > most:
-            raise InputError(f"{what} is {count:,}, and the limit is {most:,}: split the run")
+        count = min(trajectories, room)
+        _refuse(f"{count:,} trajectories under way x exams x --answers", count * max(passes), most)
+
+
+def _refuse(what: str, count: int, most: int) -> None:
+    if count > most:
+        raise InputError(f"{what} is {count:,}, and the limit is {most:,}: split the run")
