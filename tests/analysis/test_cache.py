@@ -111,6 +111,7 @@ def test_another_runs_cache_changes_nothing(other, folder, tmp_path):
 
 def test_runs_that_are_reported_together_each_get_a_cache(folder, experiments, tmp_path):
     second = RunFolder(shutil.copytree(folder.path, tmp_path / "second"))
+    second.save_manifest(second.manifest().model_copy(update={"id": "not a copy"}))
     summary(folder, second)
     summary(folder)
     summary(second)

@@ -67,7 +67,7 @@ def test_every_output_keeps_levels_and_splits_apart(tmp_path, monkeypatch):
     text = alienbench("report", folder.path, "--out", tmp_path / "out").stdout
     page = (tmp_path / "out/report.html").read_text(encoding="utf-8")
     for shown in (text, re.sub("<[^>]+>", " ", page)):
-        assert f"m 83.3 35.0 +48.3 {expected.low:+.1f} to +100.0 3, 2" in " ".join(shown.split())
+        assert f"m* 83.3 35.0 +48.3 {expected.low:+.1f} to +100.0 3, 2" in " ".join(shown.split())
         assert "may be harder by itself" in " ".join(shown.split())
     with (tmp_path / "out/answers.csv").open(encoding="utf-8", newline="") as file:
         answers = list(csv.DictReader(file))
@@ -135,7 +135,7 @@ def test_a_half_without_a_score_gives_no_gap(tmp_path):
     results = results_of(played(tmp_path, names, answering("m", reply)))
     (gap,) = results.summary.split_gaps
     assert (gap.train.mean, gap.test, gap.difference, gap.complete) == (0, None, None, False)
-    assert "m (incomplete) 0.0 n/a n/a n/a 1, 0" in " ".join(as_text(results, full=False).split())
+    assert "m* (incomplete) 0.0 n/a n/a n/a 1, 0" in " ".join(as_text(results, full=False).split())
 
 
 def test_runs_that_repeat_each_other_each_get_their_own_gap(tmp_path):

@@ -120,10 +120,6 @@ def _examine(trajectories: Sequence[Trajectory]) -> tuple[dict[Trajectory, Row],
 def _warnings(rows: Sequence[Row], groups: Sequence[Group]) -> Iterator[str]:
     worlds = ((g.key.kind, member.trajectory.world) for g in groups for member in g.members)
     yield from dict.fromkeys(f"{kind}: {world.caveat}" for kind, world in worlds if world.caveat)
-    for group in groups:
-        if group.marks:
-            who = f"{group.label} ({group.arm_name}) in {group.key.kind}"
-            yield f"{STAR} {who}: {explanation(group.marks)}"
     if unfinished := sum(not row.complete for row in rows):
         tally = total([row.tally for row in rows])
         reports = f" and {tally.reports_missing:,} of {tally.reports_due:,} rule reports"
@@ -156,3 +152,7 @@ def _warnings(rows: Sequence[Row], groups: Sequence[Group]) -> Iterator[str]:
         )
     if any(group.key.run for group in groups):
         yield "Runs that repeat an agent and arm in the same world are compared, and not pooled."
+    for group in groups:
+        if group.marks:
+            who = f"{group.label} in {group.key.kind}, {group.arm_name}"
+            yield f"{STAR} {who}: {explanation(group.marks)}"

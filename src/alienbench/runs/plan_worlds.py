@@ -127,4 +127,7 @@ def _check(world: World, namesake: World | None, folder: RunFolder) -> None:
         namesake = read_world(path)
     if namesake and namesake.fingerprint != world.fingerprint:
         cause = ": its files, or what its command does, are not the same" * world.is_external
-        raise InputError(f"this run already has a different world named {world.name}{cause}")
+        raise InputError(
+            f"this run already has a different world named {world.name}{cause}; "
+            "choose another --out"
+        )
