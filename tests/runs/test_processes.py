@@ -10,16 +10,8 @@ import psutil
 import pytest
 from forked import Forked
 from loopback import ChatServer, HttpError
-from scripted_model import SMALL_CALLS, events_in, knows_half
-from spread import (
-    IN_FLIGHT,
-    STUDY,
-    TRAJECTORIES,
-    files_in,
-    journalled,
-    model_run,
-    wait_until,
-)
+from scripted_model import SMALL, SMALL_CALLS, command, events_in, knows_half
+from spread import IN_FLIGHT, STUDY, TRAJECTORIES, files_in, journalled, wait_until
 from support import alienbench, summary_of, world_named
 
 from alienbench import load_world, save_world
@@ -28,6 +20,12 @@ from alienbench.protocol.events import Reply
 pytestmark = pytest.mark.usefixtures("quick_runs")
 
 ALL_CALLS = TRAJECTORIES * SMALL_CALLS
+
+
+def model_run(server, out, *options):
+    sizes = dict(zip(SMALL[::2], SMALL[1::2], strict=True))
+    sizes |= {"--trajectories": TRAJECTORIES, "--concurrency": IN_FLIGHT}
+    return command(server, out, *(part for pair in sizes.items() for part in pair), *options)
 
 
 def test_a_range_of_seeds_is_built_alike_by_one_process_and_by_two(tmp_path):
@@ -124,7 +122,8 @@ def test_concurrency_and_max_cost_hold_for_all_processes_together(tmp_path):
 def test_a_bad_key_stops_every_process_and_is_not_repeated(tmp_path):
     key = "sk-not-a-real-key-123456"
     with ChatServer(lambda _: HttpError(401, f"Incorrect API key: {key}")) as server:
-        done = alienbench(*model_run(server, tmp_path, "--jobs", 2), env={"OPENAI_API_KEY": key})
+        options = ["--jobs", 2, "--api-key-env", "MY_KEY"]
+        done = alienbench(*model_run(server, tmp_path, *options), env={"MY_KEY": key})
     assert (done.returncode, done.stderr.count("Incorrect API key")) == (1, 1)
     assert server.calls <= IN_FLIGHT
     assert key not in done.stderr
