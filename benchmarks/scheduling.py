@@ -76,7 +76,7 @@ def one_trajectory(at_once: int) -> bool:
     print(f"  {shared:.1%} of input bytes were a prefix already sent")
     replies = server.calls * len(PROSE)
     print(f"  MB: journal {journal / 1e6:.1f}, replies {replies / 1e6:.1f}, sent {sent / 1e6:.0f}")
-    return calling <= 1.3 * ideal and shared >= 0.9
+    return whole <= 1.3 * ideal and shared >= 0.9
 
 
 def main() -> bool:

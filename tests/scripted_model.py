@@ -10,6 +10,13 @@ SMALL = ["--rounds", 2, "--probes", 2, "--tasks", 8, "--answers", 2, "--trajecto
 SMALL_CALLS = 2 * 3 + 3 * (8 * 2 + 1)
 
 
+def small(**changes):
+    """`SMALL`, with other values for some options."""
+    options = dict(zip(SMALL[::2], SMALL[1::2], strict=True))
+    options |= {f"--{name}": value for name, value in changes.items()}
+    return [part for pair in options.items() for part in pair]
+
+
 def knows_half(body, world=WORLD):
     """It spends every probe, and is right about the tasks in even places."""
     text = last_text(body)

@@ -3,7 +3,7 @@
 import subprocess
 import time
 
-from scripted_model import SMALL, command
+from scripted_model import command, small
 from support import COMMAND
 
 from alienbench.runs.folder import RunFolder
@@ -14,8 +14,8 @@ STUDY += ["--trajectories", 1, "--answers", 1, "--rounds", 1, "--probes", 4]
 
 
 def model_run(server, out, *options):
-    sizes = ["--trajectories", TRAJECTORIES, "--concurrency", IN_FLIGHT]
-    return command(server, out, *SMALL, *sizes, *options)
+    sizes = small(trajectories=TRAJECTORIES, concurrency=IN_FLIGHT)
+    return command(server, out, *sizes, *options)
 
 
 def started(*arguments, **options):

@@ -73,7 +73,7 @@ def assert_reported_and_discreet(out, world, heard):
     assert (out / "report.html").exists()
     report = CliRunner().invoke(app, ["report", str(out)])
     assert report.exit_code == 0
-    assert re.search(r"outside \[protocol=mcp\]\s+1\s+66\.7", report.stdout)
+    assert re.search(r"outside \[protocol=mcp\]\*?\s+1\s+66\.7", report.stdout)
     secrets = ["demo", str(out), world.fingerprint, *(rule.statement for rule in world.rules)]
     secrets += [task.reference for task in world.tasks if "\n" in task.reference]
     assert [secret for secret in secrets if secret in heard and secret not in world.manual] == []

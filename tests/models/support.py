@@ -79,7 +79,9 @@ def world_file(tmp_path):
 
 
 def plan_for(options, tmp_path, arms=(Arm.AUTONOMOUS,), settings=SMALL):
-    study = Study([world_file(tmp_path)], [model_contestant(options)], arms, 1, settings)
+    study = Study(
+        [world_file(tmp_path)], [model_contestant(options)], arms, 1, settings, same_model=True
+    )
     return make_plan(study, RunFolder(tmp_path / "run"))
 
 

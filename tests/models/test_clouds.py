@@ -97,7 +97,7 @@ def test_azure_takes_the_address_as_its_portal_shows_it(monkeypatch):
 )
 def test_what_is_missing_is_named_before_any_call(options, cause):
     with pytest.raises(InputError, match=cause):
-        model_contestant(options, needs_key=True)
+        model_contestant(options, needs_key=True).prepare()
 
 
 @pytest.mark.usefixtures("quick_runs")

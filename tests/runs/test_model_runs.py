@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from loopback import ChatServer, Drop, HttpError, Raw, is_exam, last_text
 from loopback.chat import text_of
-from scripted_model import SMALL, SMALL_CALLS, WORLD, command, events_in, knows_half
+from scripted_model import SMALL, SMALL_CALLS, WORLD, command, events_in, knows_half, small
 from support import alienbench, summary_of, world_named
 
 from alienbench.protocol.events import Answer, Fault
@@ -38,8 +38,10 @@ def test_a_model_that_knows_half_the_tasks_scores_exactly_50_and_sees_one_at_a_t
 
 def test_the_same_command_again_makes_no_call_and_more_trajectories_extend_the_run(tmp_path):
     with ChatServer(knows_half) as server:
-        for options, calls in [([], 1), ([], 1), (["--trajectories", 2], 2), ([], 2)]:
-            assert alienbench(*command(server, tmp_path, *SMALL, *options)).returncode == 0
+        for count, calls in [(1, 1), (1, 1), (2, 2), (1, 2)]:
+            assert (
+                alienbench(*command(server, tmp_path, *small(trajectories=count))).returncode == 0
+            )
             assert (server.calls, len(summary_of(tmp_path))) == (calls * SMALL_CALLS, calls)
 
 
@@ -57,7 +59,7 @@ def test_random_faults_do_not_change_the_scores(tmp_path):
         return rng.choice(faults) if rng.random() < 0.15 else knows_half(body)
 
     with ChatServer(flaky) as server:
-        done = alienbench(*command(server, tmp_path, *SMALL, "--trajectories", 3))
+        done = alienbench(*command(server, tmp_path, *small(trajectories=3)))
     assert done.returncode == 0, done.stderr
     assert [row["milestones"] for row in summary_of(tmp_path)] == [[SUBSET_SCORE] * 3] * 3
     assert len(events_in(tmp_path, Fault)) == server.calls - 3 * SMALL_CALLS > 10
@@ -77,7 +79,7 @@ def test_a_providers_fault_is_missing_not_wrong_and_a_resume_fills_the_hole(stat
     assert row["milestones"] == [SUBSET_SCORE, SUBSET_SCORE, None]
     assert "incomplete" in done.stderr
     with ChatServer(knows_half) as server:
-        assert alienbench(*command(server, tmp_path, *SMALL)).returncode == 0
+        assert alienbench(*command(server, tmp_path, *SMALL, "--same-model")).returncode == 0
     assert (server.calls, summary_of(tmp_path)[0]["milestones"]) == (2, [SUBSET_SCORE] * 3)
 
 
@@ -162,7 +164,7 @@ def test_concurrency_falls_under_throttling(tmp_path):
         return HttpError(429) if server.in_flight > 3 else knows_half(body)
 
     with ChatServer(narrow, latency=0.05) as server:
-        options = [*SMALL, "--tasks", 10, "--answers", 14, "--milestones", 2, "--concurrency", 32]
+        options = small(tasks=10, answers=14, milestones=2, concurrency=32)
         assert alienbench(*command(server, tmp_path, *options)).returncode == 0
     # At a steady 32 in flight, nine calls in ten would be refused.
     assert 0 < len(events_in(tmp_path, Fault)) < 2 * len(events_in(tmp_path, Answer))
@@ -173,6 +175,6 @@ def test_a_run_rides_out_an_outage(tmp_path):
         return HttpError(503) if 10 < server.calls <= 60 else knows_half(body)
 
     with ChatServer(down_for_a_while) as server:
-        assert alienbench(*command(server, tmp_path, *SMALL, "--trajectories", 2)).returncode == 0
+        assert alienbench(*command(server, tmp_path, *small(trajectories=2))).returncode == 0
     assert server.calls == 2 * SMALL_CALLS + 50
     assert len({fault.question for fault in events_in(tmp_path, Fault)}) < 30

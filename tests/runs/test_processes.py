@@ -10,8 +10,8 @@ import psutil
 import pytest
 from forked import Forked
 from loopback import ChatServer, HttpError
-from scripted_model import SMALL, SMALL_CALLS, command, events_in, knows_half
-from spread import IN_FLIGHT, STUDY, TRAJECTORIES, files_in, journalled, wait_until
+from scripted_model import SMALL_CALLS, events_in, knows_half
+from spread import IN_FLIGHT, STUDY, TRAJECTORIES, files_in, journalled, model_run, wait_until
 from support import alienbench, summary_of, world_named
 
 from alienbench import load_world, save_world
@@ -20,12 +20,6 @@ from alienbench.protocol.events import Reply
 pytestmark = pytest.mark.usefixtures("quick_runs")
 
 ALL_CALLS = TRAJECTORIES * SMALL_CALLS
-
-
-def model_run(server, out, *options):
-    sizes = dict(zip(SMALL[::2], SMALL[1::2], strict=True))
-    sizes |= {"--trajectories": TRAJECTORIES, "--concurrency": IN_FLIGHT}
-    return command(server, out, *(part for pair in sizes.items() for part in pair), *options)
 
 
 def test_a_range_of_seeds_is_built_alike_by_one_process_and_by_two(tmp_path):

@@ -28,6 +28,7 @@ class Contestant:
     price: Callable[[Usage], float | None] | None = None
     # Makes it again in another process, so it can be pickled and holds no key.
     remake: Callable[[], "Contestant"] | None = None
+    prepare: Callable[[], object] | None = None  # does the slow set-up, and refuses what is missing
     calls_out: bool = True  # its turns are waited for, and may be paid for
     may_cut: bool = False  # its server may shorten a long conversation without a word
     cache_note: str = ""  # what its provider's prompt cache keeps

@@ -12,6 +12,7 @@ from alienbench.analysis.rows import Row, marks_on
 from alienbench.analysis.trajectory import Trajectory
 from alienbench.core.names import Level, Split
 from alienbench.core.wording import printable
+from alienbench.core.world import World, fingerprint_of
 from alienbench.protocol.settings import Arm, Settings
 from alienbench.runs.sitting import STANDARD
 
@@ -84,16 +85,13 @@ class Group:
 
 def groups_of(members: Sequence[Member]) -> list[Group]:
     namesakes = _distinct((_entrant(m.row), m.row.agent_settings) for m in members)
-    editions = _distinct(
-        (_kind_of(m), {"generator": m.trajectory.world.generator}) for m in members
-    )
+    editions = _distinct((_kind_of(m), _edition(m.trajectory.world)) for m in members)
     protocols = _distinct(("", m.row.settings.model_dump()) for m in members)[""]
 
     def key_of(member: Member) -> Key:
         row, kind = member.row, _kind_of(member)
-        edition = {"generator": member.trajectory.world.generator}
         return Key(
-            kind=_named(kind, _peculiar(edition, editions[kind])),
+            kind=_named(kind, _peculiar(_edition(member.trajectory.world), editions[kind])),
             system=_named(_entrant(row), _peculiar(row.agent_settings, namesakes[_entrant(row)])),
             protocol=row.protocol,
             arm=row.arm,
@@ -130,6 +128,12 @@ def _entrant(row: Row) -> str:
 def _kind_of(member: Member) -> str:
     kind, _, seed = member.row.world.partition(":")
     return kind if seed.isdigit() else member.row.world
+
+
+def _edition(world: World) -> dict[str, Any]:
+    """Return what tells apart worlds of one name: the generator, or which program it is."""
+    manual = {"manual": fingerprint_of({"": world.manual})[:8]} if world.is_external else {}
+    return {"generator": world.generator} | manual
 
 
 def _distinct(pairs: Iterable[tuple[str, dict[str, Any]]]) -> dict[str, list[dict[str, Any]]]:

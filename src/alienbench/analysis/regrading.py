@@ -1,15 +1,16 @@
 """Grading stored replies again, into a copy of their run. No model is called."""
 
 import shutil
+import stat
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from alienbench.analysis.drafts import drafted
 from alienbench.analysis.omissions import of_repeats, of_strays
 from alienbench.core.errors import InputError
-from alienbench.core.files import making_folder, naming
+from alienbench.core.files import naming
 from alienbench.core.wording import counted
 from alienbench.core.world import Grade, Outcome, World
 from alienbench.protocol.events import Answer, Event, Report
@@ -62,16 +63,11 @@ class _Grader:
 
 def regrade(run: RunFolder, out: Path) -> Changes:
     """`run` is only read. `out` appears whole, or not at all."""
-    if out.exists():
-        raise InputError(f"{out} exists already: remove it, or choose another --out")
     if (manifest := run.manifest()) is None or not (journals := run.journals()):
         raise InputError(f"{run.path} has no journals")
     changes = Changes(left_out=[*of_strays(str(run.path), run.strays(journals))])
-    with (
-        making_folder(out.parent),
-        TemporaryDirectory(prefix=".regrade-", dir=out.parent) as scratch,
-    ):
-        copy = Path(scratch, "run")
+    with drafted(out) as copy:
+        copy.chmod(run.path.stat().st_mode | stat.S_IRWXU)  # a sitting's copy is private too
         grader = None
         for journal in (journal for journal in journals if not journal.is_lost):
             if grader is None or grader.world.fingerprint != journal.header.fingerprint:
@@ -85,7 +81,6 @@ def regrade(run: RunFolder, out: Path) -> Changes:
         with naming(out / "run.json"):
             # With an id of its own, so that a report shows it beside the original.
             RunFolder(copy).save_manifest(manifest.extended(()).model_copy(update={"id": new_id()}))
-        copy.rename(out)
     return changes
 
 

@@ -167,7 +167,7 @@ def read_runs(folders: Sequence[RunFolder]) -> list[Trajectory]:
     """Return every trajectory that is due, begun or not, once."""
     worlds: dict[str, World] = {}
     trajectories = []
-    runs, warnings = _without_copies(folders)
+    runs, warnings = named_runs(folders)
     for name, folder in runs.items():
         manifest = folder.manifest()
         if not (journals := folder.journals()):
@@ -185,13 +185,8 @@ def read_runs(folders: Sequence[RunFolder]) -> list[Trajectory]:
     return trajectories
 
 
-def named_runs(folders: Sequence[RunFolder]) -> dict[str, RunFolder]:
-    """Return the runs by name. A folder that is named twice, or a copy of one, counts once."""
-    return _without_copies(folders)[0]
-
-
-def _without_copies(folders: Sequence[RunFolder]) -> tuple[dict[str, RunFolder], list[str]]:
-    """Return the runs by name, and warnings that name what was left out of them."""
+def named_runs(folders: Sequence[RunFolder]) -> tuple[dict[str, RunFolder], list[str]]:
+    """Return the runs by name, and warnings. A folder named twice, or a copy, counts once."""
     distinct = {folder.path.resolve(): folder for folder in folders}
     named = dict(zip(_run_names(list(distinct)), distinct.values(), strict=True))
     if len(named) == 1:

@@ -70,6 +70,8 @@ def export(
         raise InputError("--rounds, --probes, --jobs and --scheduler are for worlds")
     read = TrajectoryRows(folders, wanted)
     _tell(write_dataset(read, TRAJECTORIES, out), out)
+    for line in read.left_out:
+        note(f"warning: {line}")
     if read.incomplete:
         note(
             f"warning: {read.incomplete:,} of {read.trajectories:,} trajectories are unfinished: "

@@ -5,10 +5,12 @@ from typing import Annotated
 
 import typer
 
+from alienbench.cli.stopping import interruptible
 from alienbench.cli.terminal import say
 from alienbench.runs.folder import RunFolder
 
 
+@interruptible("Nothing was written.")
 def regrade(
     run: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a run.")],
     out: Annotated[

@@ -19,6 +19,7 @@ from alienbench.runs.folder import RunFolder
 from alienbench.runs.identity import rosters_of
 from alienbench.runs.interruption import run_until_interrupted
 from alienbench.runs.plan import Study, make_plan
+from alienbench.runs.preparing import preparing
 from alienbench.runs.progress import Progress
 from alienbench.runs.runner import execute, prices_due
 
@@ -161,14 +162,16 @@ def run(
 
 def _carry_out(study: Study, folder: RunFolder, limits: Limits, executor: Executor) -> bool:
     from alienbench.analysis.finish import finish_run
+    from alienbench.analysis.head_start import head_start
 
     with folder.locked():
-        plan = make_plan(study, folder, executor)
+        with preparing(study.contestants, executor):
+            plan = make_plan(study, folder, executor)
         prices_due(plan, limits)  # it refuses a blind cap, before the folder changes
         plan.write()
         note(f"running in {folder.path}")
         progress = Progress(notify=note)
-        with showing(progress):
+        with showing(progress), head_start(folder, progress):
             run_until_interrupted(execute(plan, limits, progress, executor), progress)
         executor.close()  # the report needs no workers
         complete = progress.answered == progress.questions > 0

@@ -149,14 +149,23 @@ class Journal:
                 file.write(b"\n")
 
     def append(self, event: Event) -> None:
+        """Write an event, and wait for the disk if it was paid for."""
+        self.write(event)
+        if usage_of(event):
+            self.sync()
+
+    def sync(self) -> None:
+        """Wait until what is written would outlast a power cut. Any thread may call this."""
+        with naming(self.path), self.path.open("ab", buffering=0) as file:
+            os.fsync(file.fileno())
+
+    def write(self, event: Event) -> None:
         line = line_of(event)
         with naming(self.path), self.path.open("ab", buffering=0) as file:
             end = file.tell()
             try:
                 while line:
                     line = line[file.write(line) :]
-                if usage_of(event):
-                    os.fsync(file.fileno())
             except OSError:
                 # A later line must not follow half of this one.
                 with suppress(OSError):

@@ -121,6 +121,7 @@ def _check_generator(world: World, other: World, folder: RunFolder) -> None:
 
 
 def _check(world: World, namesake: World | None, folder: RunFolder) -> None:
+    world.require_trust()
     if not world.tasks:
         raise InputError(f"{world.name} has no tasks, so no agent can be measured in it")
     if namesake is None and (path := folder.world_path(world.name)).exists():

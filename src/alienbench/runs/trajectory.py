@@ -36,7 +36,9 @@ class Ledger(Protocol):
 
     def events(self) -> Iterator[Event]: ...
 
-    def append(self, event: Event) -> None: ...
+    def write(self, event: Event) -> None: ...
+
+    def sync(self) -> None: ...
 
 
 class Trajectory:
@@ -63,7 +65,7 @@ class Trajectory:
             for milestone in self.episode.milestones:
                 self.start_exam(milestone, exams)
             while self.episode.exploring and (move := await self.next_move()):
-                self.record(move)
+                await self.record_durably(move)
                 if isinstance(move, Milestone):
                     self.start_exam(move.milestone, exams)
 
@@ -95,10 +97,16 @@ class Trajectory:
         while not self.episode.is_answered(question):
             if (turn := await self.ask(question, prefix)) is None:
                 return
-            self.record(self.episode.judge(question, turn))
+            await self.record_durably(self.episode.judge(question, turn))
+
+    async def record_durably(self, event: Event) -> None:
+        """Wait for the disk after a paid call, in a thread, so that other calls go on."""
+        self.record(event)
+        if usage_of(event):
+            await asyncio.to_thread(self.journal.sync)
 
     def record(self, event: Event) -> None:
-        self.journal.append(event)
+        self.journal.write(event)
         self.episode.record(event)
         count(event, self.progress)
 

@@ -10,7 +10,7 @@ from inspect_ai.dataset import Sample
 from alienbench.core.errors import InputError
 from alienbench.core.world import World
 from alienbench.worlds.kinds import kind_named
-from alienbench.worlds.loading import load_world
+from alienbench.worlds.loading import is_world_file, load_world, name_to_build
 from alienbench.worlds.naming import each_source, names_a_file, parse_name, with_a_seed
 
 MAX_WORLDS = 100_000  # Inspect holds every sample in memory
@@ -31,7 +31,7 @@ def samples_of(kind: str, sources: Sequence[str]) -> list[Sample]:
 
 
 def world_of(metadata: Mapping[str, Any]) -> World:
-    world = load_world(metadata["source"])
+    world = _loaded(metadata["source"])
     now = {"generator": world.generator, "fingerprint": world.fingerprint}
     if any(metadata.get(key, value) != value for key, value in now.items()):
         raise InputError(f"{metadata['source']} has changed since the eval began")
@@ -53,7 +53,7 @@ def _described(kind: str, source: str) -> dict[str, Any]:
 
 
 def _opened(kind: str, source: str) -> dict[str, Any]:
-    world = load_world(source)
+    world = _loaded(source)
     _check_kind(kind, world.kind, source)
     if not world.tasks:
         raise InputError(f"{world.name} has no tasks, so no agent can be measured in it")
@@ -63,6 +63,13 @@ def _opened(kind: str, source: str) -> dict[str, Any]:
         "generator": world.generator,
         "fingerprint": world.fingerprint,
     } | ({"caveat": world.caveat} if world.caveat else {})
+
+
+def _loaded(source: str) -> World:
+    """Refuse a blackbox before it is built: a retry takes its sources from a log, which is data."""
+    if names_a_file(source) and not is_world_file(source) and name_to_build(source) is None:
+        raise InputError(f"{source} is a blackbox, which no Inspect task takes: use alienbench run")
+    return load_world(source)
 
 
 def _check_kind(wanted: str, given: str, source: str) -> None:

@@ -16,6 +16,7 @@ from alienbench.agents.model.options import ModelOptions, ToolMode
 from alienbench.agents.model.prices import Price
 from alienbench.agents.model.vendors import COMPATIBLE
 from alienbench.core.errors import InputError
+from alienbench.core.extras import needs_extra
 from alienbench.protocol.messages import Conversation, Stop, Turn, Usage
 
 
@@ -39,8 +40,10 @@ class ModelAgent:
         if self._library is None:
             try:
                 self._library = Library(self._endpoint, self._options)
-            except (InputError, ImportError):
+            except InputError:
                 raise
+            except ImportError:
+                raise InputError(needs_extra(self._options.name, "models")) from None
             except Exception as error:  # each SDK has errors of its own, as has a bad proxy setting
                 cause = self._endpoint.redactor.message(str(error))
                 raise InputError(f"{self._options.name} cannot be set up: {cause}") from None

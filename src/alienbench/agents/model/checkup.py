@@ -57,6 +57,8 @@ class Checkup:
         self._has_failed = False
 
     async def run(self) -> bool:
+        if self._contestant.prepare:
+            self._contestant.prepare()
         try:
             await self._check_tool_calls()
             await self._check_copies()

@@ -1,6 +1,8 @@
-"""The way in to this package. The model library is imported only once a model is asked for."""
+"""The way in to this package. The model library is imported only when a call is to be made."""
 
-from functools import partial
+from functools import cache, partial
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 from alienbench.agents.agent import Contestant
 from alienbench.agents.model.endpoint import endpoint_for
@@ -9,6 +11,9 @@ from alienbench.core.errors import InputError
 from alienbench.core.extras import needs_extra
 from alienbench.protocol.messages import Usage
 
+if TYPE_CHECKING:
+    from alienbench.agents.model.agent import ModelAgent
+
 
 def model_contestant(
     options: ModelOptions, *, needs_price: bool = False, needs_key: bool = False
@@ -16,17 +21,11 @@ def model_contestant(
     """Calls nothing. Without `needs_key`, a missing key stops a run at its first call instead."""
     endpoint = endpoint_for(options)
     vendor = endpoint.vendor
-    try:
-        from alienbench.agents.model.agent import ModelAgent
-        from alienbench.agents.model.prices import price_for
+    if find_spec("pydantic_ai") is None:
+        raise InputError(needs_extra("a language model", "models"))
+    from alienbench.agents.model.prices import price_for
 
-        price = price_for(options.price, endpoint)
-        agent = ModelAgent(endpoint, options, price, needs_price)
-        if needs_key and not endpoint.missing_key:
-            agent.open()
-    except ImportError:
-        raise InputError(needs_extra("a language model", "models")) from None
-    states_cost = vendor.api == "openrouter"
+    price, states_cost = price_for(options.price, endpoint), vendor.api == "openrouter"
     if needs_price and not states_cost and price(Usage(input_tokens=1, output_tokens=1)) is None:
         raise InputError(
             f"--max-cost needs a price, and none is known for {options.name}: "
@@ -34,13 +33,21 @@ def model_contestant(
         )
     if needs_key and endpoint.missing_key:
         raise InputError(endpoint.missing_key)
+
+    @cache
+    def agent() -> "ModelAgent":
+        from alienbench.agents.model.agent import ModelAgent
+
+        return ModelAgent(endpoint, options, price, needs_price)
+
     return Contestant(
         options.name,
-        lambda world: agent,
+        lambda world: agent(),
         options.settings | ({"server": endpoint.server} if endpoint.server else {}),
-        agent.close,
-        price,
+        close=lambda: agent().close(),
+        price=price,
         remake=partial(model_contestant, options, needs_price=needs_price, needs_key=True),
+        prepare=(lambda: agent().open()) if needs_key else None,
         may_cut=vendor.is_chat and not vendor.cloud and endpoint.server is not None,
         cache_note=vendor.cache_note,
         states_cost=states_cost,

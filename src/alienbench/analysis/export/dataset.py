@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from alienbench.agents.model.redaction import encodable
+from alienbench.analysis.drafts import drafted
 from alienbench.analysis.export.chat import Json
-from alienbench.analysis.export.draft import drafted
 from alienbench.analysis.series import level_and_split
 from alienbench.core.errors import InputError
 from alienbench.core.formats import Format

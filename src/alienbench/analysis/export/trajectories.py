@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from alienbench.agents.model.options import ToolMode
+from alienbench.analysis import omissions
 from alienbench.analysis.export.chat import Json, chat_of
 from alienbench.analysis.export.dataset import Schema, identity_of
 from alienbench.analysis.export.sequences import Sequence, SequenceType, sequences_of
@@ -70,17 +71,19 @@ def _among(value: object, chosen: Collection[object]) -> bool:
 
 
 class TrajectoryRows:
-    """Once they have been read, it knows how many came from unfinished trajectories."""
+    """Once they have been read, it knows what is unfinished, and what was left out."""
 
     def __init__(self, paths: Collection[Path], wanted: Filter) -> None:
-        self._runs = named_runs([RunFolder.existing(path) for path in paths])
+        self._runs, self.left_out = named_runs([RunFolder.existing(path) for path in paths])
         self._wanted = wanted
         self.trajectories = self.incomplete = 0
         agents = set()
-        for folder in self._runs.values():
-            if not (own := {journal.header.agent for journal in folder.journals()}):
+        for run, folder in self._runs.items():
+            if not (journals := folder.journals()):
                 raise InputError(f"{folder.path} has no journals")
-            agents |= own
+            agents |= {journal.header.agent for journal in journals}
+            self.left_out += omissions.of_strays(run, folder.strays(journals))
+            self.left_out += omissions.of_gaps(run, journals)
         for agent in wanted.agents:
             if agent not in agents:
                 raise unknown("agent", agent, sorted(agents))
@@ -95,6 +98,7 @@ class TrajectoryRows:
                 if world is None or world.fingerprint != header.fingerprint:
                     world = folder.world_of(header)
                 trajectory = filled(Trajectory(run, journal, world))
+                self.left_out += omissions.of_repeats(run, journal, trajectory.repeats)
                 self.trajectories += 1
                 self.incomplete += not trajectory.is_complete
                 try:

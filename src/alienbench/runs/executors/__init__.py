@@ -10,8 +10,6 @@ from alienbench.runs.executors.processes import Processes
 
 __all__ = ["Executor", "Processes", "WorkerError", "in_order", "open_executor"]
 
-_MOST_JOBS = 1024
-
 
 @contextmanager
 def open_executor(
@@ -20,8 +18,6 @@ def open_executor(
     """For `--jobs` and `--scheduler`. With neither: a local process for each core."""
     if jobs is not None and scheduler is not None:
         raise InputError("give --jobs or --scheduler, not both: a cluster has its own workers")
-    if jobs is not None and jobs > _MOST_JOBS:
-        raise InputError(f"--jobs is at most {_MOST_JOBS:,}")
     with closing(Processes(jobs) if scheduler is None else _cluster(scheduler, notify)) as executor:
         yield executor
 

@@ -24,6 +24,7 @@ _ADDRESS = re.compile(r"((tcp|tls|ws|wss|ucx)://)?([\w.-]+|\[[0-9a-fA-F:]+\]):[0
 
 class Cluster:
     was_asked_for = True
+    is_caller_busy = False
 
     def __init__(self, address: str, notify: Callable[[str], None]) -> None:
         # Given an empty address, Dask would start a cluster of its own.

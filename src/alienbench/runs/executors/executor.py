@@ -25,6 +25,7 @@ class WorkerError(OSError):
 class Executor(Protocol):
     size: int  # how many tasks it runs at once
     was_asked_for: bool  # it is not just the default
+    is_caller_busy: bool  # so that even one task is better done by a worker
 
     def spreads(self, tasks: int) -> bool:
         """False where so many tasks are better done in this process."""

@@ -23,10 +23,11 @@ class Processes:
     def __init__(self, jobs: int | None) -> None:
         self.size = jobs or min(_cores(), _MOST_BY_DEFAULT)
         self.was_asked_for = jobs is not None
+        self.is_caller_busy = False
         self._cleanup = ExitStack()
 
     def spreads(self, tasks: int) -> bool:
-        return min(self.size, tasks) > 1
+        return min(self.size, tasks + self.is_caller_busy) > 1
 
     def submit(self, function: Callable[..., _R], *arguments: Any) -> Future[_R]:
         try:

@@ -46,8 +46,11 @@ class _RemoteLedger:
     def events(self) -> Iterator[Event]:
         return iter(self.earlier)
 
-    def append(self, event: Event) -> None:
+    def write(self, event: Event) -> None:
         self.send(event)
+
+    def sync(self) -> None:
+        """The desk has waited for its disk before it answers."""
 
 
 class _Worker:

@@ -1,19 +1,20 @@
 """A folder that appears whole or not at all.
 
-It is filled in `NAME.partial`. Only a kill leaves that behind, and the next export to the same
+It is filled in `NAME.partial`. Only a kill leaves that behind, and the next command for the same
 place clears it.
 """
 
 import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from alienbench.core.errors import InputError
+from alienbench.core.files import making_folder
 
-_LOCK, _DRAFT = "export.lock", "unfinished-export"
+_LOCK, _DRAFT = "draft.lock", "unfinished"
 
 
 @contextmanager
@@ -24,14 +25,11 @@ def drafted(out: Path) -> Iterator[Path]:
     if partial.is_symlink() or (partial.exists() and not _is_ours(partial)):
         raise InputError(f"{partial} is in the way: move it, or choose another --out")
     with ExitStack() as cleanup:
-        for parent in reversed(out.absolute().parents):
-            if not parent.exists():
-                cleanup.callback(_remove_if_empty, parent)
-        partial.mkdir(parents=True, exist_ok=True)
+        cleanup.enter_context(making_folder(partial))
         try:
             cleanup.enter_context(FileLock(partial / _LOCK, timeout=0))
         except Timeout:
-            raise InputError(f"another export is writing {out}") from None
+            raise InputError(f"another process is writing {out}") from None
         cleanup.callback(shutil.rmtree, partial, ignore_errors=True)
         shutil.rmtree(draft := partial / _DRAFT, ignore_errors=True)
         draft.mkdir()
@@ -49,8 +47,3 @@ def _require_free(out: Path) -> None:
 
 def _is_ours(partial: Path) -> bool:
     return partial.is_dir() and {path.name for path in partial.iterdir()} <= {_LOCK, _DRAFT}
-
-
-def _remove_if_empty(folder: Path) -> None:
-    with suppress(OSError):
-        folder.rmdir()
