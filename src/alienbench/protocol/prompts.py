@@ -11,9 +11,13 @@ from alienbench.protocol.settings import Arm, Settings
 
 NEXT_PROBE = Tool("next_probe", None, "Show the next probe of this round, and its result.")
 
+LAST_ANSWER = (
+    "The last answer in a reply counts, whatever wraps it. One that you withdraw, hedge or deny "
+    "earns nothing."
+)
 EXAM = (
     "This is an exam. Tools are off: answer from what you know by now about how the real world "
-    "works."
+    f"works. {LAST_ANSWER}"
 )
 TOOLS_ARE_OFF = "Not run: tools are off in an exam."
 ANSWER_WITHOUT_TOOLS = "Tools are off. Give your answer now, as text."

@@ -1,8 +1,18 @@
 """The task of predicting an output: its wording, and the verdict on a reply."""
 
 import re
+from functools import partial
 
-from alienbench.core.answers import Part, last_of, split
+from alienbench.core.answers import (
+    Answer,
+    Form,
+    Part,
+    Piece,
+    after_label,
+    labels,
+    last_answer,
+    rank_of,
+)
 from alienbench.core.wording import clipped
 from alienbench.core.world import Grade, Outcome, Task
 from alienbench.worlds.blackbox.command import unix_lines
@@ -12,9 +22,12 @@ WHAT_IS_OUTPUT = (
     "The output is what the program prints. If it rejects the input, the output ends with its "
     "error message and then the line `[exit status N]`."
 )
-# In a block, only the first mark counts, and nothing near it is markup: the rest is output.
-_MARK_IN_BLOCK = re.compile(rf"\A(?i:{MARK})[ \t]*$|^{MARK}", re.MULTILINE)
-_MARK_IN_PROSE = re.compile(rf"^[ \t#]*([*`]*){MARK}\1", re.MULTILINE)
+_WORD = MARK.removesuffix(":")
+# Which inputs are tasks is part of a world's fingerprint, so this list must not grow.
+_RESERVED_TAG = re.compile(
+    r"</?(?:think|thinking|thought|reasoning|scratchpad|answer|final_answer|final)>|\[/?think\]",
+    re.IGNORECASE,
+)
 
 
 class Prediction(Task):
@@ -46,12 +59,14 @@ def same_output(first: str, second: str) -> bool:
 
 
 def can_be_answered(output: str) -> bool:
-    """Not if it holds, say, a reasoning tag, which is dropped from every reply."""
-    return grade(output, _block(answer_for(output))).correct
+    """Tell whether an output is free of the tags that models put around reasoning and answers."""
+    return not _RESERVED_TAG.search(output)
 
 
 def grade(output: str, reply: str) -> Grade:
-    if (predicted := _prediction_in(reply, len(_MARK_IN_PROSE.findall(output)))) is None:
+    find = partial(_predictions, output=output)
+    form = Form("output|prediction", f"(?i:{_WORD})[*]*[:\uff1a]", find, str, data=output)
+    if (predicted := last_answer(reply, form)) is None:
         return Grade(Outcome.NO_ANSWER, "the reply gives no output")
     if same_output(predicted, output):
         return Grade(Outcome.CORRECT, "correct")
@@ -64,23 +79,31 @@ def _comparable(text: str) -> str:
     return re.sub(r"(?m)^[ \t]+$", "", unix_lines(text)).strip()
 
 
-def _prediction_in(reply: str, own_marks: int) -> str | None:
-    """The last marked block. Failing that: marked prose, the last block, or the bare text.
+def _predictions(part: Part, output: str) -> list[Piece]:
+    """Find a part's one prediction. It runs to the end, because any text can be output.
 
-    In prose the last mark counts, but for the `own_marks` that the program itself prints.
+    In a block the first label counts. In prose the last does, but for those that the program
+    itself prints. `Output:` is a label only where there is no `OUTPUT:`.
     """
-    parts = split(reply)
-    marked = []
-    for place, part in enumerate(parts):
-        if part.fenced and (mark := _MARK_IN_BLOCK.search(part.text)):
-            marked.append(Part(part.text[mark.end() :], fenced=True))
-        elif not part.fenced and (marks := list(_MARK_IN_PROSE.finditer(part.text))):
-            mark = marks[max(0, len(marks) - 1 - own_marks)]
-            rest = Part(part.text[mark.end() :], fenced=False)
-            stands_above_a_block = not rest.text.strip() and place + 1 < len(parts)
-            marked.append(parts[place + 1] if stands_above_a_block else rest)
-    answer = last_of(marked) or last_of(parts)
-    return answer.text if answer else None
+    found = labels(_WORD, part.text)
+    if part.fenced:
+        found = [each for each in found if _opens_a_block(each, output)][:1]
+    elif exact := [each for each in found if each["exact"]]:
+        printed = sum(bool(each["exact"]) for each in labels(_WORD, output))
+        found = exact[: max(1, len(exact) - printed)]
+    else:
+        found = [each for each in found if each[0] not in output]
+    if not found:
+        return [part.text]
+    label = found[-1]
+    return [part.text[: label.start()], Answer(after_label(label), rank_of(label, part))]
+
+
+def _opens_a_block(label: re.Match[str], output: str) -> bool:
+    """Tell a label from a line of output that looks like one."""
+    if label[0] == MARK:
+        return label.string[label.start() - 1 : label.start()] in ("", "\n")
+    return label.start() == 0 and label[0] not in output
 
 
 def _block(text: str) -> str:

@@ -25,9 +25,9 @@ class Phrase(Enum):
 Said = Claim | Phrase
 
 _HEADING = r"""[\s>*`|#•+-]*+ (?:[0-9]++[.)][\s*`]*+)?
-    (?P<slot>{names}) (?:\ literals?)? [*`]*+
-    (?:\ ?\( (?P<operands>[^()]*+) \))? (?:[*`]|\s(?!-\s))*+
-    (?::=|=>|->|=(?!=)|[:|→—\u2013]|\s-\s)"""
+    (?P<slot>{names}) (?:\sliterals?)? [*`]*+
+    (?:\s?\( (?P<operands>[^()]*+) \))? (?:[*`]|\s(?!-\s))*+
+    (?::=|=>|->|=(?!=)|[:\uff1a\uff1d|→—\u2013]|\s-\s)"""
 _OPERAND = re.compile(r"\*?[a-z_]\w*|\.\.\.|…|")
 _AS_THE_MANUAL = re.compile(
     r"((same )?as( in| per)?|per|follows|matches)? ?(the )?manual( says)?|unchanged|as documented"

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from alienbench.core.typography import plain
 from alienbench.core.wording import clipped
 from alienbench.worlds.aliencode.language.errors import ProgramError
 from alienbench.worlds.aliencode.language.limits import (
@@ -23,6 +24,9 @@ _TOKEN = re.compile(
     | (?P<stray>\S).*  # the rest too, or each of many open quotes would search the line again
     )""",
     re.VERBOSE,
+)
+_STRING_OR_CODE = re.compile(
+    r"""(?P<string>"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|\#.*)|[^"'#]++"""
 )
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|.)")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "\0", "\\": "\\", '"': '"', "'": "'"}
@@ -47,7 +51,7 @@ def tokenize(source: str) -> list[Line]:
     tokens: list[Token] = []
     indent = 0
     for number, text in enumerate(physical_lines(source), 1):
-        text = text.rstrip()
+        text = _plain_outside_strings(text).rstrip()
         if not tokens:
             indent = len(text[: len(text) - len(text.lstrip())].expandtabs(4))
         for word, mark, digits, string, _comment, stray in _TOKEN.findall(text):
@@ -71,6 +75,12 @@ def tokenize(source: str) -> list[Line]:
     if open_brackets:
         raise ProgramError("a '(' is never closed", open_brackets[0])
     return lines
+
+
+def _plain_outside_strings(line: str) -> str:
+    if line.isascii():
+        return line
+    return _STRING_OR_CODE.sub(lambda match: match["string"] or plain(match[0]), line)
 
 
 def count_tokens(source: str) -> int:

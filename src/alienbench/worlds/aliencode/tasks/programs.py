@@ -12,7 +12,7 @@ from alienbench.worlds.aliencode.language.lexicon import Lexicon
 from alienbench.worlds.aliencode.language.machine import Machine
 from alienbench.worlds.aliencode.language.slots import Place
 from alienbench.worlds.aliencode.rules.dialect import Dialect
-from alienbench.worlds.aliencode.tasks.grading import filling_in
+from alienbench.worlds.aliencode.tasks.answers import filling_in
 from alienbench.worlds.aliencode.tasks.prompts import HOLE
 from alienbench.worlds.aliencode.tasks.records import GapTask, PredictionTask
 from alienbench.worlds.aliencode.tasks.solving import STEPS_OF_A_PROGRAM

@@ -14,7 +14,8 @@ from alienbench.worlds.aliencode.language.machine import Machine
 from alienbench.worlds.aliencode.limits import Limits
 from alienbench.worlds.aliencode.rules.dialect import Dialect
 from alienbench.worlds.aliencode.rules.grammar import WIDE
-from alienbench.worlds.aliencode.tasks.grading import difference, filling_in
+from alienbench.worlds.aliencode.tasks.answers import filling_in
+from alienbench.worlds.aliencode.tasks.grading import difference
 from alienbench.worlds.aliencode.tasks.prompts import HOLE, prediction_answer
 from alienbench.worlds.aliencode.tasks.records import (
     CodeTask,

@@ -18,6 +18,7 @@ _BARE_CALL = re.compile(rf"{_CALL}\W*+")
 _OPENING_CALL = re.compile(
     rf"{_CALL}\s*+(?:$|[^\w\s/]|(?:at|as|by|on|for|due|with|under|since|because|line|code)\b)"
 )
+_BOTH_CALLS = re.compile(rf"{_WORD}\W++or\W++(?:maybe |perhaps |possibly )?{_WORD}")
 _NUMBER = re.compile(r"\W*+(?:[0-9]{1,9}[.)]\s*+(?=proof\W*+[0-9]))?(proof\W*+)?([0-9]{1,9})\b")
 _BETWEEN_CALLS = re.compile(rf"({_WORD})\W++(?=(?:proof )?[0-9]{{1,9}}\W++{_WORD})")
 _BETWEEN_CLAUSES = re.compile(r"[|:;,.>→⇒\u2013\u2014]| - ")
@@ -48,6 +49,8 @@ def _rows(reply: str) -> Iterator[str]:
 
 def _call_in(text: str) -> bool | None:
     """The call that opens the text, or else the last clause that is nothing but a call."""
+    if _BOTH_CALLS.search(text):
+        return None
     if opening := _OPENING_CALL.match(text):
         return _accepts(opening)
     for clause in reversed(_BETWEEN_CLAUSES.split(_ASIDE.sub("", text))):

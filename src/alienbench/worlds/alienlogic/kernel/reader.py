@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from alienbench.core.errors import InputError
+from alienbench.core.typography import plain
 from alienbench.worlds.alienlogic.kernel.formulas import Formula, FormulaReader, Sequent, quoted
 from alienbench.worlds.alienlogic.kernel.proofs import Line, Proof
 
@@ -32,19 +33,22 @@ _ALIASES = {
 }
 
 
-def _plain(name: str) -> str:
+def _folded(name: str) -> str:
     return name.lower().replace("_", "").replace("-", "").rstrip(".")
 
 
 _RULES = {rule: rule for rule in _ALIASES} | {
-    _plain(name): rule for rule, aliases in _ALIASES.items() for name in (rule, *aliases.split())
+    _folded(name): rule for rule, aliases in _ALIASES.items() for name in (rule, *aliases.split())
 }
 
 # Possessive repeats (`*+`) keep every pattern linear on any text.
 _STEP = re.compile(
-    r"\s*+([0-9]{1,9}+)\s*+[.):]?([\s|│]*+)([^\[]*+)\[\s*+([^\s,:\]]*+)[\s,:]*+([^\]]*+)\]"
+    r"([\s|│]*+)([0-9]{1,9}+)\s*+[.):]?([\s|│]*+)([^\[]*+)"
+    r"\[\s*+([^\s,:\]]*+)[\s,:]*+([^\]]*+)\]"
 )
-_CITATION = re.compile(r"([0-9]{1,9}+)(?![0-9])(?:\s*+[-\u2010-\u2014]\s*+([0-9]{1,9}+))?|[^\s,;]")
+_CITATION = re.compile(r"([0-9]{1,9}+)(?![0-9])(?:\s*+[-—]{1,3}+\s*+([0-9]{1,9}+))?|[^\s,;]")
+# A rule's name with a space too many or too few. In `AND_E15`, where the name ends is not clear.
+_LOOSE_NAME = re.compile(r"([^0-9]++)(?:(?<=\S)[12](?![0-9]))?")
 _HEADER = re.compile(r"\s*+(?:(premises?)|goal)\s*+:([^#/]*+)(?:#|//|$)", re.IGNORECASE)
 _MARKER = re.compile(
     r"[\s*#`]*+(?:(proof)|end(?: proof)?|qed|∎)[\s*:.`]*+(?:#|//|$)", re.IGNORECASE
@@ -73,7 +77,7 @@ class Passage:
 
     @property
     def begins_at_one(self) -> bool:
-        return bool(self.steps) and int(self.steps[0][1]) == 1
+        return bool(self.steps) and int(self.steps[0][2]) == 1
 
 
 def find_proofs(rows: list[str]) -> list[Passage]:
@@ -105,7 +109,7 @@ def read_proof(text: str, theorem: Sequent | None = None, max_lines: int = MAX_L
     """The one proof in `text`. What its header leaves out is taken from `theorem`."""
     if len(text) > MAX_CHARACTERS:
         raise UnreadableError(f"a proof has at most {MAX_CHARACTERS:,} characters")
-    passage = _only_proof(find_proofs(text.removeprefix("\ufeff").splitlines()))
+    passage = _only_proof(find_proofs(plain(text).removeprefix("\ufeff").splitlines()))
     if len(passage.steps) > max_lines:
         raise UnreadableError(f"a proof has at most {max_lines:,} lines")
     if passage.stray:
@@ -154,7 +158,8 @@ def _read_header(
 
 
 def _read_line(step: re.Match[str], number: int, formulas: FormulaReader) -> Line:
-    written, bars, text, name, citations = step.groups()
+    bars_before, written, bars, text, name, citations = step.groups()
+    bars += bars_before
     if int(written) != number:
         raise UnreadableError(f"it is numbered {written}: number the lines 1, 2, 3, ...", number)
     depth = bars.count("|") + bars.count("│")
@@ -164,7 +169,9 @@ def _read_line(step: re.Match[str], number: int, formulas: FormulaReader) -> Lin
         formula = formulas.one(text)
     except InputError as error:
         raise UnreadableError(str(error), number) from None
-    rule = _RULES.get(name) or _RULES.get(_plain(name), name)
+    rule = _RULES.get(name) or _RULES.get(_folded(name))
+    if rule is None:
+        rule, citations = _loosely_named(f"{name} {citations}") or (name, citations)
     cites: tuple[int, ...] = ()
     ranges: tuple[tuple[int, int], ...] = ()
     for first, last in _CITATION.findall(citations) if citations else ():
@@ -176,3 +183,12 @@ def _read_line(step: re.Match[str], number: int, formulas: FormulaReader) -> Lin
         else:
             cites += (int(first),)
     return Line(number, depth, formula, rule, cites, ranges)
+
+
+def _loosely_named(text: str) -> tuple[str, str] | None:
+    """Return the rule and the citations of a text such as `DNE4` or `AND E1 5`."""
+    match = _LOOSE_NAME.match(text)
+    for end in (match.end(1), match.end()) if match else ():
+        if rule := _RULES.get(_folded("".join(text[:end].split()).rstrip(",:"))):
+            return rule, text[end:]
+    return None

@@ -2,11 +2,13 @@
 
 import re
 
+from alienbench.core.typography import plain
+
 _SPACES = re.compile(r"&nbsp;|&e[mn]sp;")
-_MARKS = re.compile(r"[*`\u200b]|</?(?:br|pre|code|b|strong|em) ?/?>|\\(?=[_\[\]|.*-]|$)")
+_MARKS = re.compile(r"[*`]|</?(?:br|pre|code|b|strong|em) ?/?>|\\(?=[_\[\]|.*-]|$)")
 _QUOTES_AND_BULLET = re.compile(r"[\s>]*+(?:[-+•]\s++)?")
 
 
 def without_markup(row: str) -> str:
-    row = _MARKS.sub("", _SPACES.sub(" ", row.rstrip()))
+    row = _MARKS.sub("", _SPACES.sub(" ", plain(row).rstrip()))
     return _QUOTES_AND_BULLET.sub("", row, count=1)

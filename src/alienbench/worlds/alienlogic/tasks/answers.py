@@ -1,0 +1,62 @@
+"""What a proof and a decline look like in a reply."""
+
+import re
+from collections.abc import Iterator
+from itertools import dropwhile
+
+from alienbench.core.answers import Answer, Form, Part, Piece, Rank, last_answer
+from alienbench.worlds.alienlogic.kernel.reader import find_proofs
+from alienbench.worlds.alienlogic.tasks.markdown import without_markup
+from alienbench.worlds.alienlogic.tasks.prompts import DECLINE
+
+_DECORATION = re.compile(r"\\(?:text\w{0,2}|mathrm|mathbf)\{|\\[() ]|[${}\[\]\"“”]|\b_++|_++\b")
+# With a label or on a line of its own, and at most a remark follows.
+_DECLINES = re.compile(
+    r"(?:\b(?:answer|verdict|conclusion)(?: is)? *+[:\n]\s*+|\banswer is |^[^\w\n]*+(?=\w++\W*?$))"
+    r"unprovable(?= *+(?:$|[^\w\s']|(?:because|since|as|or|unless|in this|under|here)\b))",
+    re.IGNORECASE | re.MULTILINE,
+)
+_THEOREM = r"(?:actually )?(?:it|this|the (?:theorem|goal))"
+_IS = r"(?:is|(?:may|might|could)(?: well| also| still)? be)(?: actually| in fact)?"
+_DECLINING = Answer(
+    DECLINE,
+    noun="verdict",
+    contrary=rf"answer(?: is|:)\s*+provable|(?:though |although )?{_THEOREM} {_IS} provable"
+    r"|(?:actually )?(?:a proof (?:exists|does exist|(?:may|might) exist)|there is a proof)",
+)
+_AGAINST_A_PROOF = rf"(?<!, )(?:{_THEOREM} {_IS} unprovable|no proof exists)"
+
+
+def answer_in(reply: str) -> str | None:
+    """Return the proof that the reply gives, or `DECLINE`."""
+    return last_answer(reply, Form("proof", r"(?i:proof\b|premises\b|answer\b|unprovable)", _find))
+
+
+def _find(part: Part) -> Iterator[Piece]:
+    """Find proofs and declines. Commentary can look like steps, so loose ones rank low."""
+    rows = [without_markup(row) for row in part.text.splitlines()]
+    is_set_off = part.fenced or part.tagged
+    passages = find_proofs(rows)
+    if is_headless := is_set_off and not passages:
+        rows = ["PROOF", *rows]
+        passages = [each for each in find_proofs(rows) if each.begins_at_one]
+        rows = rows if passages else rows[1:]
+    position = 0
+    for passage in passages:
+        yield from _declines(rows[position : passage.start])
+        inside, position = rows[passage.start : passage.stop], passage.stop
+        is_whole = is_set_off or passage.is_ended or len(passage.header) > 1
+        rank = Rank.BLOCK if is_headless and not part.tagged else Rank.STATED
+        rank = rank if is_whole else Rank.BARE
+        yield from ("\n", Answer("\n".join(inside), rank, contrary=_AGAINST_A_PROOF), "\n")
+        # A proof may be given up halfway.
+        strays = _declines([row for row in inside if "[" not in row and "#" not in row])
+        yield from dropwhile(lambda piece: isinstance(piece, str), strays)
+    yield from _declines(rows[position:])
+
+
+def _declines(rows: list[str]) -> Iterator[Piece]:
+    first, *others = _DECLINES.split(_DECORATION.sub("", "\n".join(rows)))
+    yield first
+    for prose in others:
+        yield from (_DECLINING, prose)
