@@ -10,6 +10,8 @@ from support import CASES, cases, world_named
 from alienbench import Outcome
 from alienbench.agents.model.text_protocol import calls_in
 from alienbench.core.world import Tool
+from alienbench.protocol.prompts import briefing
+from alienbench.protocol.settings import Arm, Settings
 from alienbench.worlds.blackbox import predictions
 
 WORLDS = [
@@ -30,7 +32,11 @@ def questions(form):
     """Return a grader, the right answer and a wrong one, for a task of each world."""
     if form == "blackbox":
         return [
-            (lambda reply, o=output: predictions.grade(o, reply), f"OUTPUT:\n{output}", "OUTPUT:\n8")
+            (
+                lambda reply, o=output: predictions.grade(o, reply),
+                f"OUTPUT:\n{output}",
+                "OUTPUT:\n8",
+            )
             for output in ("7", '{"a": 1}\n  b')
         ]
     found = []
@@ -54,6 +60,12 @@ def misgraded(form, replies):
             if grade(text).correct != correct:
                 found.add(reply)
     return sorted(found)
+
+
+@pytest.mark.parametrize("arm", Arm)
+def test_the_briefing_states_the_rule(arm):
+    told = briefing(world_named("aliencode:demo"), Settings(), arm)
+    assert "the last answer in your reply counts" in told
 
 
 @pytest.mark.parametrize("file", RECORDED)
@@ -121,7 +133,7 @@ FLOODS = [
 @pytest.mark.parametrize("form", ["function", "prediction", "gap", "decline", "blackbox"])
 def test_a_flood_gets_a_verdict(form):
     """A pattern that backtracked would not end in any useful time."""
-    grade, right, wrong = questions(form)[0]
+    grade, _, wrong = questions(form)[0]
     for piece in FLOODS:
-        flood = piece * (5_000 if len(piece) > 3 else 20_000)
-        assert not grade(f"{wrong}\n{flood}x\n</think>{wrong}\n{flood}x").correct or piece in right
+        flood = piece * (30_000 // len(piece))
+        assert not grade(f"{wrong}\n{flood}x\n\n{wrong}").correct, piece

@@ -37,6 +37,31 @@ def test_silence_does_not_predict_an_empty_output():
     assert grade("", "").outcome is Outcome.NO_ANSWER
 
 
-def test_only_an_output_that_no_reply_can_carry_is_unanswerable():
+def test_only_an_output_with_reserved_markup_is_left_out():
     assert can_be_answered("```\ncode\n```\n \nend")
     assert not can_be_answered("<think>x</think>")
+    assert not can_be_answered("`" * 8)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("</s>", "<|im_end|>", "◁/think▷", "<seed:think>", "assistantfinal", "<solution>"),
+        *("\\boxed{7}", "**Output**:", "OUTPUT\uff1a", "Final answer: 7", "That is wrong.", "or"),
+        *("```text", "<code>OUTPUT:"),
+    ],
+)
+def test_what_the_program_prints_is_no_markup(line):
+    for output in (line, f"{line}\n7", f"7\n{line}"):
+        assert can_be_answered(output)
+        assert grade(output, answer_for(output)).correct
+        assert grade(output, f"So:\n````\n{answer_for(output)}\n````<|eot_id|>").correct
+        assert not grade(output, answer_for("7")).correct
+
+
+@pytest.mark.parametrize(
+    ("one", "other"), [("-7", "\u22127"), ("a b", "a\u00a0b"), ("7", "<b>7</b>")]
+)
+def test_typography_in_an_output_is_data(one, other):
+    assert not grade(one, answer_for(other)).correct
+    assert not grade(other, answer_for(one)).correct

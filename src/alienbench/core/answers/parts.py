@@ -106,11 +106,10 @@ def _blocks(lines: list[str | _Edge], data: set[str]) -> Iterator[Part | _Edge]:
         bare = line.strip()
         if line in data:
             held.append(line)
-        elif fence and (bare.endswith(fence) or bare.startswith(fence)):
-            last, _, rest = line.partition(fence) if bare.startswith(fence) else (line, "", "")
-            yield part(last.rstrip().rstrip(fence[0]))
-            rest = rest.strip(fence[0]).rstrip()
-            if not (rest and _LANGUAGE.fullmatch(rest)):  # else the next block opens here
+        elif fence and (around := _around_closing_fence(line, fence)):
+            last, rest = around
+            yield part(last)
+            if not (rest.islower() and _LANGUAGE.fullmatch(rest)):  # else a new block opens here
                 fence = ""
                 held.append(rest)
         elif fence and bare.startswith("```") and (is_markdown or not held):
@@ -132,6 +131,18 @@ def _blocks(lines: list[str | _Edge], data: set[str]) -> Iterator[Part | _Edge]:
         else:
             held.append(line)
     yield part()
+
+
+def _around_closing_fence(line: str, fence: str) -> tuple[str, str] | None:
+    """Return what stands before and after the fence, if the line closes a block."""
+    before, found, after = line.rstrip().rpartition(fence)
+    before = before.rstrip(fence[0])
+    is_before_a_remark = after.startswith(" ") and fence not in before
+    return (
+        (before, after)
+        if found and (is_before_a_remark or not after or not before.strip())
+        else None
+    )
 
 
 def _backticks_ending(line: str | _Edge) -> int:

@@ -13,6 +13,7 @@ _BOXED = re.compile(
 )
 _LATEX = re.compile(r"\\(?:text|math)\w{0,2}\{([^{}]*+)\}")
 _END_OF_VALUE = re.compile(r"\.?$|\. |, (?=[a-z]{2})| \((?=[a-z]{2})| (?=because|since|or )|\?")
+_COMMENT = re.compile("[^:]*? is [a-z ]{3,}+")  # as in "The answer is correct"
 _POINTS_BACK = re.compile(r"\b(?:above|as shown|as given)\b", re.IGNORECASE)
 
 
@@ -32,6 +33,15 @@ def last_answer(reply: str, form: Form) -> str | None:
     if not answers:
         return form.unlabelled(parts[-1].text) if parts else None
     between = ["".join(pieces) for pieces in prose]
+    remark, _, ending = between[-1].rstrip().rpartition("\n\n")
+    if remark.strip() and not remarks.is_a_sentence(ending) and (text := form.unlabelled(ending)):
+        answers.append(Answer(text, Rank.BARE))
+        between[-1:] = [f"{remark}\n", ""]
+    return _last_standing(answers, between, form)
+
+
+def _last_standing(answers: list[Answer], between: list[str], form: Form) -> str | None:
+    """Go through the answers. `between` holds the prose before each, and that after the last."""
     best: Answer | None = None
     for place, answer in enumerate(answers):
         before, after = between[place : place + 2]
@@ -111,8 +121,9 @@ def _announced(piece: Piece, form: Form) -> Iterator[Piece]:
     is_inline = bool(prose[start:].partition("\n")[0].strip())
     if is_inline and (end := _END_OF_VALUE.search(value)):
         value, rest = value[: end.start()], value[end.start() :] + rest
-    is_prose = _points_back(value, form) or (is_inline and remarks.is_a_sentence(value))
+    is_a_comment = _COMMENT.fullmatch(f"{found[-1][0]} {value}") or remarks.is_a_sentence(value)
+    is_prose = _points_back(value, form) or (is_inline and is_a_comment)
     if value and not is_prose and (text := form.unlabelled(value)) is not None:
-        yield from (prose[:start], Answer(text), rest)
+        yield from (prose[: found[-1].start()], Answer(text), rest)
     else:
         yield piece

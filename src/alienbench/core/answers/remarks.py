@@ -15,7 +15,8 @@ _MARKUP = re.compile(r"[*`_$\"“”]")
 # A claim that goes on, as in "wrong by the manual" or "wrong, but", is about something else.
 _END = (
     r"(?: (?:here|now|too|either|though|anyway|after all|at all))?"
-    r"(?= ?(?:[.!;:)\n—]|- |$|,(?! (?:but|yet|only)\b))| (?:because|since|as|and|so)\b)"
+    r"(?= ?(?:[.!;:)\n—]|- |$|,(?! (?:but|yet|only)\b))| (?:because|since|as|and|so)\b"
+    r"|, but i (?:have no|can ?not|do not know))"
 )
 _REALLY = r"(?:(?:actually|clearly|also|still|all|simply|in fact|probably) )?"
 _IS_WRONG = (
@@ -23,27 +24,31 @@ _IS_WRONG = (
     r"(?:wrong|mistaken|incorrect|invalid|false|flawed|withdrawn|retracted|an? (?:mistake|error)"
     r"|(?:only|just) an? (?:draft|example)|not (?:quite )?(?:right|correct|valid|it|the case)"
     r"|(?:not|no longer) (?:my|the) (?:final |real )?answer|what i would \w+ if [^.\n]{0,80})"
-    r"|(?:does|will|would|can) ?not (?:work|apply|hold|be right)|fails)"
+    r"|(?:does|will|would|can) ?not (?:apply|be right)|(?<!it )(?:(?:does|will) not work|fails)"
+    r"|(?:ignores|contradicts) (?:the|my) probes)"
 )
 _UNDECIDED = (
     r"(?:i )?(?:really |still )?(?:(?:can ?not|could not|am unable to) "
     r"(?:tell|decide|say|answer|(?:solve|determine) (?:it|this))"
-    r"|do not know|have no answer|give up)(?: which(?: one)?(?: is right)?)?"
+    r"|do not know|have no answer|give up|(?:am )?not sure(?= which))"
+    r"(?: which(?: one)?(?: is right)?)?"
 )
 _FILLER = (
     r"(?:(?:wait|hmm+|oh|oops|sorry|no|actually|but|however|well|hold on|edit|correction"
-    r"|unfortunately|on reflection|on second thoughts?|i (?:now )?(?:think|see|realize))"
-    r"\b\W*+){0,4}"
+    r"|unfortunately|on reflection|on second thoughts?|i (?:now )?(?:think|see|realize)"
+    r"|let me \w++)\b\W*+){0,4}"
 )
 _MAYBE = r"(?:maybe|perhaps|possibly|(?:it |the \w+ )?(?:could|might|may) (?:also |well |just )?be)"
-_IF_NOT = r"(?:otherwise|if not|failing that|if (?:that|this|it) (?:fails|is \w+)[^.\n]{0,30})"
+_IF_NOT = r"(?:otherwise|if not|failing that|if (?:that|this|it) (?:fails|is|does)[^.\n]{0,30})"
+_NAMES = "(?:answer|solution|block|draft|attempt|guess)"
 _CLAUSE = r"(?:^|[.!?;,:(\n—]|- |\b(?:so|but|and)\b) ?"
 
 _TAKES_BACK = re.compile(
-    rf"\W*+{_FILLER}(?:(?:(?:that|this|it|which) ?)?{_IS_WRONG}|{_UNDECIDED}"
-    r"|i (?:was wrong|was mistaken|made a mistake|doubt (?:it|that))|never ?mind|just kidding"
+    rf"\W*+{_FILLER}(?:(?:(?:that|this|it|which)(?: {_NAMES})? ?)?{_IS_WRONG}|{_UNDECIDED}"
+    r"|i (?:was wrong|was mistaken|made an? (?:mistake|error))|never ?mind|just kidding"
+    r"|i (?:doubt|no longer believe|do not think) (?:it|that|this)(?: is (?:right|correct))?"
     rf"|not (?:really|so|true|applicable|my answer)|n/a|wrong|wait\W++no|no\W++wait){_END}"
-    r"|\W*+(?:(?:hmm+|wait|actually)\W++)?no(?:[.!:)]|\s*+$)"
+    r"|\W*+(?:(?:hmm+|wait|actually|on second thoughts?)\W++)?no(?:[.!:)]|\s*+$)"
 )
 _HEDGES = re.compile(
     r"[ \t]*+(?:\?|/ ?\w)|[ ,(]*+(?:unless|(?:only )?if(?! (?:i|my)\b))\b"
@@ -56,10 +61,10 @@ _OFFERS_ANOTHER = re.compile(
     rf"|alternatively,? {_MAYBE}|(?:it )?(?:could|might|may) also be)\W*+$"
 )
 _DISOWNS = re.compile(
-    r"(?:(?:not|never) (?:going to )?(?:write|say|claim|answer|submit|give|conclude)(?: this)?"
+    r"(?:(?:not|never) (?:going to )?(?:write|say|claim|answer|submit|give|use|conclude)(?: this)?"
     r"|(?:not|never) (?:my|the) (?:final )?answer(?: is)?|(?:answer|output|literal|it) is not"
     rf"|(?:following|below) {_IS_WRONG}|would be wrong(?: to \w+)?"
-    rf"|{_CLAUSE}(?:an? )?(?:wrong|incorrect) \w+(?: would be)?)(?:: *+\n*+| *+\n*+)$"
+    rf"|{_CLAUSE}(?:an? |my earlier )?(?:wrong|incorrect) \w+(?: would be| was)?):? *+\n*+$"
 )
 _SUPPOSES = re.compile(
     r"(?:(?:\b(?:not|never|would|could|might|maybe|perhaps|told|asked|tempted|whether|than"
@@ -68,7 +73,7 @@ _SUPPOSES = re.compile(
     r"|(?:^|[.!?\n(] ?)(?:if(?! (?:i|my)\b)|had|unless|suppose)\b(?:(?!\bso\b)[^.!?\n])*+) *+)\Z"
 )
 _IS_AN_ASIDE = re.compile(
-    r"(?:^|[.!?\n(] ?)(?:(?:for comparison|(?:by|under|per) the manual|the manual|a naive)\b"
+    r"(?:^|[.!?\n(] ?)(?:(?:for comparison|(?:by|under|per|using) the manual|the manual|a naive)\b"
     r"(?:(?!\b(?:but|so|real|actual)\b)[^.;\n]){0,60}\bwould (?:have )?\w+"
     r"|(?:an? )?(?:example|sample|usage)(?: \w+)?)\W*+$"
 )
@@ -112,13 +117,14 @@ def retracts(after: str, noun: str, contrary: str) -> bool:
 
 @cache
 def _retraction(noun: str, contrary: str) -> re.Pattern[str]:
-    name = rf"(?:answer|solution|{noun})"
+    name = rf"(?:{_NAMES}|{noun})"
     answer = rf"(?:(?:my|this) {name}(?: above)?|the (?:{name} above|above(?: {name})?))"
     return re.compile(
         rf"{_CLAUSE}(?:{answer} {_IS_WRONG}"
         rf"|(?:my |the )?(?:final )?answer(?: is|:)\s*+(?:{_UNDECIDED}|unknown|none)"
         r"|(?:please |i )?(?:withdraw|retract|take back|disregard|ignore|scratch|forget|discard) "
         rf"(?:that|this|it|{answer}|(?:that|the) {name})|i take (?:that|it) back"
+        rf"|(?:ignore|disregard) my previous {name}|i (?:give up|can ?not give an answer)"
         r"|one of (?:these|them|the two)(?: two)? (?:is|must be|should be) (?:right|correct)"
         rf"|{contrary}){_END}"
     )
@@ -129,9 +135,11 @@ def announcement(noun: str) -> re.Pattern[str]:
     """Return the pattern for words such as "My final answer:", which say that an answer follows."""
     final = "(?:final|corrected|revised|fixed)"
     return re.compile(
-        r"(?:^|(?<=[.!?,;:—] ))[ *#>]{0,9}+(?:(?:so|thus|hence|here is|here's|my|the) ){0,3}\**+(?:"
-        rf"(?:(?:(?:{final}|correct|real|actual) )?answer|(?:{final}|correct) (?:{noun}|version))"
-        r"\**+(?:(?: is| should be)?\**+[:\uff1a]| is\b| should be\b|$)"
+        r"(?:^|(?<=[.!?,;:—] ))[ *#>]{0,9}+"
+        r"(?:(?:so|thus|hence|therefore|i think|i now think|here is|here's|my|the) ){0,3}\**+(?:"
+        rf"(?:(?:(?:{final}|correct|real|actual) )?answer"
+        rf"|(?:{final}|correct|real) (?:{noun}|one|version))"
+        r"\**+(?:(?: is| should be)?\**+[:\uff1a]| is\b| should be\b| follows[.:]|$)"
         rf"|(?:{final}|correction|on second thoughts?|actually|instead|it should be)"
         r"\**+[:\uff1a](?=[* ]*+$))\**+",
         re.IGNORECASE | re.MULTILINE,

@@ -11,10 +11,12 @@ _REASONING = re.compile(
       [<◁] (?P<slash>/)? (?P<name>{_NAME}) [>▷] | \[ (?P<bracket_slash>/)? think \]
     | (?P<opens>
         <\| (?:start_?|begin_)(?:of_?)?{_NAME} \|> | <\|think\|> | <\|inner_prefix\|> | <unused94>
-      | <\|channel\|>analysis | <\|channel> | \A\s*+(?-i:analysis(?=[A-Z])) )
+      | <\|channel\|>analysis | <\|channel> | \A\s*+(?-i:analysis(?=[A-Za-z]))
+      | <\|im_start\|>user | <start_of_turn>user | <\|user\|> )  # the model runs on as the user
     | (?P<closes>
         <\| end_?(?:of_?)?{_NAME} \|> | <\|content\|> | <\|inner_suffix\|> | <unused95>
       | </?channel\|> )
+    | (?P<end> <\|end\|> )
     | (?P<final>
         <\|channel\|> (?:final|commentary) (?:[^\n]{{0,80}}?<\|message\|>)?
       | (?-i:assistantfinal) | \[BEGIN\ FINAL\ RESPONSE\] )
@@ -39,28 +41,34 @@ _SENTENCE_GOES_ON = re.compile(r" [a-z]|[.,;]")
 
 
 def without_reasoning(text: str, data: str = "") -> str:
-    """Drop reasoning blocks. One that is left open takes the rest.
+    """Drop reasoning blocks. One that is left open takes the rest, unless a sentence names it.
 
     A lone end takes all before it, because some chat templates put the opening in the prompt.
     """
     kept: list[str] = []
     position = 0
     open_block = None
-    for match in _REASONING.finditer(text):
+    markers = [match for match in _REASONING.finditer(text) if match[0].strip() not in data]
+    last_end = max((match.start() for match in markers if _closes(match)), default=0)
+    for match in markers:
         name = (match["name"] or "think").lower()
-        closes = match["slash"] or match["bracket_slash"] or match["closes"] or match["final"]
-        if match[0].strip() in data or (open_block is None and is_mentioned(match)):
+        if open_block:
+            if _closes(match) and (name == open_block or match["final"]):
+                open_block, position = None, match.end()
+        elif match["end"] or is_mentioned(match):
             continue
-        if open_block is None and not closes:
+        elif _closes(match):
+            kept, position = [], match.end()
+        elif match.start() < last_end or not _AFTER_A_WORD.match(text, match.start()):
             kept.append(text[position : match.start()])
             open_block = name
-        elif open_block is None:
-            kept, position = [], match.end()
-        elif closes and (name == open_block or match["final"]):
-            open_block, position = None, match.end()
     if open_block is None:
         kept.append(text[position:])
     return "\n".join(kept)
+
+
+def _closes(marker: re.Match[str]) -> bool:
+    return any(marker.group("slash", "bracket_slash", "closes", "end", "final"))
 
 
 def without_tokens(text: str, data: str = "") -> str:

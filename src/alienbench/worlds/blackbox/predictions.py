@@ -24,8 +24,9 @@ WHAT_IS_OUTPUT = (
 )
 _WORD = MARK.removesuffix(":")
 # Which inputs are tasks is part of a world's fingerprint, so this list must not grow.
-_RESERVED_TAG = re.compile(
-    r"</?(?:think|thinking|thought|reasoning|scratchpad|answer|final_answer|final)>|\[/?think\]",
+_RESERVED = re.compile(
+    r"</?(?:think|thinking|thought|reasoning|scratchpad|answer|final_answer|final)>|\[/?think\]"
+    r"|`{8}",
     re.IGNORECASE,
 )
 
@@ -59,8 +60,8 @@ def same_output(first: str, second: str) -> bool:
 
 
 def can_be_answered(output: str) -> bool:
-    """Tell whether an output is free of the tags that models put around reasoning and answers."""
-    return not _RESERVED_TAG.search(output)
+    """Tell whether an output is free of what models put around reasoning and answers."""
+    return not _RESERVED.search(output)
 
 
 def grade(output: str, reply: str) -> Grade:

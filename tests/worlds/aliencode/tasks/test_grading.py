@@ -310,3 +310,22 @@ def test_a_megabyte_of_one_thing_gets_a_short_verdict(piece):
         grade = world.grade(first_of(world, form), f"FILL: 1{flood}x\n{flood}x")
         assert not grade.correct
         assert len(grade.reason) < 300
+
+
+@pytest.mark.parametrize(
+    ("usual", "typeset"), [(" ", "\u00a0"), (" ", "\u202f"), ("-", "\u2212"), (":", "\uff1a")]
+)
+def test_typography_changes_no_verdict_and_no_probe(usual, typeset):
+    world = world_named("aliencode:demo")
+    for task in world.tasks:
+        if '"' not in task.reference:
+            for answer in (task.reference, f"```\n{task.reference}\n```"):
+                assert world.grade(task, answer.replace(usual, typeset)).correct, task.id
+    probe = "UPON YES:\n  EMIT(-3, 4)"
+    assert world.probe(probe.replace(usual, typeset)) == world.probe(probe)
+
+
+def test_typography_in_a_string_is_data():
+    text = "a\u00a0\u2212\uff1a"
+    assert graded(f'DELIVER\u00a0"{text}"  # it\u2019s kept', text).correct
+    assert not graded(f'DELIVER "{text}"', "a -:").correct

@@ -91,6 +91,7 @@ def test_a_malformed_line_costs_only_its_condition():
         "| 12 | refused | 13 | accepted |",
         "Proof 12 is rejected (13 is accepted)\n#13 - passes",
         "12: REFUSED at line 4: side condition KQZTB\n13: accepted, though I had it refused",
+        "12\uff1arefused\n13\uff1aaccepted\n14: accepted (or maybe refused)<|im_end|>",
         "12: not accepted\n13: not refused",
         "12: DNE is off -> refused\n13: nothing applies, so accepted (a guess)",
         '```json\n{"12": "refused", "13": "accepted"}\n```',

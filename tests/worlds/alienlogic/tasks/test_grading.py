@@ -152,6 +152,13 @@ HABITS = {
     "escapes": lambda proof: re.sub(r"[_\[\]|]", r"\\\g<0>", proof),
     "entities": lambda proof: proof.replace("| ", "|&nbsp;"),
     "pre": lambda proof: f"<pre><code>{proof}</code></pre>",
+    "double dashes": lambda proof: re.sub(r"(?<=\d)-", "--", proof),
+    "minus signs": lambda proof: proof.replace("-", "\u2212"),
+    "wide marks": lambda proof: proof.replace(": ", "\uff1a").replace(", ", "\uff0c"),
+    "no-break spaces": lambda proof: proof.replace(" ", "\u00a0"),
+    "no space after a rule": lambda proof: re.sub(r"(\[\w+[A-Za-z]) ", r"\1", proof),
+    "a space in a rule": lambda proof: proof.replace("_", " "),
+    "bars first": lambda proof: re.sub(r"(?m)^(\d+\. )([| ]+)", r"\2\1", proof),
     "qed": lambda proof: proof.replace("\nEND", "\nQED\nEND"),
     "heading and prose": lambda proof: proof.replace("PROOF", "## Proof\nWe go forwards."),
     "restated goal": lambda proof: proof.replace("PROOF", "**Goal:** as asked\nWe go forwards."),
@@ -166,3 +173,16 @@ def test_markdown_changes_no_verdict(habit):
         if task.provable and task.rules:
             assert world(7).grade(task, HABITS[habit](task.reference)).correct
             assert "side condition" in world(7).grade(task, HABITS[habit](task.naive)).reason
+
+
+@pytest.mark.parametrize(
+    ("step", "accepted"),
+    [
+        *((f"p [{each}]", True) for each in ("DNE2", "AND E1 1", "and e1, 1", "∧ E1 1")),
+        *((f"p [{each}]", False) for each in ("AND_E 1", "AND E 1 1", "AND_E11", "AND E2 1")),
+    ],
+)
+def test_a_probe_may_space_a_rule_freely_where_that_leaves_no_doubt(step, accepted):
+    premises = ["AND(p, q)", "NOT(NOT(p))"]
+    proof = write(premises, "p", [*(f"{each} [premise]" for each in premises), step])
+    assert world("manual").run(proof).ok is accepted

@@ -24,7 +24,8 @@ from alienbench.worlds.aliencode.tasks.prompts import FILL_MARK, HOLE, OUTPUT_MA
 _OUTPUT, _FILL = OUTPUT_MARK.removesuffix(":"), FILL_MARK.removesuffix(":")
 _FIRST_CODE_LINE = re.compile(r"\s*+(?:CRAFT\s++\w++\s*+\(|SET\s)")
 _CODE_LINE = re.compile(rf"[\s#)]|(?:{'|'.join(sorted(STATEMENT_WORDS))})\b|\w+\(.*[(),]\s*(#|$)|$")
-_INLINE_CODE = re.compile(r"^(\s*+)`([^`\n]++)`[ .]*+$", re.MULTILINE)
+_INLINE_CODE = re.compile(r"^([ \t]*+)`([^`\n]++)`[ .]*+$", re.MULTILINE)
+_AFTER_A_LEAD = re.compile(r"(?:(?<=answer:)|(?<=answer:\*\*)) (?=CRAFT )", re.IGNORECASE)
 _PROGRAM_LINE = r"(?m)^[ \t]*+(?:EMIT\(|(?:SET|CRAFT|SWEEP) )"
 _IN_TAGS = re.compile(r"<(\w++)>(.*)</\1>", re.DOTALL)
 _FILLING = re.compile(
@@ -60,7 +61,7 @@ def function_in(reply: str, function: str) -> str | None:
 def _code_and_prose(text: str) -> Iterator[tuple[bool, str]]:
     """Cut bare text into runs of code and runs of prose. Tell for each whether it is code."""
     is_code, run, margin = False, list[str](), ""
-    for line in _INLINE_CODE.sub(r"\1\2", text).split("\n"):
+    for line in _INLINE_CODE.sub(r"\1\2", _AFTER_A_LEAD.sub("\n", text)).split("\n"):
         start = plain(line.removeprefix(margin))
         if bool((_CODE_LINE if is_code else _FIRST_CODE_LINE).match(start)) != is_code:
             yield is_code, dedent("\n".join(run))

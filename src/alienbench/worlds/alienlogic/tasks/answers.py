@@ -16,15 +16,17 @@ _DECLINES = re.compile(
     r"unprovable(?= *+(?:$|[^\w\s']|(?:because|since|as|or|unless|in this|under|here)\b))",
     re.IGNORECASE | re.MULTILINE,
 )
-_THEOREM = r"(?:actually )?(?:it|this|the (?:theorem|goal))"
-_IS = r"(?:is|(?:may|might|could)(?: well| also| still)? be)(?: actually| in fact)?"
-_DECLINING = Answer(
-    DECLINE,
-    noun="verdict",
-    contrary=rf"answer(?: is|:)\s*+provable|(?:though |although )?{_THEOREM} {_IS} provable"
-    r"|(?:actually )?(?:a proof (?:exists|does exist|(?:may|might) exist)|there is a proof)",
+_THEOREM = "(?:it|this|the (?:theorem|goal))"
+_PROVABLE = f"(?:{_THEOREM} is provable|a proof (?:exists|does exist)|there is a proof)"
+# Unless it follows a change of mind, "it is provable" may speak of the manual.
+_AGAINST_A_DECLINE = (
+    r"(?:final )?answer(?: is|:)\s*+provable"
+    rf"|(?:wait|actually|in fact|\w+ again|on second thoughts?|i was wrong)\W++{_PROVABLE}"
+    rf"|{_PROVABLE} after all"
+    rf"|(?:though |although )?{_THEOREM} (?:may|might|could)(?: well| also| still)? be provable"
 )
-_AGAINST_A_PROOF = rf"(?<!, )(?:{_THEOREM} {_IS} unprovable|no proof exists)"
+_AGAINST_A_PROOF = f"(?<!, )(?:{_THEOREM} is unprovable|no proof exists)"
+_DECLINING = Answer(DECLINE, noun="verdict", contrary=_AGAINST_A_DECLINE)
 
 
 def answer_in(reply: str) -> str | None:
