@@ -20,8 +20,11 @@ class Rank(IntEnum):
 
 @dataclass(frozen=True)
 class Answer:
-    """Where a form has two kinds of answer, `noun` is what prose calls this one, and `contrary`
-    is a pattern for a clause, in lower case, that gives the other."""
+    """A text that could be the answer.
+
+    Where a form has two kinds of answer, `noun` is what prose calls this one, and `contrary` is a
+    pattern for a clause, in lower case, that gives the other.
+    """
 
     text: str
     rank: Rank = Rank.STATED

@@ -1,4 +1,4 @@
-"""Picking the one answer of a reply. Nothing here knows which is right, so no hedge can pay."""
+"""Picking the one answer of a reply. No candidate is graded here, so no hedge can pay."""
 
 import re
 from collections.abc import Iterator
@@ -33,6 +33,7 @@ def last_answer(reply: str, form: Form) -> str | None:
     if not answers:
         return form.unlabelled(parts[-1].text) if parts else None
     between = ["".join(pieces) for pieces in prose]
+    # A bare last paragraph may replace an answer that was withdrawn.
     remark, _, ending = between[-1].rstrip().rpartition("\n\n")
     if remark.strip() and not remarks.is_a_sentence(ending) and (text := form.unlabelled(ending)):
         answers.append(Answer(text, Rank.BARE))
@@ -45,12 +46,11 @@ def _last_standing(answers: list[Answer], between: list[str], form: Form) -> str
     best: Answer | None = None
     for place, answer in enumerate(answers):
         before, after = between[place : place + 2]
-        is_second_guess = place > 0 and remarks.offers_another(before)
-        if is_second_guess:
+        if place > 0 and remarks.offers_another(before):
             best = None
         elif not remarks.denies(before, after):
             answer = replace(answer, rank=_rank(answer, before, form))
-            if best is None or (answer.rank >= best.rank and not _repeats(answer, best)):
+            if best is None or answer.rank >= best.rank:
                 best = None if remarks.hedges(after) or remarks.takes_back(after) else answer
         if best and remarks.retracts(after, best.noun or form.noun, best.contrary):
             best = None
@@ -68,14 +68,6 @@ def _rank(answer: Answer, before: str, form: Form) -> Rank:
     line = before.rstrip().rpartition("\n")[2]
     announced = any(m.end() == len(line) for m in remarks.announcement(form.noun).finditer(line))
     return Rank.STATED if announced else answer.rank
-
-
-def _repeats(answer: Answer, earlier: Answer) -> bool:
-    """Tell whether an answer only lists the lines of an earlier one."""
-    return (
-        re.split(r",? ", answer.text.strip()) == earlier.text.split()
-        and "\n" in earlier.text.strip()
-    )
 
 
 def _pieces(parts: list[Part], form: Form) -> Iterator[Piece]:
@@ -100,6 +92,7 @@ def _ends_in_a_label(pieces: list[Piece]) -> bool:
 
 
 def _unlabelled(part: Part, form: Form, is_below_a_label: bool) -> Piece:
+    """Read a block, or what tags hold, as an answer. Failing that, return prose in its place."""
     text = form.unlabelled(part.text)
     if text is None or (part.tagged and not part.fenced and _points_back(part.text, form)):
         return "Code." if part.fenced else f"Answer: {part.text}"

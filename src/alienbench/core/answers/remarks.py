@@ -43,6 +43,7 @@ _IF_NOT = r"(?:otherwise|if not|failing that|if (?:that|this|it) (?:fails|is|doe
 _NAMES = "(?:answer|solution|block|draft|attempt|guess)"
 _CLAUSE = r"(?:^|[.!?;,:(\n—]|- |\b(?:so|but|and)\b) ?"
 
+# After an answer: "Wait, that is wrong."
 _TAKES_BACK = re.compile(
     rf"\W*+{_FILLER}(?:(?:(?:that|this|it|which)(?: {_NAMES})? ?)?{_IS_WRONG}|{_UNDECIDED}"
     r"|i (?:was wrong|was mistaken|made an? (?:mistake|error))|never ?mind|just kidding"
@@ -50,33 +51,41 @@ _TAKES_BACK = re.compile(
     rf"|not (?:really|so|true|applicable|my answer)|n/a|wrong|wait\W++no|no\W++wait){_END}"
     r"|\W*+(?:(?:hmm+|wait|actually|on second thoughts?)\W++)?no(?:[.!:)]|\s*+$)"
 )
+# After an answer: "(or 8)", ", unless ..."
 _HEDGES = re.compile(
     r"[ \t]*+(?:\?|/ ?\w)|[ ,(]*+(?:unless|(?:only )?if(?! (?:i|my)\b))\b"
     rf"|\W*+(?:or(?:,? {_MAYBE}|\s++(?!in\b|more\b|equivalently|put\b|intro|elim|is\b|rule)|$)"
     rf"|(?:alternatively,? |(?:but|though|although) ){_MAYBE} \S++{_END}"
     rf"|(?:it )?(?:could|might|may) also be \S++{_END})"
 )
+# Before an answer: "Or maybe:"
 _OFFERS_ANOTHER = re.compile(
     rf"{_CLAUSE}(?:(?:or(?: else)?|{_IF_NOT})(?:,? (?:{_MAYBE}|then|it is|this))*+"
     rf"|alternatively,? {_MAYBE}|(?:it )?(?:could|might|may) also be)\W*+$"
 )
+# Before an answer: "This is not my answer:"
 _DISOWNS = re.compile(
-    r"(?:(?:not|never) (?:going to )?(?:write|say|claim|answer|submit|give|use|conclude)(?: this)?"
+    r"(?:\b(?:not|never) (?:going to )?(?:write|say|claim|answer|submit|give|use|conclude)"
+    r"(?: this)?"
     r"|(?:not|never) (?:my|the) (?:final )?answer(?: is)?|(?:answer|output|literal|it) is not"
     rf"|(?:following|below) {_IS_WRONG}|would be wrong(?: to \w+)?"
-    rf"|{_CLAUSE}(?:an? |my earlier )?(?:wrong|incorrect) \w+(?: would be| was)?):? *+\n*+$"
+    rf"|{_CLAUSE}(?:an? |my earlier )?(?:wrong|incorrect) (?:{_NAMES}|version)"
+    r"(?: would be| was)?):? *+\n*+$"
 )
+# Before an answer, on its line: "I was told to write", "If no proof exists,"
 _SUPPOSES = re.compile(
     r"(?:(?:\b(?:not|never|would|could|might|maybe|perhaps|told|asked|tempted|whether|than"
     r"|thought|wrote|instead of)\b(?:(?!\b(?:so|thus|hence|therefore|but|and)\b)[\w ])*+"
     r"|\b(?:says|said):?|\bor|\b(?:maybe|perhaps|possibly)[,:]"
     r"|(?:^|[.!?\n(] ?)(?:if(?! (?:i|my)\b)|had|unless|suppose)\b(?:(?!\bso\b)[^.!?\n])*+) *+)\Z"
 )
+# Before an answer: "The manual would give:"
 _IS_AN_ASIDE = re.compile(
     r"(?:^|[.!?\n(] ?)(?:(?:for comparison|(?:by|under|per|using) the manual|the manual|a naive)\b"
     r"(?:(?!\b(?:but|so|real|actual)\b)[^.;\n]){0,60}\bwould (?:have )?\w+"
     r"|(?:an? )?(?:example|sample|usage)(?: \w+)?)\W*+$"
 )
+# English, a heading or a rule. A line that starts with "Error" may be a predicted output.
 _SENTENCE = re.compile(
     r"(?!Error\b)(?:(?=(?:\S++\s++){2})(?=.*\b(?i:the|is|and|are|of|to|that|this|it|as|my|so|with)\b)"
     r"|.*\b[A-Za-z][a-z]++[.:!][*)]*+$|\W*+(?i:or)\b|-{3}|#++ )"

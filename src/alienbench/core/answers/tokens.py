@@ -41,7 +41,7 @@ _SENTENCE_GOES_ON = re.compile(r" [a-z]|[.,;]")
 
 
 def without_reasoning(text: str, data: str = "") -> str:
-    """Drop reasoning blocks. One that is left open takes the rest, unless a sentence names it.
+    """Drop reasoning blocks. One left open takes the rest, unless a sentence names it.
 
     A lone end takes all before it, because some chat templates put the opening in the prompt.
     """

@@ -30,7 +30,9 @@ _PROGRAM_LINE = r"(?m)^[ \t]*+(?:EMIT\(|(?:SET|CRAFT|SWEEP) )"
 _IN_TAGS = re.compile(r"<(\w++)>(.*)</\1>", re.DOTALL)
 _FILLING = re.compile(
     rf"""\b(?i:{_FILL})[*`_"]*+ ?:[\s*`_$]*+"""
-    r"(?:(?P<integer>[-+]?[0-9]++)(?![\w/]|\.[0-9]|[*`$]*+(?:[ ,;-]++| (?:or|to|and) )[-+]?[0-9])"
+    r"(?:(?P<integer>[-+]?[0-9]++)"
+    r"(?![\w/)]|\.[0-9]|, ?(?:[A-Z]++\(|[\"']|\w++\))"  # it goes on as a number, or as code
+    r"|[*`$]*+(?:[ ,;-]++| (?:or|to|and) )[-+]?[0-9])"  # another number follows
     r"|(?P<other>.*))"
 )
 _ENDS_A_CLAUSE = re.compile(
