@@ -98,6 +98,21 @@ def test_words_and_tags_are_no_output_of_aliencode():
     assert misgraded("prediction", dict.fromkeys(replies, True)) == []
 
 
+@pytest.mark.parametrize(
+    ("words", "correct"),
+    [
+        ("So the answer is 17 followed by False.", True),
+        ("The final answer is $\\boxed{17, False}$", True),
+        ("So the answer is 48 followed by False.", False),
+        ("OUTPUT: 17 False", False),
+    ],
+)
+def test_an_output_said_again_on_one_line_stands(words, correct):
+    assert (
+        predictions.grade("17\nFalse", f"```\nOUTPUT:\n17\nFalse\n```\n{words}").correct is correct
+    )
+
+
 @pytest.mark.parametrize("form", FORMS)
 def test_a_withdrawn_answer_is_no_answer(form):
     for grade, right, _ in questions(form):
@@ -127,6 +142,7 @@ FLOODS = [
     *(" ", "\n", "*", "`", "$", "a", "#", ">", "(", ":", "\u00a0", "<a ", "<a>", "</s>", "<|a|>"),
     *("<answer>", "<think>", "```a\n", "\\boxed{", "\\text{", "or ", "no, ", "if ", "| ", "_"),
     *("Answer: ", "OUTPUT:\n", "FILL: 1 ", "CRAFT f(", "ANSWER: UNPROVABLE ", "PROOF\n"),
+    *("~~a", "the manual ", "answer is 1 "),
 ]
 
 

@@ -8,6 +8,11 @@ from enum import IntEnum
 from alienbench.core.answers.parts import Part
 
 _END_OF_LINE = re.compile(r"[^\S\n]*+$", re.MULTILINE)
+# English, a heading or a rule. A line that starts with "Error" may be a predicted output.
+_SENTENCE = re.compile(
+    r"(?!Error\b)(?:(?=(?:\S++\s++){2})(?=.*\b(?i:the|is|and|are|of|to|that|this|it|as|my|so)\b)"
+    r"|.*\b[A-Za-z][a-z]++[.:!][*)]*+$|\W*+(?i:or)\b|-{3}|#++ )"
+)
 
 
 class Rank(IntEnum):
@@ -23,13 +28,14 @@ class Answer:
     """A text that could be the answer.
 
     Where a form has two kinds of answer, `noun` is what prose calls this one, and `contrary` is a
-    pattern for a clause, in lower case, that gives the other.
+    pattern for words, in lower case, that give the other.
     """
 
     text: str
     rank: Rank = Rank.STATED
     noun: str = ""
     contrary: str = "(?!)"
+    is_labelled: bool = True
 
 
 Piece = Answer | str
@@ -74,3 +80,14 @@ def rank_of(label: re.Match[str], part: Part) -> Rank:
     """Rank what a label marks. An `Output: 5` in prose may be one step of a trace."""
     is_heading = _END_OF_LINE.match(label.string, label.end())
     return Rank.STATED if label["exact"] or is_heading or part.fenced or part.tagged else Rank.BARE
+
+
+def until_sentence(text: str) -> tuple[str, str]:
+    """Cut a text before the first line of English that follows its first line."""
+    lines = text.strip().split("\n")
+    end = next((n for n in range(1, len(lines)) if is_a_sentence(lines[n])), len(lines))
+    return "\n".join(lines[:end]), "\n".join(["", *lines[end:]])
+
+
+def is_a_sentence(line: str) -> bool:
+    return bool(_SENTENCE.match(line[:300].strip()))

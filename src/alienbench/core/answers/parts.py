@@ -1,43 +1,32 @@
 """Cutting a reply into blocks and prose, at its fences and at the tags around its answers."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from enum import Enum, auto
-from itertools import accumulate
+from dataclasses import dataclass
 from textwrap import dedent
 
 from alienbench.core.answers.tokens import is_mentioned, without_reasoning, without_tokens
 
 _TAG = re.compile(
-    r"""< (?P<slash>/)? (?P<name>[a-z][\w:-]{0,30}+(?:\ answer)?) (?:\ \w++="[^"<>\n]*+")*+ >
-    | \[ (?P<bracket_slash>/)? (?P<bracketed>answer|solution|code) \]
+    r"""(?: <(?P<slash>/)? | \[(?P<bracket_slash>/)?(?=(?:answer|solution|code)\]) )
+    (?P<name>[a-z][\w:-]{0,30}+(?:\ answer)?) (?:\ \w++="[^"<>\n]*+")*+ [>\]]
     | <\| (?:begin|(?P<end>end)) _of_ (?:box|solution) \|>""",
     re.IGNORECASE | re.VERBOSE,
 )
 _ANSWER_TAG = re.compile(r"(?:final[_ -]?)?(?:answer|solution)|final")
-_OPENING_FENCE = re.compile(r"(?<!`)(`{3,}+)[^`]*+$|^\s*+(~{3,}+)[^~]*+$")
+_FENCE = re.compile(r"`{3,}+|^ *+~{3,}+")
 _ONE_LINE_BLOCK = re.compile(r"([^`]*?:[\s*]*+|\s*+)`{3,}+([^`]++)`{3,}+[\s.]*+")
-_QUOTE_MARKS = re.compile(r"(?: {0,3}>)++ ?")
 _LABEL = re.compile(r"\b[A-Z]++:.*")  # in the place of a language, as in ```OUTPUT:
-_LANGUAGE = re.compile(r"[\w+-]*+")
 
 
 @dataclass(frozen=True)
 class Part:
-    """The inside of a fenced block, or the prose between two.
-
-    It is `tagged` if it is all that a pair of answer tags holds.
-    """
+    """A fenced block's inside, or prose. It is `tagged` if answer tags hold it and nothing else."""
 
     text: str
     fenced: bool
     tagged: bool = False
-
-
-class _Edge(Enum):
-    OPENING_TAG = auto()
-    CLOSING_TAG = auto()
 
 
 def split(reply: str, data: str = "", opening: str = "(?!)") -> list[Part]:
@@ -48,113 +37,63 @@ def split(reply: str, data: str = "", opening: str = "(?!)") -> list[Part]:
     """
     text = reply.replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff")
     text = without_tokens(without_reasoning(text, data), data)
-    lines = list(_lines(text, data, re.compile(rf"[\s*]*+(?:{opening})")))
     parts: list[Part] = []
-    first_in_tags = None
-    for item in [*_blocks(lines, set(data.split("\n"))), _Edge.CLOSING_TAG]:
-        if item is _Edge.OPENING_TAG:
-            first_in_tags = len(parts)
-        elif item is _Edge.CLOSING_TAG:
-            if first_in_tags == len(parts) - 1:
-                parts[-1] = replace(parts[-1], tagged=True)
-            first_in_tags = None
-        elif body := dedent(item.text).strip("\n").rstrip():
-            parts.append(Part(body, item.fenced))
+    data_lines = set(data.split("\n"))
+    for stretch, is_in_tags in _between_tags(text, data, re.compile(rf"[\s*]*+(?:{opening})")):
+        found = [each for each in _blocks(stretch, data_lines) if each[0].strip()]
+        for body, fenced in found:
+            body = dedent(body).strip("\n").rstrip()
+            parts.append(Part(body, fenced, tagged=is_in_tags and len(found) == 1))
     return parts
 
 
-def _lines(text: str, data: str, opening: re.Pattern[str]) -> Iterator[str | _Edge]:
-    """Yield the lines of a text, and each answer tag as if it had a line of its own."""
-    position = 0
+def _between_tags(text: str, data: str, opening: re.Pattern[str]) -> Iterator[tuple[str, bool]]:
+    """Cut a text at its answer tags. Tell for each stretch whether it follows an opening tag."""
+    position, is_in_tags = 0, False
     opened: set[str] = set()
     for tag in _TAG.finditer(text):
-        name = (tag["name"] or tag["bracketed"] or "answer").lower()
+        name = (tag["name"] or "answer").lower()
         closes = tag["slash"] or tag["bracket_slash"] or tag["end"]
         wraps = name in opened if closes else opening.match(text, tag.end())
-        if not (wraps or (_ANSWER_TAG.fullmatch(name) and not is_mentioned(tag))):
-            continue
-        if tag[0] not in data:
+        if tag[0] not in data and (
+            wraps or (_ANSWER_TAG.fullmatch(name) and not is_mentioned(tag))
+        ):
             opened.add(name)
-            yield from text[position : tag.start()].split("\n")
-            yield _Edge.CLOSING_TAG if closes else _Edge.OPENING_TAG
-            position = tag.end()
-    yield from text[position:].split("\n")
+            yield text[position : tag.start()], is_in_tags
+            position, is_in_tags = tag.end(), not closes
+    yield text[position:], is_in_tags
 
 
-def _blocks(lines: list[str | _Edge], data: set[str]) -> Iterator[Part | _Edge]:
-    """Join lines into parts, forgiving fences that are nested, unequal or left open."""
-    lengths = [_backticks_ending(line) for line in reversed(lines)]
-    longest_to_come = [*accumulate(lengths, max, initial=0)][-2::-1]
+def _blocks(text: str, data: set[str]) -> Iterator[tuple[str, bool]]:
+    """Cut a text at its fences, which may be nested, unequal or left open. Tell what is fenced."""
+    fences = Counter(re.findall("`{3,}", text))
     held: list[str] = []
-    fence = quote = outer = ""
-    is_markdown = is_in_tags = False
-
-    def part(last_line: str = "") -> Part:
-        text = "\n".join([*held, last_line])
-        held.clear()
-        return Part(text, fenced=bool(fence))
-
-    for line, longest in zip(lines, longest_to_come, strict=True):
-        if isinstance(line, _Edge):
-            yield from (part(), line)
-            # A closing tag also ends a block that was opened after the opening tag.
-            fence = "" if is_in_tags and line is _Edge.CLOSING_TAG else fence
-            is_in_tags = line is _Edge.OPENING_TAG and not fence
-            continue
-        if fence:
-            line = "" if line == quote.rstrip() else line.removeprefix(quote)
-        bare = line.strip()
-        if line in data:
+    fence, quote, may_close_an_outer_block = "", "", False
+    for line in text.split("\n"):
+        line = "" if line == quote.rstrip() else line.removeprefix(quote)
+        before, marks, after = (line, "", "") if line in data else _around_fence(line, fence)
+        if not fence and (whole := _ONE_LINE_BLOCK.fullmatch(line)) and line not in data:
+            yield from (("\n".join([*held, whole[1]]), False), (whole[2], True))
+            held = []
+        elif not marks or (held and not marks.startswith(fence)):
             held.append(line)
-        elif fence and (around := _around_closing_fence(line, fence)):
-            last, rest = around
-            yield part(last)
-            if not (rest.islower() and _LANGUAGE.fullmatch(rest)):  # else a new block opens here
-                fence = ""
-                held.append(rest)
-        elif fence and bare.startswith("```") and (is_markdown or not held):
-            yield part()
-            outer, fence, is_markdown = fence, "```", False
-        elif fence:
-            held.append(line)
-        elif outer and bare == outer:
-            outer = ""
-        elif whole := _ONE_LINE_BLOCK.fullmatch(line):
-            yield from (part(whole[1]), Part(whole[2], fenced=True))
-        elif opening := _opening_fence(line):
-            quote = marks[0] if (marks := _QUOTE_MARKS.match(line)) else ""
-            yield part(line[len(quote) : opening.start()])
-            fence = opening[2] or (opening[1] if len(opening[1]) <= longest else "```")
-            is_markdown = bare.endswith(("markdown", "md"))
-            if label := _LABEL.search(opening[0]):
-                held.append(label[0])
+        elif fence and held and not re.fullmatch("[a-z]+", after):
+            yield "\n".join([*held, before]), True
+            held, fence, quote = [after], "", ""
         else:
-            held.append(line)
-    yield part()
+            quote = before if re.fullmatch("[> ]*+", before) and ">" in before else ""
+            yield "\n".join([*held, before.removeprefix(quote)]), bool(fence)
+            may_close_an_outer_block = held == [""] and line == marks
+            held = _LABEL.findall(after)
+            is_paired = fences[marks] > 1 and after not in ("markdown", "md")
+            fence = marks if is_paired else marks[:3]
+    yield "\n".join(held), bool(fence) and not may_close_an_outer_block
 
 
-def _around_closing_fence(line: str, fence: str) -> tuple[str, str] | None:
-    """Return what stands before and after the fence, if the line closes a block."""
-    before, found, after = line.rstrip().rpartition(fence)
-    before = before.rstrip(fence[0])
-    is_before_a_remark = after.startswith(" ") and fence not in before
-    return (
-        (before, after)
-        if found and (is_before_a_remark or not after or not before.strip())
-        else None
-    )
-
-
-def _backticks_ending(line: str | _Edge) -> int:
-    return len(line.rstrip()) - len(line.rstrip().rstrip("`")) if isinstance(line, str) else 0
-
-
-def _opening_fence(line: str) -> re.Match[str] | None:
-    """Find a fence. It may follow prose on its line, but then only a language comes after it."""
-    match = _OPENING_FENCE.search(line)
-    if match is None:
-        return None
-    before, language = line[: match.start()], match[0].strip().lstrip("`~")
-    if "```" in before or (before.strip(" \t>") and not _LANGUAGE.fullmatch(language)):
-        return None
-    return match
+def _around_fence(line: str, open_fence: str) -> tuple[str, str, str]:
+    """Partition a line at its fence. One in the middle of a sentence is text."""
+    if len(found := _FENCE.findall(line)) == 1:
+        before, marks, after = line.rstrip().partition(found[0].strip())
+        if not before.strip(" \t>") or re.fullmatch(r"| .*" if open_fence else r"[\w+-]*+", after):
+            return before, marks, after
+    return line, "", ""

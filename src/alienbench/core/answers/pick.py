@@ -2,28 +2,32 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from itertools import pairwise
 
 from alienbench.core.answers import remarks
-from alienbench.core.answers.forms import Answer, Form, Piece, Rank
+from alienbench.core.answers.forms import Answer, Form, Piece, Rank, is_a_sentence, until_sentence
 from alienbench.core.answers.parts import Part, split
 
-_BOXED = re.compile(
-    r"(?:\${1,2}|\\[(\[])?\s?\\boxed\{((?:[^{}]|\{[^{}]*+\})*+)\}(?:\s?(?:\$+|\\[)\]]))?"
-)
+_BOXED = re.compile(r"\${0,2}\\boxed\{((?:[^{}]|\{[^{}]*+\})*+)\}\${0,2}")
 _LATEX = re.compile(r"\\(?:text|math)\w{0,2}\{([^{}]*+)\}")
-_END_OF_VALUE = re.compile(r"\.?$|\. |, (?=[a-z]{2})| \((?=[a-z]{2})| (?=because|since|or )|\?")
-_COMMENT = re.compile("[^:]*? is [a-z ]{3,}+")  # as in "The answer is correct"
-_POINTS_BACK = re.compile(r"\b(?:above|as shown|as given)\b", re.IGNORECASE)
+_STRUCK_OUT = re.compile(r"(?<!~)~~[^~]++~~(?!~)")
+# "Final answer:", a heading "Answer", or "the answer is" before a number or a colon.
+_ANNOUNCEMENT = re.compile(
+    r"(?:^|(?<=[.,] ))[ *#]{0,9}+(?:(?:so|here is|my|the|final|correct|corrected) ){0,4}"
+    r"(?:answer|correction|corrected(?: output)?)(?: is)?\**+(?:[:\uff1a]|$)\**+"
+    r"|\b(?:the|my|final) answer is(?::\**+| (?=\W?\W?\d))",
+    re.IGNORECASE | re.MULTILINE,
+)
+_END_OF_VALUE = re.compile(r"\.?$|\. |, (?=[a-z]{2})| (?=\([a-z]{2}|because|since|or )")
 
 
 def last_answer(reply: str, form: Form) -> str | None:
     """Return the last answer, or None if there is none, or it is withdrawn or hedged."""
-    if "\\boxed" not in form.data:
-        reply = _BOXED.sub(_as_tags, reply)
+    reply = reply if "\\boxed" in form.data else _BOXED.sub(_as_tags, reply)
+    reply = reply if "~~" in form.data else _STRUCK_OUT.sub("", reply)
     parts = split(reply, form.data, form.opening)
     answers: list[Answer] = []
-    prose: list[list[str]] = [[]]
+    prose: list[list[str]] = [[]]  # before each answer, and after the last
     for piece in _pieces(parts, form):
         if isinstance(piece, Answer):
             answers.append(piece)
@@ -32,26 +36,20 @@ def last_answer(reply: str, form: Form) -> str | None:
             prose[-1].append(piece)
     if not answers:
         return form.unlabelled(parts[-1].text) if parts else None
-    between = ["".join(pieces) for pieces in prose]
-    # A bare last paragraph may replace an answer that was withdrawn.
-    remark, _, ending = between[-1].rstrip().rpartition("\n\n")
-    if remark.strip() and not remarks.is_a_sentence(ending) and (text := form.unlabelled(ending)):
-        answers.append(Answer(text, Rank.BARE))
-        between[-1:] = [f"{remark}\n", ""]
-    return _last_standing(answers, between, form)
+    return _last_standing(answers, ["".join(pieces) for pieces in prose], form)
 
 
-def _last_standing(answers: list[Answer], between: list[str], form: Form) -> str | None:
-    """Go through the answers. `between` holds the prose before each, and that after the last."""
+def _last_standing(answers: list[Answer], prose: list[str], form: Form) -> str | None:
+    """Let each answer replace the one before. Withdrawing it does not bring that one back."""
     best: Answer | None = None
-    for place, answer in enumerate(answers):
-        before, after = between[place : place + 2]
-        if place > 0 and remarks.offers_another(before):
+    for place, (answer, (before, after)) in enumerate(zip(answers, pairwise(prose), strict=True)):
+        if best and remarks.is_an_aside(before):
+            continue
+        is_weaker = best and (answer.rank < best.rank or _restates(answer, best))
+        if place > 0 and remarks.is_a_second_guess(before):
             best = None
-        elif not remarks.denies(before, after):
-            answer = replace(answer, rank=_rank(answer, before, form))
-            if best is None or answer.rank >= best.rank:
-                best = None if remarks.hedges(after) or remarks.takes_back(after) else answer
+        elif not is_weaker and not remarks.is_only_mentioned(before, after):
+            best = None if remarks.takes_back(after) else answer
         if best and remarks.retracts(after, best.noun or form.noun, best.contrary):
             best = None
     return best.text if best else None
@@ -62,61 +60,45 @@ def _as_tags(boxed: re.Match[str]) -> str:
     return f"<answer>{inside}</answer>"
 
 
-def _rank(answer: Answer, before: str, form: Form) -> Rank:
-    if remarks.is_an_aside(before):
-        return Rank.BARE
-    line = before.rstrip().rpartition("\n")[2]
-    announced = any(m.end() == len(line) for m in remarks.announcement(form.noun).finditer(line))
-    return Rank.STATED if announced else answer.rank
+def _restates(answer: Answer, earlier: Answer) -> bool:
+    """Tell whether an answer only says the lines of another on one, as in "17 and then False"."""
+    if answer.is_labelled or "\n" in answer.text or len(answer.text) < len(earlier.text):
+        return False
+    said, meant = (set(re.findall(r"-?\w+", each.text)) for each in (answer, earlier))
+    return "\n" in earlier.text.strip() and meant <= said
 
 
 def _pieces(parts: list[Part], form: Form) -> Iterator[Piece]:
     """Yield all that could be an answer, and the prose between."""
-    is_below_a_label = False
-    for part, following in zip(parts, [*parts[1:], None], strict=False):
-        pieces = list(form.find(part))
-        if part.fenced or part.tagged:
-            if not any(isinstance(piece, Answer) for piece in pieces):
-                pieces = [_unlabelled(part, form, is_below_a_label)]
-            is_below_a_label = False
-        else:
-            pieces = [each for piece in pieces if piece for each in _announced(piece, form)]
-            is_below_a_label = bool(following) and _ends_in_a_label(pieces)
-            pieces = pieces[:-1] if is_below_a_label else pieces
-        yield from pieces
-        yield "\n"
+    rank = Rank.BLOCK
+    for part in parts:
+        pieces = [piece for piece in form.find(part) if piece]
+        if not (part.fenced or part.tagged):
+            pieces = [each for piece in pieces for each in _announced(piece, form)]
+        elif not any(isinstance(piece, Answer) for piece in pieces):
+            answer = _unlabelled(part.text, form, Rank.STATED if part.tagged else rank)
+            pieces = [answer or ("Code." if part.fenced else f"Answer: {part.text}")]
+        # A label or an announcement with nothing after it is that of the next block.
+        is_a_label = pieces[-1:] == [Answer("")] and not part.fenced and part is not parts[-1]
+        announces = any(each.end() == len(part.text) for each in _ANNOUNCEMENT.finditer(part.text))
+        rank = Rank.STATED if is_a_label or announces else Rank.BLOCK
+        yield from (*pieces[: -1 if is_a_label else None], "\n")
 
 
-def _ends_in_a_label(pieces: list[Piece]) -> bool:
-    return bool(pieces) and isinstance(pieces[-1], Answer) and not pieces[-1].text.strip()
-
-
-def _unlabelled(part: Part, form: Form, is_below_a_label: bool) -> Piece:
-    """Read a block, or what tags hold, as an answer. Failing that, return prose in its place."""
-    text = form.unlabelled(part.text)
-    if text is None or (part.tagged and not part.fenced and _points_back(part.text, form)):
-        return "Code." if part.fenced else f"Answer: {part.text}"
-    return Answer(text, Rank.STATED if part.tagged or is_below_a_label else Rank.BLOCK)
-
-
-def _points_back(text: str, form: Form) -> bool:
-    return bool(_POINTS_BACK.search(text)) and text not in form.data
-
-
-def _announced(piece: Piece, form: Form) -> Iterator[Piece]:
+def _announced(piece: Piece, form: Form) -> list[Piece]:
     """Find in prose the last answer that only words such as "Final answer:" mark as one."""
-    found = [] if isinstance(piece, Answer) else [*remarks.announcement(form.noun).finditer(piece)]
+    found = [] if isinstance(piece, Answer) else [*_ANNOUNCEMENT.finditer(piece)]
     if not found or found[-1][0] in form.data:
-        yield piece
-        return
-    prose, start = found[-1].string, found[-1].end()
-    value, rest = remarks.until_remarks(prose[start:])
-    is_inline = bool(prose[start:].partition("\n")[0].strip())
-    if is_inline and (end := _END_OF_VALUE.search(value)):
+        return [piece]
+    before, after = found[-1].string[: found[-1].start()], found[-1].string[found[-1].end() :]
+    value, rest = until_sentence(after)
+    if after.partition("\n")[0].strip() and (end := _END_OF_VALUE.search(value)):
         value, rest = value[: end.start()], value[end.start() :] + rest
-    is_a_comment = _COMMENT.fullmatch(f"{found[-1][0]} {value}") or remarks.is_a_sentence(value)
-    is_prose = _points_back(value, form) or (is_inline and is_a_comment)
-    if value and not is_prose and (text := form.unlabelled(value)) is not None:
-        yield from (prose[: found[-1].start()], Answer(text), rest)
-    else:
-        yield piece
+    answer = value and not is_a_sentence(value) and _unlabelled(value, form, Rank.STATED)
+    return [before, answer, rest] if answer else [piece]
+
+
+def _unlabelled(text: str, form: Form, rank: Rank) -> Answer | None:
+    """Read a text as an answer, unless it only points to one "above"."""
+    answer = None if "above" in text and "above" not in form.data else form.unlabelled(text)
+    return None if answer is None else Answer(answer, rank, is_labelled=False)

@@ -3,16 +3,8 @@
 import re
 from functools import partial
 
-from alienbench.core.answers import (
-    Answer,
-    Form,
-    Part,
-    Piece,
-    after_label,
-    labels,
-    last_answer,
-    rank_of,
-)
+from alienbench.core.answers import Part, last_answer
+from alienbench.core.answers.forms import Answer, Form, Piece, after_label, labels, rank_of
 from alienbench.core.wording import clipped
 from alienbench.core.world import Grade, Outcome, Task
 from alienbench.worlds.blackbox.command import unix_lines

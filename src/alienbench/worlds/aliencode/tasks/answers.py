@@ -4,18 +4,17 @@ import re
 from collections.abc import Iterator
 from textwrap import dedent
 
-from alienbench.core.answers import (
+from alienbench.core.answers import Part, last_answer
+from alienbench.core.answers.forms import (
     Answer,
     Form,
-    Part,
     Piece,
     Rank,
     after_label,
     labels,
-    last_answer,
     rank_of,
+    until_sentence,
 )
-from alienbench.core.answers.remarks import until_remarks
 from alienbench.core.typography import plain
 from alienbench.worlds.aliencode.language.lexicon import Lexicon
 from alienbench.worlds.aliencode.language.parser import STATEMENT_WORDS
@@ -94,7 +93,7 @@ def _outputs(part: Part) -> Iterator[Piece]:
     yield part.text[: starts[0]]
     for label, end in zip(found, starts[1:], strict=True):
         text = after_label(label, end)
-        output, remarks = (text, "") if part.fenced else until_remarks(text)
+        output, remarks = (text, "") if part.fenced else until_sentence(text)
         yield Answer(_INLINE_CODE.sub(r"\2", output.strip()), rank_of(label, part))
         yield remarks
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import dropwhile
 
-from alienbench.core.answers import Answer, Form, Part, Piece, Rank, last_answer
+from alienbench.core.answers import Part, last_answer
+from alienbench.core.answers.forms import Answer, Form, Piece, Rank
 from alienbench.worlds.alienlogic.kernel.reader import find_proofs
 from alienbench.worlds.alienlogic.tasks.markdown import without_markup
 from alienbench.worlds.alienlogic.tasks.prompts import DECLINE
@@ -20,12 +21,11 @@ _THEOREM = "(?:it|this|the (?:theorem|goal))"
 _PROVABLE = f"(?:{_THEOREM} is provable|a proof (?:exists|does exist)|there is a proof)"
 # Unless it follows a change of mind, "it is provable" may speak of the manual.
 _AGAINST_A_DECLINE = (
-    r"(?:final )?answer(?: is|:)\s*+provable"
-    rf"|(?:wait|actually|in fact|\w+ again|on second thoughts?|i was wrong)\W++{_PROVABLE}"
-    rf"|{_PROVABLE} after all"
-    rf"|(?:though |although )?{_THEOREM} (?:may|might|could)(?: well| also| still)? be provable"
+    r"\banswer(?: is|:)\s*+provable"
+    rf"|\b(?:wait|actually|in fact|again|on second thoughts?|i was wrong)\W++{_PROVABLE}"
+    rf"|{_PROVABLE} after all|\b{_THEOREM} (?:may|might|could) be provable"
 )
-_AGAINST_A_PROOF = f"(?<!, )(?:{_THEOREM} is unprovable|no proof exists)"
+_AGAINST_A_PROOF = rf"(?:^|\n|[.,] |\bso )(?:{_THEOREM} is unprovable|no proof exists)(?:\.|$)"
 _DECLINING = Answer(DECLINE, noun="verdict", contrary=_AGAINST_A_DECLINE)
 
 
