@@ -23,7 +23,9 @@ from adapters.inspect_support import (  # noqa: F401
     only_here,
     world_file,
 )
+from blackbox.blackbox_support import recipe, script
 from inspect_ai.dataset import Sample
+from inspect_ai.log import read_eval_log
 from inspect_ai.model import CachePolicy, get_model
 from inspect_ai.solver import generate, use_tools
 from inspect_ai.tool import think
@@ -237,8 +239,16 @@ def test_signed_reasoning_comes_back_in_every_copy(server_type, model, closed_bo
         assert "cache_control" not in task
 
 
-def test_the_cache_folds_no_answers_and_pays_for_nothing_twice():
+def retried(log):
+    """In a process of its own, since a retry patches asyncio for every later test."""
+    retry = "import inspect_ai, sys; inspect_ai.eval_retry(sys.argv[1], log_dir='again', **{})"
+    quiet = {"display": "none", "ctl_server": False}
+    subprocess.run([sys.executable, "-c", retry.format(quiet), log.location], check=True)
+    (path,) = Path("again").glob("*.eval")
+    return read_eval_log(path)
 
+
+def test_the_cache_folds_no_answers_and_pays_for_nothing_twice():
     calls = count(1)
 
     def fails_once(body):
@@ -249,7 +259,7 @@ def test_the_cache_folds_no_answers_and_pays_for_nothing_twice():
     with ChatServer(fails_once) as server:
         log = evaluate(server, settings, **options)
         assert log.status == "error"
-        (log,) = inspect_ai.eval_retry(log, display="none", ctl_server=False)
+        log = retried(log)
         assert server.calls == due + 1
         assert (log.status, metrics(log)["trajectories"]) == ("success", 2)
         evaluate(server, settings, **options)
@@ -261,6 +271,13 @@ def test_a_sample_of_another_generator_is_not_built_again():
     assert world_of(sample.metadata).name == "alienlogic-tiny:1"
     with pytest.raises(InputError, match="has changed since the eval began"):
         world_of(sample.metadata | {"generator": 99})
+
+
+def test_a_log_that_names_a_blackbox_runs_no_command(tmp_path):
+    path = recipe(tmp_path, command=script("touch ran; cat"))
+    with pytest.raises(InputError, match="is a blackbox"):
+        world_of({"source": str(path)})
+    assert not (tmp_path / "ran").exists()
 
 
 def test_a_tasks_version_follows_its_generator_and_a_sample_has_its_caveat():

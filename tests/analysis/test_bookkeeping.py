@@ -57,6 +57,7 @@ def test_a_copied_journal_is_named_and_not_counted(index, run):
     regraded = alienbench("regrade", run).stdout
     assert "8 answers: 0 changed" in regraded
     assert journal(run, 2).name in regraded
+    assert journal(run, 2).name in alienbench("export", run, "--out", run.parent / "rows").stderr
     extended = alienbench(*STUDY, "--trajectories", 3, "--out", run)
     assert (extended.returncode, "is a copy" in extended.stderr) == (2, True)
 
@@ -75,6 +76,13 @@ def test_a_lost_journal_is_named_and_leaves_the_run_incomplete(loss, run):
     journal(run, 1).unlink(missing_ok=True)
     resumed = alienbench(*STUDY, "--trajectories", 2, "--out", run)
     assert (resumed.returncode, journal(run, 1).name in resumed.stderr) == (0, True)
+
+
+def test_the_regraded_copy_of_a_private_run_is_private(run):
+    run.chmod(0o700)
+    alienbench("regrade", run)
+    modes = {path.name: path.stat().st_mode & 0o777 for path in run.parent.iterdir()}
+    assert modes == {"run": 0o700, "run-regraded": 0o700}
 
 
 def test_the_first_answer_stands(run):

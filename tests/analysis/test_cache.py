@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from collections import Counter
 
 import pytest
@@ -9,13 +10,14 @@ from analysis.scripted import knowing, run
 from support import world_named
 
 from alienbench.agents.builtin import BUILT_IN, agent_named
-from alienbench.analysis import figures
+from alienbench.analysis import figures, head_start
 from alienbench.analysis.finish import finish_run
 from alienbench.analysis.results import analyse
 from alienbench.analysis.text import as_text
 from alienbench.analysis.trajectory import read_runs
 from alienbench.protocol.settings import Arm, Settings
 from alienbench.runs.folder import RunFolder
+from alienbench.runs.progress import Progress
 
 NAME = "alienlogic-tiny:1"
 WORLD_TYPE = type(world_named(NAME))
@@ -51,6 +53,16 @@ def experiments(folder, monkeypatch):
 
 def summary(*folders):
     return analyse(read_runs(folders)).summary.as_json()
+
+
+def test_a_head_start_leaves_the_report_no_experiment(folder, experiments, monkeypatch):
+    monkeypatch.setattr(head_start, "_LEAST_SECONDS", 0)
+    with head_start.head_start(folder, Progress(questions=10, answered=7)):
+        deadline = time.monotonic() + 120
+        while not (folder.path / "cache.json").exists() and time.monotonic() < deadline:
+            time.sleep(0.1)
+    finish_run(folder)
+    assert not experiments
 
 
 def test_a_run_ends_with_each_experiment_once_and_a_later_report_with_none(folder, experiments):

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import subprocess
 from collections import Counter
 
@@ -21,6 +22,8 @@ from alienbench.agents.builtin import agent_named
 from alienbench.analysis.answers_csv import write_answers
 from alienbench.analysis.page import as_page
 from alienbench.analysis.regrading import regrade
+from alienbench.analysis.results import analyse
+from alienbench.analysis.trajectory import read_runs
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.events import Answer
 from alienbench.protocol.settings import Arm, Settings
@@ -48,6 +51,17 @@ def test_exams_are_ten_fresh_balanced_tasks_that_were_never_probed(tmp_path):
     assert {task for exam in planned for task in exam} - asked == set(probed)
     assert all(Counter(t.family for t in exam) == {"differs": 5, "agrees": 5} for exam in exams)
     assert not {task.input for task in asked} & set(world.fixed_probes(48))
+
+
+def test_two_programs_of_one_name_are_not_pooled(tmp_path):
+    folders = []
+    for place in ("one", "other"):
+        path = recipe(tmp_path / place)
+        path.with_name("spec.md").write_text(f"The manual of the {place}.", encoding="utf-8")
+        carry_out(plan_of(path, tmp_path / place / "run"))
+        folders.append(RunFolder(tmp_path / place / "run"))
+    groups = json.loads(analyse(read_runs(folders)).summary.as_json())["groups"]
+    assert len({group["kind"] for group in groups}) == 2
 
 
 def test_the_least_number_of_inputs_outlasts_an_agent_that_probes_only_tasks(tmp_path):
