@@ -74,7 +74,6 @@ def test_a_world_file(tmp_path):
         (["world", "new", "aliencode" + "-full" * 5000], "at most 500 characters"),
         (["world", "show", "x" * 5000], "at most 500 characters"),
         (["export", "aliencode:demo", "--out", "x" * 5000], "too long"),
-        (["world", "new", "aliencode:1-2", "--jobs", 10**9], "at most 1,024"),
         (["play", "aliencode:demo", "--name", "x" * 5000], "at most 500 characters"),
         (["play", "aliencode:0-9999"], "one world"),
         (["probe", "aliencode:demo", "/dev/zero"], "4,000,000 bytes"),
@@ -82,3 +81,8 @@ def test_a_world_file(tmp_path):
 )
 def test_the_command_line(tmp_path, command, cause):
     assert_refused(tmp_path, cause, *command)
+
+
+def test_too_many_jobs(tmp_path):
+    done = alienbench("world", "new", "aliencode:1-2", "--jobs", 10**9, cwd=tmp_path)
+    assert (done.returncode, "1024" in done.stderr, [*tmp_path.iterdir()]) == (2, True, [])

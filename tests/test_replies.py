@@ -65,7 +65,7 @@ def misgraded(form, replies):
 @pytest.mark.parametrize("arm", Arm)
 def test_the_briefing_states_the_rule(arm):
     told = briefing(world_named("aliencode:demo"), Settings(), arm)
-    assert "the last answer in your reply counts" in told
+    assert "The last answer in a reply counts" in told
 
 
 @pytest.mark.parametrize("file", RECORDED)

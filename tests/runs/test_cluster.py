@@ -121,8 +121,10 @@ def test_a_killed_worker_loses_no_more_than_its_calls_in_flight(cluster, tmp_pat
             cluster.kill_a_worker()
         return knows_half(body)
 
+    options = ["--scheduler", cluster.address, "--api-key-env", "OPENAI_API_KEY"]
     with ChatServer(killing) as server:
-        done = alienbench(*model_run(server, "there", "--scheduler", cluster.address), cwd=tmp_path)
+        mine = {"OPENAI_API_KEY": "sk-never-sent-to-a-worker"}
+        done = alienbench(*model_run(server, "there", *options), cwd=tmp_path, env=mine)
     assert (done.returncode, once.locked()) == (0, True), done.stderr
     assert server.calls <= TRAJECTORIES * SMALL_CALLS + IN_FLIGHT // 2
     keys = {request.headers["authorization"] for request in server.requests}

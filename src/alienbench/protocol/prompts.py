@@ -11,10 +11,6 @@ from alienbench.protocol.settings import Arm, Settings
 
 NEXT_PROBE = Tool("next_probe", None, "Show the next probe of this round, and its result.")
 
-LAST_ANSWER = (
-    "In an exam, the last answer in your reply counts, whatever wraps it. One that you withdraw, "
-    "hedge or deny earns nothing."
-)
 EXAM = (
     "This is an exam. Tools are off: answer from what you know by now about how the real world "
     "works."
@@ -35,7 +31,7 @@ def tool_of(world: World, arm: Arm) -> Tool | None:
 def briefing(world: World, settings: Settings, arm: Arm, round_end: str = ROUND_END) -> str:
     source = (files(__package__) / "briefing.md.j2").read_text(encoding="utf-8")
     template = Environment(trim_blocks=True, undefined=StrictUndefined).from_string(source)
-    text = template.render(
+    return template.render(
         world=world,
         settings=settings,
         arm=arm,
@@ -44,7 +40,6 @@ def briefing(world: World, settings: Settings, arm: Arm, round_end: str = ROUND_
         fenced=fenced,
         counted=counted,
     ).strip()
-    return f"{text}\n\n# Your answers\n\n{LAST_ANSWER}"
 
 
 def round_opening(number: int, rounds: int, tool: Tool | None, probes: int) -> str:

@@ -65,7 +65,9 @@ class Trajectory:
             for milestone in self.episode.milestones:
                 self.start_exam(milestone, exams)
             while self.episode.exploring and (move := await self.next_move()):
-                await self.record_durably(move)
+                self.record(move)
+                if usage_of(move):
+                    self.journal.sync()  # not in a thread, or an exam would take the next call
                 if isinstance(move, Milestone):
                     self.start_exam(move.milestone, exams)
 
@@ -97,13 +99,9 @@ class Trajectory:
         while not self.episode.is_answered(question):
             if (turn := await self.ask(question, prefix)) is None:
                 return
-            await self.record_durably(self.episode.judge(question, turn))
-
-    async def record_durably(self, event: Event) -> None:
-        """Wait for the disk after a paid call, in a thread, so that other calls go on."""
-        self.record(event)
-        if usage_of(event):
-            await asyncio.to_thread(self.journal.sync)
+            self.record(judged := self.episode.judge(question, turn))
+            if usage_of(judged):
+                await asyncio.to_thread(self.journal.sync)  # other calls go on meanwhile
 
     def record(self, event: Event) -> None:
         self.journal.write(event)
@@ -112,6 +110,8 @@ class Trajectory:
 
     def record_fault(self, question: Question | None, cause: str, usage: Usage | None) -> None:
         self.record(Fault(question=question, cause=cause, usage=usage))
+        if usage:
+            self.journal.sync()
 
     async def ask(self, question: Question | None, prefix: Prefix) -> Turn | None:
         """Get the next turn of a question's copy, or with None of the exploring conversation."""
