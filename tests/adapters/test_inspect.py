@@ -273,6 +273,13 @@ def test_a_sample_of_another_generator_is_not_built_again():
         world_of(sample.metadata | {"generator": 99})
 
 
+@pytest.mark.parametrize("kind", ["aliencode", "alienlogic"])
+def test_a_misspelt_parameter_costs_no_call(kind):
+    with ChatServer(knows_half) as server, pytest.raises(InputError, match="mean 'answers'"):
+        evaluate(server, {"answer": 1}, kind)
+    assert server.calls == 0
+
+
 def test_a_log_that_names_a_blackbox_runs_no_command(tmp_path):
     path = recipe(tmp_path, command=script("touch ran; cat"))
     with pytest.raises(InputError, match="is a blackbox"):

@@ -1,6 +1,6 @@
 """The two tasks. A sample is a world, and an epoch is a trajectory."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from inspect_ai import Task, task
 
@@ -20,8 +20,10 @@ def aliencode(
     tasks: int | None = None,
     milestones: int | str | Sequence[int | str] | None = None,
     tools: str = "native",
+    **others: object,
 ) -> Task:
     """Find out how a programming language differs from its manual, and then program in it."""
+    _refuse(others)
     budget = {"rounds": rounds, "probes": probes, "answers": answers, "tasks": tasks}
     return _task("aliencode", worlds, arm, budget, milestones, tools)
 
@@ -37,10 +39,19 @@ def alienlogic(
     tasks: int | None = None,
     milestones: int | str | Sequence[int | str] | None = None,
     tools: str = "native",
+    **others: object,
 ) -> Task:
     """Find out how a proof checker differs from its manual, and then prove theorems in it."""
+    _refuse(others)
     budget = {"rounds": rounds, "probes": probes, "answers": answers, "tasks": tasks}
     return _task("alienlogic", worlds, arm, budget, milestones, tools)
+
+
+def _refuse(others: Mapping[str, object]) -> None:
+    """Inspect would only warn about a misspelt parameter, and then pay for a run at the default."""
+    if others:
+        known = ["worlds", "arm", "rounds", "probes", "answers", "tasks", "milestones", "tools"]
+        raise unknown("parameter", min(others), known)
 
 
 def _task(
