@@ -259,7 +259,7 @@ def test_a_stopped_export_leaves_nothing_that_the_next_does_not_clear(tmp_path, 
     out = tmp_path / "data"
     export = Forked("export", "alienlogic-tiny:1-9999", "--jobs", 1, "--out", out)
     wait_until(lambda: [*tmp_path.rglob("*.jsonl")])
-    assert "another export is writing" in alienbench("export", LOGIC, "--out", out).stderr
+    assert "another process is writing" in alienbench("export", LOGIC, "--out", out).stderr
     export.send_signal(stop)
     status, errors = export.wait()
     if stop == signal.SIGKILL:
