@@ -26,7 +26,7 @@ pytest: .venv/.installed-dev
 	$(BIN)/pytest -q -n auto --maxprocesses 8 --dist worksteal
 
 pytest-verifiers: .venv-verifiers/.installed
-	.venv-verifiers/bin/pytest -q tests/verifiers_env
+	.venv-verifiers/bin/pytest -q tests/adapters/verifiers
 
 # One at a time, on an idle machine. All are run; the status says whether any missed its target.
 bench: .venv/.installed-bench

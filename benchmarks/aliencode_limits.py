@@ -13,7 +13,7 @@ from alienbench.worlds.aliencode.language.parser import parse
 from alienbench.worlds.aliencode.language.printer import source_of
 from alienbench.worlds.aliencode.rules.lowering import InexpressibleError, Lowering
 
-BOMBS = run_path(str(Path(__file__).parent.parent / "tests" / "bombs.py"))["BOMBS"] | {
+BOMBS = run_path(str(Path(__file__).parent.parent / "tests/support/bombs.py"))["BOMBS"] | {
     f"{call} in a loop": 'SET x, s, t AS 2.5, STRAND(1, 2), "ab"\nWHILE YES:\n' + f"  {call}\n" * 20
     for call in (
         *(f"{name}(x, x)" for name in ("SHATTER", "PARE", "COIL", "HALVE", "UNDER", "NADIR")),

@@ -16,14 +16,14 @@ from tempfile import TemporaryDirectory
 
 from measure import unit
 
-from alienbench.agents.agent import Contestant
+from alienbench.agents.agent import AgentSpec
 from alienbench.protocol.messages import ToolCall, Turn
 from alienbench.protocol.settings import Settings
-from alienbench.runs.caller import Limits
-from alienbench.runs.folder import RunFolder
-from alienbench.runs.plan import Study, make_plan
-from alienbench.runs.progress import Progress
-from alienbench.runs.runner import execute
+from alienbench.runs.execution.caller import Limits
+from alienbench.runs.execution.progress import Progress
+from alienbench.runs.execution.runner import execute
+from alienbench.runs.planning.plan import Study, make_plan
+from alienbench.runs.storage.folder import RunFolder
 
 MOST_MS = 10.0
 PARSER = Path(__file__).resolve().parents[1] / "examples" / "parser" / "tool.py"
@@ -64,7 +64,7 @@ def timed(command: list[str], probes: int, folder: Path) -> Stopwatch:
         (folder / name).write_text(text, encoding="utf-8")
     watch = Stopwatch(command)
     settings = Settings(rounds=1, probes=probes, answers=1, tasks=1, milestones=(1,))
-    agents = [Contestant("stopwatch", lambda world: watch)]
+    agents = [AgentSpec("stopwatch", lambda world: watch)]
     study = Study([str(folder / "tool.toml")], agents, trajectories=1, settings=settings)
     plan = make_plan(study, RunFolder(folder / "run"))
     plan.write()

@@ -21,14 +21,14 @@ from tempfile import TemporaryDirectory
 
 from measure import unit
 
-from alienbench.agents.agent import Contestant
+from alienbench.agents.agent import AgentSpec
 from alienbench.agents.baselines import Trusting
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.events import Event
 from alienbench.protocol.messages import ToolCall, Turn, Usage
 from alienbench.protocol.prompts import fenced
-from alienbench.runs.folder import RunFolder
-from alienbench.runs.plan import Planned, Study, make_plan
+from alienbench.runs.planning.plan import Planned, Study, make_plan
+from alienbench.runs.storage.folder import RunFolder
 
 MOST_SECONDS, MOST_MB, MOST_PAGE_MB, MOST_GROWTH = 30, 1000, 15, 12
 PROBES, EACH = 48, 3
@@ -66,7 +66,7 @@ def events_of(planned: Planned) -> Iterator[Event]:
 
 
 def make_run(path: Path, worlds: list[str]) -> None:
-    study = Study(worlds, [Contestant("made-up", Trusting)], trajectories=EACH)
+    study = Study(worlds, [AgentSpec("made-up", Trusting)], trajectories=EACH)
     plan = make_plan(study, RunFolder(path))
     plan.write()
     for planned in plan.trajectories:

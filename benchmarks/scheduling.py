@@ -12,7 +12,7 @@ from pathlib import Path
 from measure import unit
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
-from loopback import Call, ChatServer, Reply, is_exam, last_text
+from support.loopback import Call, ChatServer, Reply, is_exam, last_text
 
 LATENCY, IN_FLIGHT = 0.5, 32
 PROSE = "The result suggests that this operation differs from the manual in some way. " * 12

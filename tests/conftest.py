@@ -3,10 +3,10 @@ import os
 from dataclasses import replace
 
 import pytest
-import support
 from hypothesis import HealthCheck, settings
+from support import common
 
-from alienbench.analysis.cache import Cache
+from alienbench.analysis.scoring.cache import Cache
 
 settings.register_profile(
     "seeded",
@@ -34,16 +34,16 @@ def no_real_keys(monkeypatch):
 @pytest.fixture(scope="session", autouse=True)
 def worlds_shared_between_workers(request, tmp_path_factory):
     if hasattr(request.config, "workerinput"):
-        support.shared_folder = tmp_path_factory.getbasetemp().parent / "worlds"
-        support.shared_folder.mkdir(exist_ok=True)
+        common.shared_folder = tmp_path_factory.getbasetemp().parent / "worlds"
+        common.shared_folder.mkdir(exist_ok=True)
 
 
 @pytest.fixture(scope="module")
 def remembered_worlds():
     """For modules that are not about building: in this process, a name is built once."""
     with pytest.MonkeyPatch.context() as patch:
-        for name, kind in support.KINDS.items():
-            remembering = replace(kind, build=support.built_once)
+        for name, kind in common.KINDS.items():
+            remembering = replace(kind, build=common.built_once)
             patch.setattr(f"alienbench.worlds.{name}.kind.KIND", remembering)
         yield
 
@@ -52,7 +52,7 @@ def remembered_worlds():
 def blank_figures():
     """For modules that are not about figures, which take most of a small run's time."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("alienbench.analysis.figures.Panel.render", lambda *_: b"")
+        patch.setattr("alienbench.analysis.report.figures.Panel.render", lambda *_: b"")
         yield
 
 
@@ -73,5 +73,5 @@ def quick_runs(remembered_worlds, blank_figures, experiment_results):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Cache, "_stored", remembered)
-        support.trust_no_certificate(patch)
+        common.trust_no_certificate(patch)
         yield

@@ -1,7 +1,7 @@
 from collections import Counter
 
 import pytest
-from support import world_named
+from support.common import world_named
 
 from alienbench import Outcome
 from alienbench.protocol.episode import Episode

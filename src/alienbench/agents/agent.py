@@ -16,7 +16,7 @@ class Agent(Protocol):
 
 
 @dataclass(frozen=True)
-class Contestant:
+class AgentSpec:
     """An agent as a run knows it."""
 
     name: str
@@ -27,7 +27,7 @@ class Contestant:
     # Only a language model has one: the dollars for one call, or None where they are not known.
     price: Callable[[Usage], float | None] | None = None
     # Makes it again in another process, so it can be pickled and holds no key.
-    remake: Callable[[], "Contestant"] | None = None
+    remake: Callable[[], "AgentSpec"] | None = None
     prepare: Callable[[], object] | None = None  # does the slow set-up, and refuses what is missing
     calls_out: bool = True  # its turns are waited for, and may be paid for
     may_cut: bool = False  # its server may shorten a long conversation without a word

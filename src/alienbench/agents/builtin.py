@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from alienbench.agents.agent import Agent, Contestant
+from alienbench.agents.agent import Agent, AgentSpec
 from alienbench.agents.baselines import Declining, Trusting
-from alienbench.agents.own import own_contestant
+from alienbench.agents.custom.agent import custom_spec
 from alienbench.agents.scientist import ScientistAgent
 from alienbench.core.errors import InputError, unknown
 from alienbench.core.world import World
@@ -25,20 +25,20 @@ BUILT_IN: dict[str, Callable[[World], Agent]] = {
 }
 
 
-def why_unfit(contestant: Contestant, world: World) -> str | None:
+def why_unfit(spec: AgentSpec, world: World) -> str | None:
     """Why it cannot be measured in this world, if it cannot."""
     try:
-        if contestant.for_world is _scientist:
+        if spec.for_world is _scientist:
             _scientist(world)
     except InputError as error:
         return str(error)
     return None
 
 
-def agent_named(name: str, deadline: float | None = None) -> Contestant:
+def agent_named(name: str, deadline: float | None = None) -> AgentSpec:
     """Return a built-in agent, or a user's own, which has `deadline` seconds for each call."""
     if ":" in name:
-        return own_contestant(name, deadline)
+        return custom_spec(name, deadline)
     if name not in BUILT_IN:
         raise unknown("agent", name, BUILT_IN)
-    return Contestant(name, BUILT_IN[name], remake=partial(agent_named, name), calls_out=False)
+    return AgentSpec(name, BUILT_IN[name], remake=partial(agent_named, name), calls_out=False)

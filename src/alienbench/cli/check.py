@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from alienbench.agents.model.options import ModelOptions, ToolMode
+from alienbench.agents.chat.options import ModelOptions, ToolMode
 from alienbench.cli import model_options as model_option
 from alienbench.cli.terminal import note, say
 
@@ -22,12 +22,12 @@ def check(
     price: model_option.Price = None,
 ) -> None:
     """Spend a few calls to see that a model is ready for a long run. Exits 1 if it is not."""
-    from alienbench.agents.model.checkup import Checkup
-    from alienbench.agents.model.contestant import model_contestant
+    from alienbench.agents.model.preflight import Preflight
+    from alienbench.agents.model.spec import model_spec
 
     options = ModelOptions(
         model, base_url, api_key_env, max_tokens, temperature, effort, deadline, tools, price
     )
-    contestant = model_contestant(options, needs_key=True)
+    spec = model_spec(options, needs_key=True)
     note(f"checking {model} with a few calls")
-    raise typer.Exit(0 if asyncio.run(Checkup(contestant, tools, say).run()) else 1)
+    raise typer.Exit(0 if asyncio.run(Preflight(spec, tools, say).run()) else 1)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from alienbench.runs.sizes import MOST_JOBS
+from alienbench.runs.planning.limits import MOST_JOBS
 
 Jobs = Annotated[
     int | None,

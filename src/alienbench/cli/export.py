@@ -15,9 +15,9 @@ from alienbench.cli.stopping import interruptible
 from alienbench.cli.terminal import note, say
 from alienbench.core.errors import InputError
 from alienbench.core.wording import counted
-from alienbench.runs import defaults
-from alienbench.runs.building import build_worlds_with
 from alienbench.runs.executors import open_executor
+from alienbench.runs.planning import defaults
+from alienbench.runs.planning.building import build_worlds_with
 from alienbench.worlds.naming import each_source, world_files_in
 
 

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from alienbench.cli.terminal import note
 from alienbench.core.wording import counted
-from alienbench.runs.progress import Progress
+from alienbench.runs.execution.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 10
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from alienbench.agents.model.options import ToolMode
+from alienbench.agents.chat.options import ToolMode
 
 BaseUrl = Annotated[
     str | None,

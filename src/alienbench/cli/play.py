@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from alienbench.cli import sitting_options as option
+from alienbench.adapters.interactive.session import Registration, open_session
+from alienbench.cli import session_options as option
 from alienbench.cli.terminal import note, say
 from alienbench.cli.world import WorldArgument
-from alienbench.runs.sitting import Registration, open_sitting
 
 
 def play(
@@ -27,22 +27,22 @@ def play(
     tasks: option.Tasks = None,
 ) -> None:
     """Explore a world yourself, and then take one exam. Exits 1 if you leave before the end."""
-    from alienbench.adapters import game, keyboard, wording
-    from alienbench.analysis.finish import finish_run
+    from alienbench.adapters.interactive import game, keyboard, texts
+    from alienbench.analysis.report.finish import finish_run
 
     who = Registration(world, name, out, trajectory, rounds, probes, tasks)
-    with open_sitting(who, game.PROTOCOL, game.ROUND_END) as sitting:
-        if sitting.finished:
+    with open_session(who, game.PROTOCOL, game.ROUND_END) as session:
+        if session.finished:
             note("This game is over. For a new one, choose another world or --out.")
         else:
-            game.Game(sitting, keyboard.reader_for(sitting), _show).play()
-        if not sitting.finished:
-            note(f"Saved in {sitting.folder.path}. The same command resumes the game.")
+            game.Game(session, keyboard.reader_for(session), _show).play()
+        if not session.finished:
+            note(f"Saved in {session.folder.path}. The same command resumes the game.")
             raise typer.Exit(1)
-        _show(f"{wording.score(sitting, sitting.finish())}\n")
-        for remark in sitting.remarks:
+        _show(f"{texts.score(session, session.finish())}\n")
+        for remark in session.remarks:
             note(remark)
-        say(finish_run(sitting.folder))
+        say(finish_run(session.folder))
 
 
 def _show(text: str) -> None:

@@ -7,7 +7,7 @@ import typer
 
 from alienbench.cli.stopping import interruptible
 from alienbench.cli.terminal import say
-from alienbench.runs.folder import RunFolder
+from alienbench.runs.storage.folder import RunFolder
 
 
 @interruptible("Nothing was written.")
@@ -18,8 +18,8 @@ def regrade(
     ] = None,
 ) -> None:
     """Grade a run's stored replies again, into a copy of it. No model is called."""
-    from alienbench.analysis import regrading
-    from alienbench.analysis.finish import finish_run
+    from alienbench.analysis.report.finish import finish_run
+    from alienbench.analysis.scoring import regrading
 
     copy = RunFolder(out or Path(f"{run.resolve()}-regraded"))
     changes = regrading.regrade(RunFolder.existing(run), copy.path)

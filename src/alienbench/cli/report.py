@@ -7,7 +7,7 @@ import typer
 
 from alienbench.cli.terminal import note, say
 from alienbench.core.errors import InputError
-from alienbench.runs.folder import RunFolder
+from alienbench.runs.storage.folder import RunFolder
 
 
 def report(
@@ -22,9 +22,9 @@ def report(
     ] = None,
 ) -> None:
     """Report on runs, and compare their agents and arms. Exits 1 if a run is incomplete."""
-    from alienbench.analysis.results import analyse
-    from alienbench.analysis.text import as_text
-    from alienbench.analysis.trajectory import read_runs
+    from alienbench.analysis.report.text import as_text
+    from alienbench.analysis.scoring.results import analyse
+    from alienbench.analysis.scoring.trajectory import read_runs
 
     folders = [RunFolder.existing(run) for run in runs]
     if out is None and figures:
@@ -32,7 +32,7 @@ def report(
     if out is None:
         results = analyse(read_runs(folders))
     else:
-        from alienbench.analysis.report_files import claiming, write_report
+        from alienbench.analysis.report.files import claiming, write_report
 
         with claiming(out, folders):
             results = analyse(read_runs(folders))

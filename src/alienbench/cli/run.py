@@ -5,23 +5,23 @@ from typing import Annotated, Literal
 
 import typer
 
-from alienbench.agents.model.options import ModelOptions, ToolMode
+from alienbench.agents.chat.options import ModelOptions, ToolMode
 from alienbench.cli import model_options as model_option
 from alienbench.cli.executor_options import Jobs, Scheduler
 from alienbench.cli.live import showing
-from alienbench.cli.run_options import contestants_from, refuse_idle_options
+from alienbench.cli.run_options import refuse_idle_options, specs_from
 from alienbench.cli.terminal import note, say
 from alienbench.core.errors import InputError
-from alienbench.runs import defaults, sizes
-from alienbench.runs.caller import Limits
+from alienbench.runs.execution.caller import CallLimits
+from alienbench.runs.execution.interruption import run_until_interrupted
+from alienbench.runs.execution.preparing import preparing
+from alienbench.runs.execution.progress import Progress
+from alienbench.runs.execution.runner import execute, prices_due
 from alienbench.runs.executors import Executor, open_executor
-from alienbench.runs.folder import RunFolder
-from alienbench.runs.identity import rosters_of
-from alienbench.runs.interruption import run_until_interrupted
-from alienbench.runs.plan import Study, make_plan
-from alienbench.runs.preparing import preparing
-from alienbench.runs.progress import Progress
-from alienbench.runs.runner import execute, prices_due
+from alienbench.runs.planning import defaults, limits
+from alienbench.runs.planning.identity import systems_in
+from alienbench.runs.planning.plan import Study, make_plan
+from alienbench.runs.storage.folder import RunFolder
 
 
 def _count(help_text: str, least: int = 1, most: int | None = None) -> typer.models.OptionInfo:
@@ -71,7 +71,7 @@ def run(
     ] = None,
     trajectories: Annotated[
         int | None,
-        _count("For each world, agent and arm. [default: 3]", most=sizes.MOST_TRAJECTORIES),
+        _count("For each world, agent and arm. [default: 3]", most=limits.MOST_TRAJECTORIES),
     ] = None,
     rounds: Annotated[int | None, _count("Rounds of exploring. [default: 4]", 0)] = None,
     probes: Annotated[int | None, _count("Tool calls in a round. [default: 12]")] = None,
@@ -103,11 +103,11 @@ def run(
         typer.Option(min=0, help="Start no call once the run has cost this many dollars."),
     ] = None,
     concurrency: Annotated[
-        int, _count("The most calls in flight, for each model.", most=sizes.MOST_CONCURRENCY)
-    ] = Limits.concurrency,
+        int, _count("The most calls in flight, for each model.", most=limits.MOST_CONCURRENCY)
+    ] = CallLimits.concurrency,
     retries: Annotated[
-        int, _count("For a call that the provider fails.", 0, sizes.MOST_RETRIES)
-    ] = Limits.retries,
+        int, _count("For a call that the provider fails.", 0, limits.MOST_RETRIES)
+    ] = CallLimits.retries,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     api_key_env: model_option.ApiKeyEnv = None,
@@ -122,17 +122,17 @@ def run(
     arms = defaults.arms_from(arm)
     agents, models = agent or ([] if model else defaults.AGENTS), model or []
     refuse_idle_options(context, agents, models, arms)
-    rosters = rosters_of(*(RunFolder(path) for path in (out, earlier_run) if path))
-    if same_model and not any(name in systems for _, systems in rosters for name in models):
+    known_systems = systems_in(*(RunFolder(path) for path in (out, earlier_run) if path))
+    if same_model and not any(name in systems for _, systems in known_systems for name in models):
         raise InputError("--same-model needs --out or --from, with a run that has this model")
     given = ModelOptions(
         "", base_url, api_key_env, max_tokens, temperature, effort, deadline, tools, price
     )
     needs_key = not dry_run and scheduler is None  # a cluster's workers have their own
-    contestants = contestants_from(agents, models, given, rosters, max_cost, needs_key)
+    specs = specs_from(agents, models, given, known_systems, max_cost, needs_key)
     study = Study(
         worlds=world or (defaults.QUICK_WORLDS if quick else defaults.WORLDS),
-        contestants=contestants,
+        specs=specs,
         arms=arms,
         trajectories=trajectories or (1 if quick else defaults.TRAJECTORIES),
         settings=defaults.settings_from(
@@ -148,24 +148,24 @@ def run(
         replay=replay,
         same_model=same_model,
     )
-    sizes.refuse_too_large(study, concurrency)
+    limits.refuse_too_large(study, concurrency)
     folder = RunFolder(out or defaults.folder_for(study))
     folder.refuse_foreign()
     with open_executor(jobs, scheduler, note) as executor:
         if dry_run:
-            from alienbench.runs.estimate import describe_cost
+            from alienbench.runs.planning.estimate import describe_cost
 
             say(describe_cost(make_plan(study, folder, executor)))
-        elif not _carry_out(study, folder, Limits(concurrency, retries, max_cost), executor):
+        elif not _carry_out(study, folder, CallLimits(concurrency, retries, max_cost), executor):
             raise typer.Exit(1)
 
 
-def _carry_out(study: Study, folder: RunFolder, limits: Limits, executor: Executor) -> bool:
-    from alienbench.analysis.finish import finish_run
-    from alienbench.analysis.head_start import head_start
+def _carry_out(study: Study, folder: RunFolder, limits: CallLimits, executor: Executor) -> bool:
+    from alienbench.analysis.report.finish import finish_run
+    from alienbench.analysis.report.head_start import head_start
 
     with folder.locked():
-        with preparing(study.contestants, executor):
+        with preparing(study.specs, executor):
             plan = make_plan(study, folder, executor)
         prices_due(plan, limits)  # it refuses a blind cap, before the folder changes
         plan.write()

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import typer
 
-from alienbench.agents.agent import Contestant
+from alienbench.agents.agent import AgentSpec
 from alienbench.agents.builtin import agent_named
+from alienbench.agents.chat.options import ModelOptions
 from alienbench.agents.model.endpoint import options_for_each
-from alienbench.agents.model.options import ModelOptions
 from alienbench.core.errors import InputError
 from alienbench.protocol.settings import Arm
-from alienbench.runs.identity import Roster, with_earlier_cap
+from alienbench.runs.planning.identity import KnownSystems, with_earlier_cap
 
 _FOR_MODELS = (
     "base_url",
@@ -44,14 +44,14 @@ def refuse_idle_options(
             raise InputError(f"{option.opts[0]} needs {needs[option.name]}")
 
 
-def contestants_from(
+def specs_from(
     agents: Sequence[str],
     models: Sequence[str],
     given: ModelOptions,
-    rosters: list[Roster],
+    known_systems: list[KnownSystems],
     max_cost: float | None,
     needs_key: bool,
-) -> list[Contestant]:
+) -> list[AgentSpec]:
     """Return the agents and then the models, each once, with the options that are theirs."""
     agents, models = list(dict.fromkeys(agents)), list(dict.fromkeys(models))
     if both := set(agents) & set(models):
@@ -64,15 +64,13 @@ def contestants_from(
         )
     if given.base_url is None:
         _refuse_one_for_all(models, given)
-    contestants = [agent_named(name, given.deadline) for name in agents]
+    specs = [agent_named(name, given.deadline) for name in agents]
     for options in options_for_each(models, given) if models else ():
-        from alienbench.agents.model.contestant import model_contestant
+        from alienbench.agents.model.spec import model_spec
 
-        capped = with_earlier_cap(options, rosters)
-        contestants.append(
-            model_contestant(capped, needs_price=max_cost is not None, needs_key=needs_key)
-        )
-    return contestants
+        capped = with_earlier_cap(options, known_systems)
+        specs.append(model_spec(capped, needs_price=max_cost is not None, needs_key=needs_key))
+    return specs
 
 
 def _refuse_one_for_all(hosted: Sequence[str], given: ModelOptions) -> None:

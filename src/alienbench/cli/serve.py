@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
-from alienbench.cli import sitting_options as option
+from alienbench.adapters.interactive.session import Registration
+from alienbench.cli import session_options as option
 from alienbench.cli.terminal import note
 from alienbench.cli.world import WorldArgument
 from alienbench.core.errors import InputError
 from alienbench.core.extras import needs_extra
-from alienbench.runs.sitting import Registration
 
 
 def serve(
@@ -37,7 +37,7 @@ def serve(
 ) -> None:
     """Let any MCP client take the benchmark: it explores, and then takes one exam."""
     try:
-        from alienbench.adapters import mcp_server
+        from alienbench.adapters.interactive import mcp_server
     except ImportError:
         raise InputError(needs_extra("serve", "mcp")) from None
     who = Registration(world, name, out, trajectory, rounds, probes, tasks)

@@ -10,8 +10,8 @@ from alienbench.cli.stopping import interruptible
 from alienbench.cli.terminal import note, say
 from alienbench.core.wording import counted
 from alienbench.core.world import World
-from alienbench.runs.building import build_worlds, path_for, save_worlds
 from alienbench.runs.executors import Executor, open_executor
+from alienbench.runs.planning.building import build_worlds, path_for, save_worlds
 from alienbench.worlds.description import describe, heading
 from alienbench.worlds.loading import load_for_probing, load_world, save_new_world
 from alienbench.worlds.naming import SeedRange, names_a_file, seed_range

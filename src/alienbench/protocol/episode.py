@@ -26,8 +26,8 @@ from alienbench.protocol.messages import (
     ToolResult,
     Turn,
 )
+from alienbench.protocol.schedule import ExamSchedule
 from alienbench.protocol.settings import Arm, Settings
-from alienbench.protocol.syllabus import Syllabus
 
 MAX_REMINDERS = 2
 
@@ -63,8 +63,8 @@ class Episode:
         self.briefing = briefing or prompts.briefing(world, self.settings, arm)
         self.tool = prompts.tool_of(world, arm)
         self.milestones = self.settings.milestones_of(arm)
-        self._syllabus = Syllabus(world, self.settings, arm)
-        self.tasks = self._syllabus.tasks  # of all exams, by id
+        self._schedule = ExamSchedule(world, self.settings, arm)
+        self.tasks = self._schedule.tasks  # of all exams, by id
         self._report = world.rule_report() if self.settings.rule_reports else None
         self._script: Script | None = None
         self._messages: list[Message] = []
@@ -95,8 +95,8 @@ class Episode:
                 self._reached[event.milestone] = tuple(self._messages)
                 self._round = None
                 if event.tasks:
-                    self._syllabus.settle(event.milestone, event.tasks)
-                    self.tasks = self._syllabus.tasks
+                    self._schedule.settle(event.milestone, event.tasks)
+                    self.tasks = self._schedule.tasks
             case Prompt() | Turn() | ToolResult():
                 self._record_message(event)
             case Draft():
@@ -155,7 +155,7 @@ class Episode:
     def _milestone(self, number: int) -> Milestone:
         results = (message for message in self._messages if isinstance(message, ToolResult))
         probes = [result.probe for result in results if result.probe is not None]
-        return Milestone(milestone=number, tasks=self._syllabus.choose(number, probes))
+        return Milestone(milestone=number, tasks=self._schedule.choose(number, probes))
 
     def _own_script(self) -> Script | None:
         """The script of an arm that has been given none."""
@@ -212,7 +212,7 @@ class Episode:
                 for index in range(self.settings.answers):
                     questions += [
                         Question(milestone=reached, task=task.id, index=index)
-                        for task in self._syllabus.exams[reached]
+                        for task in self._schedule.exams[reached]
                     ]
                 if self._report:
                     questions.append(Question(milestone=reached))

@@ -174,8 +174,9 @@ def cut_short(run):
 
 
 def capture_sittings():
-    from alienbench.adapters import mcp_server
     from alienbench.runs.sitting import Registration, open_sitting
+
+    from alienbench.adapters import mcp_server
 
     for kind, name in SITTINGS.items():
         world = load_world(name)

@@ -1,5 +1,5 @@
 import pytest
-from worlds.aliencode.code_support import world_with
+from support.aliencode import world_with
 
 from alienbench.worlds.aliencode.limits import PrintPrice
 

@@ -6,7 +6,7 @@ import re
 import weakref
 
 import pytest
-from support import world_named
+from support.common import world_named
 
 from alienbench import InputError, load_world, save_world
 from alienbench.protocol import prompts

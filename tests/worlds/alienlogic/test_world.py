@@ -5,8 +5,8 @@ import subprocess
 import sys
 
 import pytest
-from worlds.alienlogic.logic_oracles import entails
-from worlds.alienlogic.logic_support import brief, world
+from support.alienlogic import brief, world
+from support.logic_oracles import entails
 
 from alienbench import InputError, load_world, save_world
 from alienbench.core.world import fingerprint_of

@@ -1,35 +1,35 @@
-"""An attempt as one plain-text conversation, in the protocol of `alienbench run --tools text`."""
+"""A rollout as one plain-text conversation, in the protocol of `alienbench run --tools text`."""
 
 from itertools import groupby
 
-from alienbench.adapters.attempt import Attempt
-from alienbench.agents.model import text_protocol
-from alienbench.agents.model.calls import written_call
-from alienbench.agents.model.redaction import encodable
+from alienbench.adapters.training.rollout import Rollout
+from alienbench.agents.chat import text_protocol
+from alienbench.agents.chat.calls import written_call
+from alienbench.agents.chat.redaction import encodable
 from alienbench.core.world import Tool
 from alienbench.protocol.messages import Prompt, ToolResult, Turn
 
 OVER = "The exam is over."
 
 
-def opening(attempt: Attempt) -> str:
-    instructions = text_protocol.instructions(attempt.world.tool)
-    return f"{encodable(attempt.conversation.briefing)}\n\n{instructions}\n\n{news(attempt)}"
+def opening(rollout: Rollout) -> str:
+    instructions = text_protocol.instructions(rollout.world.tool)
+    return f"{encodable(rollout.conversation.briefing)}\n\n{instructions}\n\n{news(rollout)}"
 
 
-def news(attempt: Attempt) -> str:
+def news(rollout: Rollout) -> str:
     """What has been said since the policy's last turn."""
-    if attempt.finished:
+    if rollout.finished:
         return OVER
-    conversation = attempt.conversation
+    conversation = rollout.conversation
     # Each task comes in a copy of the same conversation, which the first one has shown.
-    unseen = conversation.messages[conversation.shared if attempt.answered else 0 :]
+    unseen = conversation.messages[conversation.shared if rollout.answered else 0 :]
     texts: list[str] = []
     for message in unseen:
         if isinstance(message, Turn):
             texts.clear()
         else:
-            texts.append(_text_of(message, attempt))
+            texts.append(_text_of(message, rollout))
     # A reply can hold any number of calls. Those that are refused alike get one notice.
     return encodable("\n\n".join(text for text, _ in groupby(texts)))
 
@@ -40,9 +40,9 @@ def turn_from(action: str, tool: Tool) -> Turn:
     return Turn(text=text, calls=tuple(written_call(str(n), probe, tool) for n, probe in found))
 
 
-def _text_of(message: Prompt | ToolResult, attempt: Attempt) -> str:
+def _text_of(message: Prompt | ToolResult, rollout: Rollout) -> str:
     if isinstance(message, ToolResult):
         return text_protocol.result(message.text)
     if message.role == "task":
-        return f"Task {attempt.answered + 1} of {attempt.task_count}.\n\n{message.text}"
+        return f"Task {rollout.answered + 1} of {rollout.task_count}.\n\n{message.text}"
     return message.text

@@ -7,12 +7,12 @@ from typing import Any
 import gymnasium
 from gymnasium.error import ResetNeeded
 
-from alienbench.adapters.attempt import Attempt
 from alienbench.adapters.gymnasium import dialogue
 from alienbench.adapters.gymnasium.space import AnyText
-from alienbench.adapters.world_source import DEFAULT_SOURCE, WorldSource, world_of
+from alienbench.adapters.training.rollout import Rollout
+from alienbench.adapters.training.world_source import DEFAULT_SOURCE, WorldSource, world_of
 from alienbench.core.errors import InputError
-from alienbench.runs.defaults import one_exam
+from alienbench.runs.planning.defaults import one_exam
 
 
 class AlienBenchEnv(gymnasium.Env[str, str]):
@@ -30,13 +30,13 @@ class AlienBenchEnv(gymnasium.Env[str, str]):
         self._source = WorldSource(world)
         self._settings = one_exam(rounds, probes, tasks)
         self._world_of = lru_cache(maxsize=1)(world_of)  # a group of rollouts shares its world
-        self._attempt: Attempt | None = None
+        self._rollout: Rollout | None = None
         self.observation_space, self.action_space = AnyText(), AnyText()
 
     @property
     def world_name(self) -> str | None:
         """For the trainer's logs. It holds the seed, so it is kept out of `info`."""
-        return self._attempt.world.name if self._attempt else None
+        return self._rollout.world.name if self._rollout else None
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -44,23 +44,23 @@ class AlienBenchEnv(gymnasium.Env[str, str]):
         if options:
             raise InputError("reset takes no options: its seed chooses the world")
         super().reset(seed=seed)
-        self._attempt = None
+        self._rollout = None
         if seed is None:
             seed = int.from_bytes(self.np_random.bytes(16), "big")
-        self._attempt = Attempt(self._world_of(self._source.name_at(seed)), self._settings)
-        return dialogue.opening(self._attempt), _info(self._attempt)
+        self._rollout = Rollout(self._world_of(self._source.name_at(seed)), self._settings)
+        return dialogue.opening(self._rollout), _info(self._rollout)
 
     def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
-        attempt = self._attempt
-        if attempt is None or attempt.finished:
+        rollout = self._rollout
+        if rollout is None or rollout.finished:
             raise ResetNeeded("no episode is under way: call reset")
         if not isinstance(action, str):
             raise TypeError(f"an action is a model's reply as text, not {type(action).__name__}")
-        attempt.take(dialogue.turn_from(action, attempt.world.tool))
+        rollout.take(dialogue.turn_from(action, rollout.world.tool))
         # A reward on the way would be a verdict, which later answers could use.
-        reward = attempt.reward if attempt.finished else 0.0
-        return dialogue.news(attempt), reward, attempt.finished, False, _info(attempt)
+        reward = rollout.reward if rollout.finished else 0.0
+        return dialogue.news(rollout), reward, rollout.finished, False, _info(rollout)
 
 
-def _info(attempt: Attempt) -> dict[str, Any]:
-    return {"phase": "exploring" if attempt.exploring else "over" if attempt.finished else "exam"}
+def _info(rollout: Rollout) -> dict[str, Any]:
+    return {"phase": "exploring" if rollout.exploring else "over" if rollout.finished else "exam"}

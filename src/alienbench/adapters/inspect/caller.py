@@ -11,12 +11,12 @@ from inspect_ai.tool import ToolInfo, ToolParams
 
 from alienbench.adapters.inspect import history, hooks, replies
 from alienbench.agents.agent import FatalError, ProviderError, TransientError
-from alienbench.agents.model.calls import advice_after, withheld_call
-from alienbench.agents.model.chat_format import declaration_of
-from alienbench.agents.model.faults import NoReply, Rejection, UnreadableCall
-from alienbench.agents.model.negotiation import Negotiation, ServerTraits
-from alienbench.agents.model.options import ToolMode
-from alienbench.agents.model.truncation import TruncationWatch
+from alienbench.agents.chat.calls import advice_after, withheld_call
+from alienbench.agents.chat.faults import NoReply, Rejection, UnreadableCall
+from alienbench.agents.chat.messages import declaration_of
+from alienbench.agents.chat.negotiation import Negotiation, ServerTraits
+from alienbench.agents.chat.options import ToolMode
+from alienbench.agents.chat.truncation import TruncationWatch
 from alienbench.core.world import Tool
 from alienbench.protocol.events import Question
 from alienbench.protocol.messages import Conversation, Turn, Usage
@@ -40,7 +40,7 @@ class _Learned:
     warnings: set[str] = field(default_factory=set)
 
 
-class Caller:
+class InspectCaller:
     """One for each trajectory. `cache_key` tells it from the others."""
 
     def __init__(self, model: Model, cache_key: str, keeps_tool: bool) -> None:

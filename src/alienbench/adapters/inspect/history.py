@@ -15,8 +15,8 @@ from inspect_ai.model import (
 )
 from inspect_ai.tool import ToolCall
 
-from alienbench.agents.model.chat_format import NO_REPLY
-from alienbench.agents.model.redaction import encodable
+from alienbench.agents.chat.messages import NO_REPLY
+from alienbench.agents.chat.redaction import encodable
 from alienbench.core.world import Tool
 from alienbench.protocol.messages import Conversation, Message, Prompt, ToolResult, Turn
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from inspect_ai.model import ModelAPI
 
-from alienbench.agents.model.dialect import Dialect
+from alienbench.agents.chat.dialect import ServerDialect
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Wishes:
     # With tool_choice none Inspect drops the tools, unless the provider requires them. That
     # changes the prompt from its start, and loses the cache.
     keeps_tools: bool
-    dialect: Dialect
+    dialect: ServerDialect
     # Inspect retries a 429 or a 500 for ever, even one that no wait can mend.
     is_final: Callable[[BaseException], bool]
 

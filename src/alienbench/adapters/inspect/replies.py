@@ -13,11 +13,11 @@ from inspect_ai.tool import ToolCall
 
 from alienbench.adapters.inspect.tool_calls import read_calls
 from alienbench.agents.agent import TransientError
-from alienbench.agents.model.calls import marked_if_only_reasoning
-from alienbench.agents.model.chat_format import NO_REPLY
-from alienbench.agents.model.faults import Cause, Rejection, status_of
-from alienbench.agents.model.redaction import encodable
-from alienbench.agents.model.text_protocol import resembles_call
+from alienbench.agents.chat.calls import marked_if_only_reasoning
+from alienbench.agents.chat.faults import Cause, Rejection, status_of
+from alienbench.agents.chat.messages import NO_REPLY
+from alienbench.agents.chat.redaction import encodable
+from alienbench.agents.chat.text_protocol import resembles_call
 from alienbench.protocol.messages import Conversation, Stop, Turn, Usage
 
 _STOPS = {

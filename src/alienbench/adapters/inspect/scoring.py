@@ -10,7 +10,7 @@ from inspect_ai.solver import TaskState
 from inspect_ai.util import StoreModel
 from pydantic import Field
 
-from alienbench.analysis.marks import STAR, Exam, explanation, marks_of, on_end_point
+from alienbench.analysis.scoring.marks import STAR, Exam, explanation, marks_of, on_end_point
 from alienbench.core.world import Outcome
 
 

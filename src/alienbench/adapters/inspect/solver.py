@@ -9,7 +9,7 @@ from inspect_ai.model import get_model
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.util import collect, span
 
-from alienbench.adapters.inspect.caller import Caller
+from alienbench.adapters.inspect.caller import InspectCaller
 from alienbench.adapters.inspect.samples import world_of
 from alienbench.adapters.inspect.scoring import Tally
 from alienbench.protocol.episode import Episode
@@ -31,7 +31,7 @@ def trajectory(settings: dict[str, Any], arm: str, keeps_tool: bool) -> Solver:
             state.metadata["fingerprint"] = world.fingerprint
             episode = Episode(world, Settings(**settings), Arm(arm))
             key = cache_key(world.fingerprint, arm, state.epoch)
-            await _run(episode, Caller(get_model(), key, keeps_tool), state, tally)
+            await _run(episode, InspectCaller(get_model(), key, keeps_tool), state, tally)
         except Exception as error:
             tally.cause = getattr(error, "provider_message", None) or str(error) or repr(error)
             raise
@@ -41,7 +41,7 @@ def trajectory(settings: dict[str, Any], arm: str, keeps_tool: bool) -> Solver:
     return solve
 
 
-async def _run(episode: Episode, caller: Caller, state: TaskState, tally: Tally) -> None:
+async def _run(episode: Episode, caller: InspectCaller, state: TaskState, tally: Tally) -> None:
     probed = False
     while episode.exploring:
         move = episode.step() or await caller.ask(episode.conversation)
@@ -57,7 +57,7 @@ async def _run(episode: Episode, caller: Caller, state: TaskState, tally: Tally)
     tally.no_probe_ran = bool(could_probe and not probed)
 
 
-async def _exam(episode: Episode, caller: Caller, questions: list[Question]) -> list[Answer]:
+async def _exam(episode: Episode, caller: InspectCaller, questions: list[Question]) -> list[Answer]:
     answers: list[Answer] = []
 
     async def examine(waiting: Iterable[Question]) -> None:

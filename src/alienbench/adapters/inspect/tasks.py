@@ -65,7 +65,7 @@ def _task(
     from alienbench.adapters.inspect.samples import samples_of
     from alienbench.adapters.inspect.solver import trajectory
     from alienbench.protocol.settings import Arm
-    from alienbench.runs.defaults import TRAJECTORIES, settings_from
+    from alienbench.runs.planning.defaults import TRAJECTORIES, settings_from
 
     if arm not in list(Arm):
         raise unknown("arm", str(arm), [each.value for each in Arm if not each.needs_source])

@@ -9,8 +9,8 @@ from typing import Any
 
 from inspect_ai.tool import ToolCall as Given
 
-from alienbench.agents.model.calls import CallIds, native_call, sendable_name
-from alienbench.agents.model.redaction import Redactor
+from alienbench.agents.chat.calls import CallIds, native_call, sendable_name
+from alienbench.agents.chat.redaction import Redactor
 from alienbench.protocol.messages import Conversation, ToolCall
 
 # Inspect keeps arguments that it could not parse only in its complaint.

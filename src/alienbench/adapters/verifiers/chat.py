@@ -9,10 +9,10 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from alienbench.agents.model import text_protocol
-from alienbench.agents.model.calls import CallIds, native_call, parsed_arguments, sendable_name
-from alienbench.agents.model.chat_format import NO_REPLY, declaration_of
-from alienbench.agents.model.redaction import encodable
+from alienbench.agents.chat import text_protocol
+from alienbench.agents.chat.calls import CallIds, native_call, parsed_arguments, sendable_name
+from alienbench.agents.chat.messages import NO_REPLY, declaration_of
+from alienbench.agents.chat.redaction import encodable
 from alienbench.core.world import Tool
 from alienbench.protocol.messages import Conversation, Prompt, Stop, ToolCall, Turn
 

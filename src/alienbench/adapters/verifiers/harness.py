@@ -1,4 +1,4 @@
-"""Plays an attempt inside the framework's process, with every call going through its proxy.
+"""Plays a rollout inside the framework's process, with every call going through its proxy.
 
 A trace is a tree of messages, so each task of the exam is asked in a copy of its own, as in a run.
 """
@@ -10,12 +10,12 @@ import aiohttp
 import verifiers.v1 as vf
 from pydantic import BaseModel
 
-from alienbench.adapters.attempt import Attempt
+from alienbench.adapters.training.rollout import Rollout
 from alienbench.adapters.verifiers import chat
 from alienbench.agents.agent import FatalError, TransientError
-from alienbench.agents.model import faults
-from alienbench.agents.model.negotiation import window_in
-from alienbench.agents.model.options import ToolMode
+from alienbench.agents.chat import faults
+from alienbench.agents.chat.negotiation import window_in
+from alienbench.agents.chat.options import ToolMode
 from alienbench.protocol.messages import Conversation, Stop, Turn
 
 RETRY_WAITS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)  # seconds
@@ -23,7 +23,7 @@ _KEY = "alienbench"
 _STOPS = {"stop": Stop.FINISHED, "tool_calls": Stop.FINISHED, "length": Stop.CUT_OFF}
 
 
-class Standing(BaseModel):
+class RolloutStatus(BaseModel):
     """How far a rollout has come. It is kept on the trace, since a deadline can end it any time."""
 
     reward: float
@@ -54,36 +54,36 @@ class AlienBenchHarness(vf.Harness[vf.HarnessConfig]):
         data: vf.TaskData,
     ) -> vf.ProgramResult:
         # Traces are kept for a whole evaluation, and their worlds need not be.
-        attempt, trace.state.attempt = trace.state.attempt, None
+        rollout, trace.state.rollout = trace.state.rollout, None
         headers = {"Authorization": f"Bearer {secret}"}
         unlimited = aiohttp.ClientTimeout()  # deadlines are the framework's
         async with aiohttp.ClientSession(headers=headers, timeout=unlimited) as http:
-            await _Rollout(attempt, ctx, trace, http, endpoint, data.system_prompt).play()
+            await _Player(rollout, ctx, trace, http, endpoint, data.system_prompt).play()
         return vf.ProgramResult(exit_code=0, stdout="", stderr="")
 
 
-class _Rollout:
+class _Player:
     def __init__(
         self,
-        attempt: Attempt,
+        rollout: Rollout,
         ctx: vf.ModelContext,
         trace: vf.Trace,
         http: aiohttp.ClientSession,
         endpoint: str,
         system_prompt: str | None,
     ) -> None:
-        self._attempt, self._ctx, self._trace = attempt, ctx, trace
+        self._rollout, self._ctx, self._trace = rollout, ctx, trace
         self._http, self._url = http, f"{endpoint}/chat/completions"
         self._system_prompt = system_prompt
 
     async def play(self) -> None:
-        attempt = self._attempt
+        rollout = self._rollout
         self._note()
-        while not attempt.finished and (turn := await self._ask(attempt.conversation)):
-            if attempt.world.is_external:  # a slow program must not hold up other rollouts
-                await asyncio.to_thread(attempt.take, turn)
+        while not rollout.finished and (turn := await self._ask(rollout.conversation)):
+            if rollout.world.is_external:  # a slow program must not hold up other rollouts
+                await asyncio.to_thread(rollout.take, turn)
             else:
-                attempt.take(turn)
+                rollout.take(turn)
             self._note()
 
     async def _ask(self, conversation: Conversation) -> Turn | None:
@@ -128,9 +128,9 @@ class _Rollout:
         raise vf.ProviderError("the reply does not say that it is whole")
 
     def _note(self, fault: str | None = None) -> None:
-        attempt = self._attempt
-        answered = attempt.answered / attempt.task_count
-        standing = Standing(
-            reward=attempt.reward, probes=attempt.probes_run, answered=answered, fault=fault
+        rollout = self._rollout
+        answered = rollout.answered / rollout.task_count
+        standing = RolloutStatus(
+            reward=rollout.reward, probes=rollout.probes_run, answered=answered, fault=fault
         )
         self._trace.info[_KEY] = standing.model_dump()

@@ -11,12 +11,12 @@ import verifiers.v1 as vf
 from pydantic import Field, field_validator
 from verifiers.v1.utils.loaders import harness_class
 
-from alienbench.adapters.attempt import Attempt
-from alienbench.adapters.verifiers.harness import AlienBenchHarness, Standing
-from alienbench.adapters.world_source import DEFAULT_SOURCE, WorldSource, world_of
+from alienbench.adapters.training.rollout import Rollout
+from alienbench.adapters.training.world_source import DEFAULT_SOURCE, WorldSource, world_of
+from alienbench.adapters.verifiers.harness import AlienBenchHarness, RolloutStatus
 from alienbench.core.errors import InputError
 from alienbench.protocol.settings import Settings
-from alienbench.runs.defaults import one_exam
+from alienbench.runs.planning.defaults import one_exam
 from alienbench.worlds.naming import names_a_file
 
 # Off the event loop, and one at a time, so that a group of rollouts builds its world once.
@@ -53,7 +53,7 @@ class AlienBenchData(vf.TaskData):
 
 
 class AlienBenchState(vf.State):
-    attempt: Any = None  # from `setup`, until the harness takes it
+    rollout: Any = None  # from `setup`, until the harness takes it
 
 
 class AlienBenchTask(vf.Task[AlienBenchData, AlienBenchState]):
@@ -66,18 +66,18 @@ class AlienBenchTask(vf.Task[AlienBenchData, AlienBenchState]):
         world = await asyncio.wrap_future(_BUILDER.submit(_recent_world, data.world))
         if not names_a_file(data.world) and world.generator != (data.generator or _FIRST):
             raise InputError(f"{data.world} was another world when this task was made")
-        trace.state.attempt = Attempt(world, one_exam(data.rounds, data.probes, data.tasks))
+        trace.state.rollout = Rollout(world, one_exam(data.rounds, data.probes, data.tasks))
 
     @vf.reward
     async def correct(self, trace: vf.Trace) -> float:
-        standing = Standing.of(trace)
+        standing = RolloutStatus.of(trace)
         if standing.fault:  # the rollout's time ran out while a failed call was being tried again
             raise vf.ProviderError(standing.fault)
         return standing.reward
 
     @vf.metric
     async def progress(self, trace: vf.Trace) -> dict[str, float]:
-        standing = Standing.of(trace)
+        standing = RolloutStatus.of(trace)
         return {"probes": standing.probes, "answered": standing.answered}
 
 

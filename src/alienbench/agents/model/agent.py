@@ -4,17 +4,17 @@ import asyncio
 from dataclasses import replace
 
 from alienbench.agents.agent import FatalError, ProviderError
+from alienbench.agents.chat.calls import withheld_call
+from alienbench.agents.chat.faults import NoReply, Rejection, UnreadableCall
+from alienbench.agents.chat.negotiation import Negotiation, ServerTraits
+from alienbench.agents.chat.options import ModelOptions, ToolMode
 from alienbench.agents.model import replies
-from alienbench.agents.model.attempt import Attempt
-from alienbench.agents.model.calls import withheld_call
+from alienbench.agents.model.call import ModelCall
 from alienbench.agents.model.endpoint import Endpoint
-from alienbench.agents.model.faults import NoReply, Rejection, UnreadableCall
 from alienbench.agents.model.history import History, Style
 from alienbench.agents.model.library import Library
-from alienbench.agents.model.negotiation import Negotiation, ServerTraits
-from alienbench.agents.model.options import ModelOptions, ToolMode
 from alienbench.agents.model.prices import Price
-from alienbench.agents.model.vendors import COMPATIBLE
+from alienbench.agents.model.providers import COMPATIBLE
 from alienbench.core.errors import InputError
 from alienbench.core.extras import needs_extra
 from alienbench.protocol.messages import Conversation, Stop, Turn, Usage
@@ -32,7 +32,7 @@ class ModelAgent:
         self._library: Library | None = None
         self._traits = ServerTraits(options.max_tokens)
         self._history = History(
-            Style(plain=endpoint.vendor is COMPATIBLE, text_tools=options.tools is ToolMode.TEXT)
+            Style(plain=endpoint.provider is COMPATIBLE, text_tools=options.tools is ToolMode.TEXT)
         )
 
     def open(self) -> Library:
@@ -63,31 +63,31 @@ class ModelAgent:
         library = self.open()
         negotiation = Negotiation(self._traits, conversation, self._options.tools)
         while True:
-            fields = self._endpoint.vendor.fields(
+            fields = self._endpoint.provider.fields(
                 replace(self._options, max_tokens=negotiation.cap)
             )
-            attempt = Attempt(conversation, negotiation.cap, negotiation.dialect, fields)
-            outcome = await self._try(library, attempt)
+            call = ModelCall(conversation, negotiation.cap, negotiation.dialect, fields)
+            outcome = await self._try(library, call)
             if isinstance(outcome, Turn):
                 return negotiation.explain(outcome)
             if not isinstance(outcome, Rejection):
-                return self._without_reply(outcome, attempt)
-            if attempt.billed or not negotiation.adapts_to(outcome):
+                return self._without_reply(outcome, call)
+            if call.billed or not negotiation.adapts_to(outcome):
                 meaning = negotiation.meaning_of(outcome, self._endpoint.has_credentials)
-                return self._without_reply(meaning, attempt)
+                return self._without_reply(meaning, call)
 
     async def _try(
-        self, library: Library, attempt: Attempt
+        self, library: Library, call: ModelCall
     ) -> Turn | Rejection | NoReply | ProviderError:
-        messages = self._history.messages(attempt.conversation)
+        messages = self._history.messages(call.conversation)
         deadline = asyncio.timeout(self._options.deadline)
         try:
             async with deadline:
-                response = await library.request(attempt, messages)
+                response = await library.request(call, messages)
             response = replies.redacted(response, self._endpoint.redactor)
-            attempt.received(stated := replies.usage_in(response), replies.characters_in(response))
-            usage = self._priced(stated, attempt)
-            turn = replies.turn_from(response, attempt.conversation, self._options.tools, usage)
+            call.received(stated := replies.usage_in(response), replies.characters_in(response))
+            usage = self._priced(stated, call)
+            turn = replies.turn_from(response, call.conversation, self._options.tools, usage)
         except Exception as error:
             return NoReply(Stop.OUT_OF_TIME) if deadline.expired() else library.explain(error)
         if self._needs_price and (usage.cost is None or not (usage.input_tokens or usage.cost)):
@@ -96,21 +96,21 @@ class ModelAgent:
         return turn
 
     def _without_reply(
-        self, failure: NoReply | UnreadableCall | ProviderError, attempt: Attempt
+        self, failure: NoReply | UnreadableCall | ProviderError, call: ModelCall
     ) -> Turn:
-        usage = self._priced(attempt.billed or Usage(), attempt)
-        if attempt.billed is None:
+        usage = self._priced(call.billed or Usage(), call)
+        if call.billed is None:
             usage = usage.model_copy(update={"cost": 0.0})
         if isinstance(failure, NoReply):
             return Turn(stop=failure.stop, usage=usage)
         if isinstance(failure, UnreadableCall):
-            return withheld_call(attempt.conversation, usage)
-        failure.usage = attempt.billed and usage
+            return withheld_call(call.conversation, usage)
+        failure.usage = call.billed and usage
         # Raised afresh, so that no traceback leads back to a request and its key.
         failure.__context__ = failure.__cause__ = None
         raise failure.with_traceback(None)
 
-    def _priced(self, usage: Usage, attempt: Attempt) -> Usage:
+    def _priced(self, usage: Usage, call: ModelCall) -> Usage:
         is_stated = usage.cost is not None and self._options.price is None
         cost = usage.cost if is_stated or not usage.input_tokens else self._price(usage)
-        return usage.model_copy(update={"cost": cost, "max_tokens": attempt.cap})
+        return usage.model_copy(update={"cost": cost, "max_tokens": call.cap})

@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from alienbench.agents.agent import TransientError
-from alienbench.agents.model.redaction import encodable
-from alienbench.agents.model.vendors import Json
+from alienbench.agents.chat.redaction import encodable
+from alienbench.agents.model.providers import Json
 from alienbench.core.wording import clipped
 from alienbench.protocol.messages import Usage
 

@@ -9,16 +9,16 @@ from dataclasses import dataclass, field, replace
 from ipaddress import ip_address
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
-from alienbench.agents.model.options import CAP_CEILING, ModelOptions, ToolMode
-from alienbench.agents.model.redaction import Redactor
-from alienbench.agents.model.vendors import CLAUDE_ON_VERTEX, COMPATIBLE, VENDORS, Vendor
+from alienbench.agents.chat.options import CAP_CEILING, ModelOptions, ToolMode
+from alienbench.agents.chat.redaction import Redactor
+from alienbench.agents.model.providers import CLAUDE_ON_VERTEX, COMPATIBLE, PROVIDERS, Provider
 from alienbench.core.errors import InputError, unknown
 from alienbench.core.wording import printable
 
 
 @dataclass(frozen=True)
 class Endpoint:
-    vendor: Vendor
+    provider: Provider
     model: str  # as the provider knows it
     url: str  # fit to be shown: no credentials, no query. Empty where a cloud's SDK finds it
     missing_key: str | None  # what to tell the user, where a key is needed and there is none
@@ -30,11 +30,11 @@ class Endpoint:
     @property
     def server(self) -> str | None:
         """Return the address, unless it is the provider's usual one."""
-        return None if self.url == self.vendor.url else self.url
+        return None if self.url == self.provider.url else self.url
 
     @property
     def has_credentials(self) -> bool:
-        return self.vendor is not COMPATIBLE or bool(self.key or self.basic_auth)
+        return self.provider is not COMPATIBLE or bool(self.key or self.basic_auth)
 
     @property
     def is_loopback(self) -> bool:
@@ -50,7 +50,7 @@ def options_for_each(names: Sequence[str], given: ModelOptions) -> list[ModelOpt
 
     --base-url, with its key and its price, is for the names that have no provider.
     """
-    hosted = {name for name in names if name.partition(":")[0] in VENDORS and ":" in name}
+    hosted = {name for name in names if name.partition(":")[0] in PROVIDERS and ":" in name}
     if given.base_url is None or len(set(names)) == 1:
         return [replace(given, name=name) for name in names]
     if hosted == set(names):
@@ -63,28 +63,30 @@ def options_for_each(names: Sequence[str], given: ModelOptions) -> list[ModelOpt
 
 
 def endpoint_for(options: ModelOptions) -> Endpoint:
-    vendor, model = _vendor_and_model(options)
-    _check_settings(options, vendor)
+    provider, model = _provider_and_model(options)
+    _check_settings(options, provider)
     if options.base_url is not None:
         url = _parse_url(options.base_url, "--base-url")
-    elif address := os.environ.get(vendor.url_variable) or vendor.url:
-        url = _parse_url(address, vendor.url_variable)
-    elif vendor.cloud == "azure":
-        raise InputError(f"{options.name} needs its resource's address: set {vendor.url_variable}")
+    elif address := os.environ.get(provider.url_variable) or provider.url:
+        url = _parse_url(address, provider.url_variable)
+    elif provider.cloud == "azure":
+        raise InputError(
+            f"{options.name} needs its resource's address: set {provider.url_variable}"
+        )
     else:
         url = urlsplit("")
-    key, missing_key = _find_key(options, vendor, url)
+    key, missing_key = _find_key(options, provider, url)
     user, password = unquote(url.username or ""), unquote(url.password or "")
     basic_auth = b64encode(f"{user}:{password}".encode()).decode() if user or password else None
     query = dict(parse_qsl(url.query))
     in_query = [value for name, value in query.items() if "version" not in name.lower()]
     secrets = [key, basic_auth, password or user, url.password, *in_query]
     path = url.path.rstrip("/").removesuffix("/chat/completions")
-    if vendor.cloud == "azure":
+    if provider.cloud == "azure":
         path = f"{path.partition('/openai')[0]}/openai/v1"
         query.pop("api-version", None)  # the portal's addresses have one, which v1 rejects
     return Endpoint(
-        vendor,
+        provider,
         model,
         url=f"{url.scheme}://{url.netloc.rpartition('@')[2]}{path}" if url.netloc else "",
         missing_key=missing_key,
@@ -95,26 +97,26 @@ def endpoint_for(options: ModelOptions) -> Endpoint:
     )
 
 
-def _vendor_and_model(options: ModelOptions) -> tuple[Vendor, str]:
+def _provider_and_model(options: ModelOptions) -> tuple[Provider, str]:
     name = options.name
     if not name.strip() or not name.isprintable():
         raise InputError(f"--model needs a model's name, not {name!r}")
     if options.base_url is not None:
         return COMPATIBLE, name
-    provider, _, model = name.partition(":")
+    prefix, _, model = name.partition(":")
     if not model.strip():
         raise InputError(
-            f"--model takes provider:name, with one of {', '.join(VENDORS)}, "
+            f"--model takes provider:name, with one of {', '.join(PROVIDERS)}, "
             f"or a name and --base-url; not {name!r}"
         )
-    if provider not in VENDORS:
-        hint = unknown("provider", provider, VENDORS)
+    if prefix not in PROVIDERS:
+        hint = unknown("provider", prefix, PROVIDERS)
         raise InputError(f"{hint} (for any other OpenAI-compatible server, add --base-url)")
-    is_claude_on_vertex = provider == "vertex" and model.startswith("claude")
-    return CLAUDE_ON_VERTEX if is_claude_on_vertex else VENDORS[provider], model
+    is_claude_on_vertex = prefix == "vertex" and model.startswith("claude")
+    return CLAUDE_ON_VERTEX if is_claude_on_vertex else PROVIDERS[prefix], model
 
 
-def _check_settings(options: ModelOptions, vendor: Vendor) -> None:
+def _check_settings(options: ModelOptions, provider: Provider) -> None:
     if options.max_tokens is not None and options.max_tokens < 1:
         raise InputError(f"--max-tokens must be at least 1, not {options.max_tokens}")
     if options.temperature is not None and not 0 <= options.temperature < math.inf:
@@ -123,17 +125,17 @@ def _check_settings(options: ModelOptions, vendor: Vendor) -> None:
         raise InputError(
             f"--deadline takes seconds, above 0 and up to a week, not {options.deadline}"
         )
-    if options.tools is ToolMode.DROP and vendor.cloud == "bedrock":
+    if options.tools is ToolMode.DROP and provider.cloud == "bedrock":
         raise InputError("Bedrock needs the tool list beside earlier calls: leave out --tools drop")
-    if options.thinking_budget is not None and vendor.takes_thinking_budget:
+    if options.thinking_budget is not None and provider.takes_thinking_budget:
         if options.thinking_budget >= (cap := options.max_tokens or CAP_CEILING):
             raise InputError(
                 f"--effort {options.effort} leaves no room for an answer within --max-tokens {cap}"
             )
-    elif options.effort is not None and options.effort not in vendor.efforts:
-        budget = ", or a number of thinking tokens" if vendor.takes_thinking_budget else ""
+    elif options.effort is not None and options.effort not in provider.efforts:
+        budget = ", or a number of thinking tokens" if provider.takes_thinking_budget else ""
         raise InputError(
-            f"--effort for {options.name} is one of {', '.join(vendor.efforts)}{budget}; "
+            f"--effort for {options.name} is one of {', '.join(provider.efforts)}{budget}; "
             f"not {options.effort!r}"
         )
 
@@ -155,7 +157,7 @@ def _parse_url(text: str, source: str) -> SplitResult:
 
 
 def _find_key(
-    options: ModelOptions, vendor: Vendor, url: SplitResult
+    options: ModelOptions, provider: Provider, url: SplitResult
 ) -> tuple[str | None, str | None]:
     """Return the key, or else the line that asks for it.
 
@@ -165,15 +167,15 @@ def _find_key(
     if named is not None and not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", named):
         raise InputError("--api-key-env takes the name of an environment variable, not a key")
     # A provider's key goes to --base-url only if that is the provider's own host.
-    at_home = (each for each in VENDORS.values() if urlsplit(each.url)[:2] == url[:2])
-    owner = next(at_home, vendor) if vendor is COMPATIBLE else vendor
+    at_home = (each for each in PROVIDERS.values() if urlsplit(each.url)[:2] == url[:2])
+    owner = next(at_home, provider) if provider is COMPATIBLE else provider
     variables = (named,) if named else owner.key_variables
     for variable in variables:
         if key := os.environ.get(variable, "").strip():
             if key.isascii() and key.isprintable():
                 return key, None
             return None, f"{variable} holds characters that no key has: set it again"
-    if not named and (vendor is COMPATIBLE or vendor.cloud in ("bedrock", "vertex")):
+    if not named and (provider is COMPATIBLE or provider.cloud in ("bedrock", "vertex")):
         return None, None
     # A name in mixed case may be a key that was pasted in the wrong place.
     shown = variables[0] if variables[0].isupper() else "the variable that --api-key-env names"

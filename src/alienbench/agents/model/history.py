@@ -24,9 +24,9 @@ from pydantic_ai.messages import (
 )
 
 from alienbench.agents.agent import FatalError
-from alienbench.agents.model import text_protocol
-from alienbench.agents.model.chat_format import NO_REPLY
-from alienbench.agents.model.redaction import encodable
+from alienbench.agents.chat import text_protocol
+from alienbench.agents.chat.messages import NO_REPLY
+from alienbench.agents.chat.redaction import encodable
 from alienbench.core.world import Tool
 from alienbench.protocol.messages import Conversation, Message, Prompt, ToolResult, Turn
 

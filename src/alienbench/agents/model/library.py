@@ -12,15 +12,15 @@ from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.tools import ToolDefinition
 
 from alienbench.agents.agent import FatalError, ProviderError, TransientError
+from alienbench.agents.chat.faults import Cause, Rejection, status_of
+from alienbench.agents.chat.messages import declaration_of
+from alienbench.agents.chat.options import ModelOptions, ToolMode
 from alienbench.agents.model import replies, sdks
-from alienbench.agents.model.attempt import CURRENT, Attempt
-from alienbench.agents.model.chat_format import declaration_of
+from alienbench.agents.model.call import CURRENT, ModelCall
 from alienbench.agents.model.endpoint import Endpoint
-from alienbench.agents.model.faults import Cause, Rejection, status_of
 from alienbench.agents.model.history import without_reasoning
-from alienbench.agents.model.options import ModelOptions, ToolMode
-from alienbench.agents.model.vendors import COMPATIBLE, Json
-from alienbench.agents.model.wire import NotStreamed, Wire
+from alienbench.agents.model.http_client import HttpClient, NotStreamed
+from alienbench.agents.model.providers import COMPATIBLE, Json
 from alienbench.core.wording import clipped
 from alienbench.core.world import Tool
 
@@ -39,39 +39,41 @@ _NO_CREDENTIALS = ("DefaultCredentialsError", "RefreshError", "NoCredentialsErro
 class Library:
     def __init__(self, endpoint: Endpoint, options: ModelOptions) -> None:
         self._endpoint, self._options = endpoint, options
-        self._wire = Wire(endpoint, options)
-        self._model = sdks.model_for(endpoint, options, self._wire)
+        self._http = HttpClient(endpoint, options)
+        self._model = sdks.model_for(endpoint, options, self._http)
 
     @property
     def output_limit(self) -> int | None:
         """Return the most tokens of a reply, if the library knows. It does for Claude."""
         return cast(int | None, self._model.profile.get("anthropic_max_output_tokens"))
 
-    async def request(self, attempt: Attempt, messages: list[ModelMessage]) -> ModelResponse:
-        conversation, mode, tools = attempt.conversation, self._options.tools, []
+    async def request(self, call: ModelCall, messages: list[ModelMessage]) -> ModelResponse:
+        conversation, mode, tools = call.conversation, self._options.tools, []
         keeps_tool = mode is ToolMode.NATIVE or (
             mode is ToolMode.DROP and not conversation.closed_book
         )
-        settings = self._settings(attempt)
+        settings = self._settings(call)
         if conversation.tool and keeps_tool:
             tools = [_definition(conversation.tool)]
             settings["tool_choice"] = "none" if conversation.closed_book else "auto"
-        elif not attempt.dialect.thinks_without_tools:
+        elif not call.dialect.thinks_without_tools:
             messages = without_reasoning(messages)
         given: Json = {
             "model_settings": settings,
             "model_request_parameters": ModelRequestParameters(function_tools=tools),
             "instrument": False,
         }
-        CURRENT.set(attempt)
-        if attempt.dialect.streams and not self._endpoint.vendor.is_chat:  # `Wire` streams those
+        CURRENT.set(call)
+        if (
+            call.dialect.streams and not self._endpoint.provider.is_chat
+        ):  # `HttpClient` streams those
             try:
-                return await self._streamed(attempt, messages, given)
+                return await self._streamed(call, messages, given)
             except Exception as error:
                 if not any(isinstance(cause, NotStreamed) for cause in _chain(error)):
                     raise
         response = await model_request(self._model, messages, **given)
-        if attempt.thought_in_content:  # by this id the library knows where it goes back
+        if call.thought_in_content:  # by this id the library knows where it goes back
             parts = [
                 replace(part, id="content") if isinstance(part, ThinkingPart) else part
                 for part in response.parts
@@ -80,7 +82,7 @@ class Library:
         return response
 
     async def close(self) -> None:
-        await self._wire.aclose()
+        await self._http.aclose()
 
     def explain(self, error: Exception) -> Rejection | ProviderError:
         """Return what the server said, or else the fault of a call that got no such answer."""
@@ -107,9 +109,9 @@ class Library:
         return TransientError(f"the reply cannot be read ({said})")
 
     async def _streamed(
-        self, attempt: Attempt, messages: list[ModelMessage], given: Json
+        self, call: ModelCall, messages: list[ModelMessage], given: Json
     ) -> ModelResponse:
-        if self._endpoint.vendor.api == "bedrock":
+        if self._endpoint.provider.api == "bedrock":
             current_default_thread_limiter().total_tokens = sdks.MOST_THREADS
         async with model_request_stream(self._model, messages, **given) as stream:
             try:
@@ -117,23 +119,23 @@ class Library:
                     pass
             except BaseException:
                 partial = stream.get()
-                attempt.received(replies.usage_in(partial), replies.characters_in(partial))
+                call.received(replies.usage_in(partial), replies.characters_in(partial))
                 raise
         return stream.get()
 
-    def _settings(self, attempt: Attempt) -> Json:
-        vendor, conversation = self._endpoint.vendor, attempt.conversation
-        settings: Json = {"max_tokens": attempt.cap, "framing_announcement": "never"}
-        if vendor is not COMPATIBLE:
+    def _settings(self, call: ModelCall) -> Json:
+        provider, conversation = self._endpoint.provider, call.conversation
+        settings: Json = {"max_tokens": call.cap, "framing_announcement": "never"}
+        if provider is not COMPATIBLE:
             # A copy's end is its own task, so only the marked, shared part is worth writing.
             settings["cache"] = {"messages": False} if conversation.closed_book else True
-        if vendor.api in ("chat", "responses"):
+        if provider.api in ("chat", "responses"):
             settings["openai_store"] = False
-        if vendor.api in ("chat", "responses") and conversation.cache_key:
+        if provider.api in ("chat", "responses") and conversation.cache_key:
             settings["openai_prompt_cache_key"] = conversation.cache_key
-        if vendor.api == "openrouter" and conversation.cache_key:
+        if provider.api == "openrouter" and conversation.cache_key:
             settings["extra_body"] = {"session_id": conversation.cache_key}
-        if vendor.api == "responses" and self._options.is_told_to_reason:
+        if provider.api == "responses" and self._options.is_told_to_reason:
             settings["openai_send_reasoning_ids"] = True
         return settings
 

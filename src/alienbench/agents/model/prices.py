@@ -16,7 +16,7 @@ Price = Callable[[Usage], float | None]
 def price_for(given: str | None, endpoint: Endpoint) -> Price:
     if given is not None:
         return partial(_at_rates, *_rates(given))
-    return partial(_listed, endpoint.vendor.price_list, endpoint.model)
+    return partial(_listed, endpoint.provider.price_list, endpoint.model)
 
 
 def _rates(text: str) -> tuple[float, float, float]:

@@ -12,10 +12,11 @@ from pydantic_ai.messages import (
 )
 
 from alienbench.agents.agent import FatalError, TransientError
-from alienbench.agents.model import history, text_protocol
-from alienbench.agents.model.calls import CallIds, marked_if_only_reasoning, written_call
-from alienbench.agents.model.options import ToolMode
-from alienbench.agents.model.redaction import Redactor
+from alienbench.agents.chat import text_protocol
+from alienbench.agents.chat.calls import CallIds, marked_if_only_reasoning, written_call
+from alienbench.agents.chat.options import ToolMode
+from alienbench.agents.chat.redaction import Redactor
+from alienbench.agents.model import history
 from alienbench.agents.model.tool_calls import read_call
 from alienbench.core.wording import clipped
 from alienbench.protocol.messages import Conversation, Stop, ToolCall, Turn, Usage

@@ -6,12 +6,12 @@ from typing import Any, cast
 from pydantic_ai.models import Model
 from pydantic_ai.profiles import DEFAULT_PROFILE
 
-from alienbench.agents.model.attempt import CURRENT
-from alienbench.agents.model.dialect import THINKING_TAGS
+from alienbench.agents.chat.dialect import THINKING_TAGS
+from alienbench.agents.chat.options import ModelOptions
+from alienbench.agents.model.call import CURRENT
 from alienbench.agents.model.endpoint import Endpoint
-from alienbench.agents.model.options import ModelOptions
-from alienbench.agents.model.vendors import Json, merged
-from alienbench.agents.model.wire import Wire
+from alienbench.agents.model.http_client import HttpClient
+from alienbench.agents.model.providers import Json, merged
 from alienbench.core.errors import InputError
 from alienbench.core.extras import needs_extra
 
@@ -27,18 +27,18 @@ _ORDINARY_SERVER: Any = {
 MOST_THREADS = 4096  # boto3 blocks, so each call to Bedrock takes one
 
 
-def model_for(endpoint: Endpoint, options: ModelOptions, wire: Wire) -> Model:
+def model_for(endpoint: Endpoint, options: ModelOptions, http: HttpClient) -> Model:
     """Make every SDK try once: the runner owns the retries."""
-    if endpoint.vendor.api == "bedrock":
-        return _bedrock(endpoint, wire)
-    if endpoint.vendor.api == "google":
-        return _google(endpoint, wire)
-    if endpoint.vendor.api == "anthropic":
-        return _anthropic(endpoint, wire)
-    return _openai(endpoint, options, wire)
+    if endpoint.provider.api == "bedrock":
+        return _bedrock(endpoint, http)
+    if endpoint.provider.api == "google":
+        return _google(endpoint, http)
+    if endpoint.provider.api == "anthropic":
+        return _anthropic(endpoint, http)
+    return _openai(endpoint, options, http)
 
 
-def _bedrock(endpoint: Endpoint, wire: Wire) -> Model:
+def _bedrock(endpoint: Endpoint, http: HttpClient) -> Model:
     try:
         import boto3
         from botocore.config import Config
@@ -49,8 +49,8 @@ def _bedrock(endpoint: Endpoint, wire: Wire) -> Model:
     from botocore import UNSIGNED
 
     config = Config(
-        connect_timeout=wire.timeout.connect,
-        read_timeout=wire.timeout.read,
+        connect_timeout=http.timeout.connect,
+        read_timeout=http.timeout.read,
         retries={"total_max_attempts": 1},
         max_pool_connections=MOST_THREADS,
         tcp_keepalive=True,
@@ -73,15 +73,15 @@ def _bedrock(endpoint: Endpoint, wire: Wire) -> Model:
     return BedrockConverseModel(endpoint.model, provider=BedrockProvider(bedrock_client=client))
 
 
-def _google(endpoint: Endpoint, wire: Wire) -> Model:
+def _google(endpoint: Endpoint, http: HttpClient) -> Model:
     from google.genai.types import HttpRetryOptions
     from pydantic_ai.models.google import GoogleModel
     from pydantic_ai.providers.google import GoogleProvider
     from pydantic_ai.providers.google_cloud import GoogleCloudProvider
 
     once = HttpRetryOptions(attempts=1)
-    access: Json = {"base_url": endpoint.url or None, "http_client": wire, "retry_options": once}
-    if endpoint.vendor.cloud is None:
+    access: Json = {"base_url": endpoint.url or None, "http_client": http, "retry_options": once}
+    if endpoint.provider.cloud is None:
         return GoogleModel(
             endpoint.model, provider=GoogleProvider(api_key=_key(endpoint), **access)
         )
@@ -92,15 +92,15 @@ def _google(endpoint: Endpoint, wire: Wire) -> Model:
     return GoogleModel(endpoint.model, provider=GoogleCloudProvider(**access))
 
 
-def _anthropic(endpoint: Endpoint, wire: Wire) -> Model:
+def _anthropic(endpoint: Endpoint, http: HttpClient) -> Model:
     from anthropic import AsyncAnthropic, AsyncAnthropicVertex
     from pydantic_ai.models.anthropic import AnthropicModel
     from pydantic_ai.providers.anthropic import AnthropicProvider
 
-    access: Json = {"http_client": wire, "max_retries": 0, "timeout": wire.timeout}
+    access: Json = {"http_client": http, "max_retries": 0, "timeout": http.timeout}
     access["base_url"] = endpoint.url or None
     client: AsyncAnthropic | AsyncAnthropicVertex
-    if endpoint.vendor.cloud is None:
+    if endpoint.provider.cloud is None:
         client = AsyncAnthropic(api_key=_key(endpoint), **access)
     else:
         project, region = _vertex_project()
@@ -117,17 +117,17 @@ def _vertex_project() -> tuple[str, str]:
     return project, os.environ.get("GOOGLE_CLOUD_LOCATION") or "global"
 
 
-def _openai(endpoint: Endpoint, options: ModelOptions, wire: Wire) -> Model:
+def _openai(endpoint: Endpoint, options: ModelOptions, http: HttpClient) -> Model:
     from openai import AsyncOpenAI
     from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
     from pydantic_ai.providers.openai import OpenAIProvider
 
-    name, api = endpoint.model, endpoint.vendor.api
+    name, api = endpoint.model, endpoint.provider.api
     client = AsyncOpenAI(
-        api_key=_key(endpoint), base_url=endpoint.url, http_client=wire, max_retries=0
+        api_key=_key(endpoint), base_url=endpoint.url, http_client=http, max_retries=0
     )
     provider: Any = OpenAIProvider(openai_client=client)
-    if endpoint.vendor.cloud == "azure":
+    if endpoint.provider.cloud == "azure":
         from pydantic_ai.providers.azure import AzureProvider
 
         provider = AzureProvider(openai_client=cast(Any, client))  # the v1 API takes a plain one

@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic_ai.messages import ToolCallPart
 
-from alienbench.agents.model.calls import CallIds, native_call, parsed_arguments, sendable_name
-from alienbench.agents.model.redaction import encodable
+from alienbench.agents.chat.calls import CallIds, native_call, parsed_arguments, sendable_name
+from alienbench.agents.chat.redaction import encodable
 from alienbench.core.world import Tool
 from alienbench.protocol.messages import ToolCall
 

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from alienbench.agents.model import text_protocol
-from alienbench.agents.model.chat_format import NO_REPLY, declaration_of
-from alienbench.agents.model.options import ToolMode
+from alienbench.agents.chat import text_protocol
+from alienbench.agents.chat.messages import NO_REPLY, declaration_of
+from alienbench.agents.chat.options import ToolMode
 from alienbench.core.world import Tool
 from alienbench.protocol.messages import Conversation, Prompt, ToolCall, ToolResult, Turn
 

@@ -13,16 +13,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from alienbench.agents.model.redaction import encodable
-from alienbench.analysis.drafts import drafted
+from alienbench.agents.chat.redaction import encodable
 from alienbench.analysis.export.chat import Json
-from alienbench.analysis.series import level_and_split
+from alienbench.core.drafts import drafted
 from alienbench.core.errors import InputError
 from alienbench.core.formats import Format
 from alienbench.core.names import Split
 from alienbench.core.wording import counted
 from alienbench.core.world import World
 from alienbench.worlds.loading import save_world
+from alienbench.worlds.series import level_and_split
 
 TOO_LONG = ".too-long.jsonl"  # the end of a file's name; the card leaves such a file out
 _LONGEST_LINE = 1_000_000  # bytes. At a longer one, pyarrow 27 gives up the whole file

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import takewhile
 
-from alienbench.analysis.trajectory import Trajectory
+from alienbench.analysis.scoring.trajectory import Trajectory
 from alienbench.core.world import Outcome
 from alienbench.protocol import prompts
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.events import Answer, Draft, Question, Report
 from alienbench.protocol.messages import Conversation, Message, Prompt, Stop, Turn
-from alienbench.runs.sitting import STANDARD, protocol_of
+from alienbench.runs.storage.journal import STANDARD
 
 MISSING = "missing"
 
@@ -37,8 +37,8 @@ class Sequence:
 def sequences_of(trajectory: Trajectory) -> Iterator[Sequence]:
     header = trajectory.header
     episode = Episode(trajectory.world, header.settings, header.arm, header.briefing)
-    if protocol_of(header) != STANDARD:
-        whole = SequenceType.SITTING, _sitting(trajectory, episode)
+    if header.protocol != STANDARD:
+        whole = SequenceType.SITTING, _session(trajectory, episode)
     else:
         yield from _copies(trajectory, episode)
         whole = SequenceType.EXPLORATION, episode.conversation
@@ -84,7 +84,7 @@ def _last_words(copy: Conversation, reply: str) -> str:
     return reply.removeprefix("\n\n".join(reversed(earlier))).removeprefix("\n\n")
 
 
-def _sitting(trajectory: Trajectory, episode: Episode) -> Conversation:
+def _session(trajectory: Trajectory, episode: Episode) -> Conversation:
     """Its exam was in one context, so it is one sequence: each task, with the answer that stood."""
     replies: dict[Question, str] = {}
     exam: dict[Question, Prompt | None] = {}

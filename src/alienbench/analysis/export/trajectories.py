@@ -4,19 +4,18 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from alienbench.agents.model.options import ToolMode
-from alienbench.analysis import omissions
+from alienbench.agents.chat.options import ToolMode
 from alienbench.analysis.export.chat import Json, chat_of
 from alienbench.analysis.export.dataset import Schema, identity_of
 from alienbench.analysis.export.sequences import Sequence, SequenceType, sequences_of
-from alienbench.analysis.trajectory import Trajectory, filled, named_runs
+from alienbench.analysis.scoring import omissions
+from alienbench.analysis.scoring.trajectory import Trajectory, filled, named_runs
 from alienbench.core.errors import InputError, unknown
 from alienbench.core.formats import Format
 from alienbench.core.world import World
 from alienbench.protocol.settings import Arm
-from alienbench.runs.folder import RunFolder
-from alienbench.runs.journal import JOURNAL, Header
-from alienbench.runs.sitting import protocol_of
+from alienbench.runs.storage.folder import RunFolder
+from alienbench.runs.storage.journal import JOURNAL, Header
 
 TRAJECTORIES = Schema(
     Format("export-trajectories", 1),
@@ -120,7 +119,7 @@ def _rows(trajectory: Trajectory, wanted: Filter) -> Iterator[Json]:
         "agent_settings": header.agent_settings,
         "arm": header.arm,
         "index": header.index,
-        "protocol": protocol_of(header),
+        "protocol": header.protocol,
         "complete": trajectory.is_complete,
     }
     for sequence in filter(wanted.keeps, sequences_of(trajectory)):

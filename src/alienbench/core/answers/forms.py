@@ -24,7 +24,7 @@ class Rank(IntEnum):
 
 
 @dataclass(frozen=True)
-class Answer:
+class Candidate:
     """A text that could be the answer.
 
     Where a form has two kinds of answer, `noun` is what prose calls this one, and `contrary` is a
@@ -38,7 +38,7 @@ class Answer:
     is_labelled: bool = True
 
 
-Piece = Answer | str
+Piece = Candidate | str
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from alienbench.core.answers import remarks
-from alienbench.core.answers.forms import Answer, Form, Piece, Rank, is_a_sentence, until_sentence
+from alienbench.core.answers.forms import (
+    Candidate,
+    Form,
+    Piece,
+    Rank,
+    is_a_sentence,
+    until_sentence,
+)
 from alienbench.core.answers.parts import Part, split
 
 _BOXED = re.compile(r"\${0,2}\\boxed\{((?:[^{}]|\{[^{}]*+\})*+)\}\${0,2}")
@@ -26,10 +33,10 @@ def last_answer(reply: str, form: Form) -> str | None:
     reply = reply if "\\boxed" in form.data else _BOXED.sub(_as_tags, reply)
     reply = reply if "~~" in form.data else _STRUCK_OUT.sub("", reply)
     parts = split(reply, form.data, form.opening)
-    answers: list[Answer] = []
+    answers: list[Candidate] = []
     prose: list[list[str]] = [[]]  # before each answer, and after the last
     for piece in _pieces(parts, form):
-        if isinstance(piece, Answer):
+        if isinstance(piece, Candidate):
             answers.append(piece)
             prose.append([])
         else:
@@ -39,9 +46,9 @@ def last_answer(reply: str, form: Form) -> str | None:
     return _last_standing(answers, ["".join(pieces) for pieces in prose], form)
 
 
-def _last_standing(answers: list[Answer], prose: list[str], form: Form) -> str | None:
+def _last_standing(answers: list[Candidate], prose: list[str], form: Form) -> str | None:
     """Let each answer replace the one before. Withdrawing it does not bring that one back."""
-    best: Answer | None = None
+    best: Candidate | None = None
     for place, (answer, (before, after)) in enumerate(zip(answers, pairwise(prose), strict=True)):
         if best and remarks.is_an_aside(before):
             continue
@@ -60,7 +67,7 @@ def _as_tags(boxed: re.Match[str]) -> str:
     return f"<answer>{inside}</answer>"
 
 
-def _restates(answer: Answer, earlier: Answer) -> bool:
+def _restates(answer: Candidate, earlier: Candidate) -> bool:
     """Tell whether an answer only says the lines of another on one, as in "17 and then False"."""
     if answer.is_labelled or "\n" in answer.text or len(answer.text) < len(earlier.text):
         return False
@@ -75,11 +82,11 @@ def _pieces(parts: list[Part], form: Form) -> Iterator[Piece]:
         pieces = [piece for piece in form.find(part) if piece]
         if not (part.fenced or part.tagged):
             pieces = [each for piece in pieces for each in _announced(piece, form)]
-        elif not any(isinstance(piece, Answer) for piece in pieces):
+        elif not any(isinstance(piece, Candidate) for piece in pieces):
             answer = _unlabelled(part.text, form, Rank.STATED if part.tagged else rank)
             pieces = [answer or ("Code." if part.fenced else f"Answer: {part.text}")]
         # A label or an announcement with nothing after it is that of the next block.
-        is_a_label = pieces[-1:] == [Answer("")] and not part.fenced and part is not parts[-1]
+        is_a_label = pieces[-1:] == [Candidate("")] and not part.fenced and part is not parts[-1]
         announces = any(each.end() == len(part.text) for each in _ANNOUNCEMENT.finditer(part.text))
         rank = Rank.STATED if is_a_label or announces else Rank.BLOCK
         yield from (*pieces[: -1 if is_a_label else None], "\n")
@@ -87,7 +94,7 @@ def _pieces(parts: list[Part], form: Form) -> Iterator[Piece]:
 
 def _announced(piece: Piece, form: Form) -> list[Piece]:
     """Find in prose the last answer that only words such as "Final answer:" mark as one."""
-    found = [] if isinstance(piece, Answer) else [*_ANNOUNCEMENT.finditer(piece)]
+    found = [] if isinstance(piece, Candidate) else [*_ANNOUNCEMENT.finditer(piece)]
     if not found or found[-1][0] in form.data:
         return [piece]
     before, after = found[-1].string[: found[-1].start()], found[-1].string[found[-1].end() :]
@@ -98,7 +105,7 @@ def _announced(piece: Piece, form: Form) -> list[Piece]:
     return [before, answer, rest] if answer else [piece]
 
 
-def _unlabelled(text: str, form: Form, rank: Rank) -> Answer | None:
+def _unlabelled(text: str, form: Form, rank: Rank) -> Candidate | None:
     """Read a text as an answer, unless it only points to one "above"."""
     answer = None if "above" in text and "above" not in form.data else form.unlabelled(text)
-    return None if answer is None else Answer(answer, rank, is_labelled=False)
+    return None if answer is None else Candidate(answer, rank, is_labelled=False)

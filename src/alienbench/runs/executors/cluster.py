@@ -14,7 +14,7 @@ from distributed import Client, Event, KilledWorker, Queue, get_client
 
 from alienbench.core.errors import InputError
 from alienbench.core.release import source_digest
-from alienbench.runs.executors.executor import Dial, Exchange, WorkerError, explained
+from alienbench.runs.executors.executor import Connect, Exchange, WorkerError, explained
 
 _R = TypeVar("_R")
 _SECONDS_TO_CONNECT = 10
@@ -33,7 +33,7 @@ class Cluster:
                 f"--scheduler takes an address such as tcp://host:8786, not {address!r}"
             )
         self._address = address
-        self._client = _connect(address.rstrip("/"))
+        self._client = _client_for(address.rstrip("/"))
         self._tasks = self._client.get_executor(pure=False)
         threads = sum(self._client.nthreads().values())
         self.size = max(threads, 1)
@@ -55,7 +55,7 @@ class Cluster:
         return explained(task, self._explanation)
 
     @contextmanager
-    def hotline(self, answer: Exchange) -> Iterator[Dial]:
+    def channel(self, answer: Exchange) -> Iterator[Connect]:
         """Nobody polls: the scheduler logs an error for each wait on a queue that times out."""
         requests = Queue(client=self._client)
         is_answered = Event(requests.name, self._client)
@@ -76,7 +76,7 @@ class Cluster:
         thread = threading.Thread(target=answer_calls, daemon=True)
         thread.start()
         try:
-            yield partial(_dial, requests.name)
+            yield partial(_connect, requests.name)
         finally:
             if self._client.status == "running":
                 is_answered.clear()
@@ -97,7 +97,7 @@ class Cluster:
         return f"the Dask scheduler at {self._address} was lost, or cancelled the work"
 
 
-def _connect(address: str) -> Client:
+def _client_for(address: str) -> Client:
     # Its log would repeat, with tracebacks, what is raised here in one line.
     for logger in ("distributed", "distributed.client"):
         logging.getLogger(logger).setLevel(logging.CRITICAL)
@@ -134,7 +134,7 @@ def _portable_start() -> Callable[[str, bytes], Any]:
 
 
 @contextmanager
-def _dial(name: str) -> Iterator[Exchange]:
+def _connect(name: str) -> Iterator[Exchange]:
     is_cut = False
 
     def exchange(request: bytes) -> bytes:
@@ -142,7 +142,7 @@ def _dial(name: str) -> Iterator[Exchange]:
         # Once a reply is late, it could be taken for that of a later request.
         if not is_cut:
             requests.put((replies.name, request))
-            # A request that was queued while the event was set comes before the hotline's end.
+            # A request that was queued while the event was set comes before the channel's end.
             if Event(name, client).is_set():
                 with suppress(TimeoutError):
                     return bytes(replies.get(timeout=_SECONDS_FOR_A_REPLY))

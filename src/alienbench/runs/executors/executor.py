@@ -15,7 +15,7 @@ _R = TypeVar("_R")
 _TASKS_AHEAD_FOR_A_WORKER = 8
 
 Exchange = Callable[[bytes], bytes]  # from a request to its reply
-Dial = Callable[[], AbstractContextManager[Exchange]]  # it can be sent to a worker
+Connect = Callable[[], AbstractContextManager[Exchange]]  # it can be sent to a worker
 
 
 class WorkerError(OSError):
@@ -33,7 +33,7 @@ class Executor(Protocol):
     def submit(self, function: Callable[..., _R], *arguments: Any) -> Future[_R]:
         """A task may be begun more than once. The future can fail with `WorkerError`."""
 
-    def hotline(self, answer: Exchange) -> AbstractContextManager[Dial]:
+    def channel(self, answer: Exchange) -> AbstractContextManager[Connect]:
         """Lets running tasks reach this process. `answer` is called from other threads."""
 
     def close(self) -> None:

@@ -12,7 +12,7 @@ from functools import cached_property, partial
 from multiprocessing.connection import Client, Connection, Listener
 from typing import Any, TypeVar
 
-from alienbench.runs.executors.executor import Dial, Exchange, WorkerError, explained
+from alienbench.runs.executors.executor import Connect, Exchange, WorkerError, explained
 
 _R = TypeVar("_R")
 _MOST_BY_DEFAULT = 32
@@ -36,7 +36,7 @@ class Processes:
             raise WorkerError(_DIED) from None
 
     @contextmanager
-    def hotline(self, answer: Exchange) -> Iterator[Dial]:
+    def channel(self, answer: Exchange) -> Iterator[Connect]:
         key, closed = secrets.token_bytes(32), threading.Event()
 
         def accept_calls() -> None:
@@ -47,7 +47,7 @@ class Processes:
         with Listener(backlog=self.size, authkey=key) as listener:
             _in_background(accept_calls)
             try:
-                yield partial(_dial, listener.address, key)
+                yield partial(_connect, listener.address, key)
             finally:
                 closed.set()
                 Client(listener.address).close()  # closing a listener does not wake its `accept`
@@ -96,7 +96,7 @@ def _answer_calls(connection: Connection, answer: Exchange) -> None:
 
 
 @contextmanager
-def _dial(address: str, key: bytes) -> Iterator[Exchange]:
+def _connect(address: str, key: bytes) -> Iterator[Exchange]:
     def exchange(request: bytes) -> bytes:
         connection.send_bytes(request)
         return connection.recv_bytes()

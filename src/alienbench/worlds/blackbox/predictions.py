@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from alienbench.core.answers import Part, last_answer
-from alienbench.core.answers.forms import Answer, Form, Piece, after_label, labels, rank_of
+from alienbench.core.answers.forms import Candidate, Form, Piece, after_label, labels, rank_of
 from alienbench.core.wording import clipped
 from alienbench.core.world import Grade, Outcome, Task
 from alienbench.worlds.blackbox.command import unix_lines
@@ -89,7 +89,7 @@ def _predictions(part: Part, output: str) -> list[Piece]:
     if not found:
         return [part.text]
     label = found[-1]
-    return [part.text[: label.start()], Answer(after_label(label), rank_of(label, part))]
+    return [part.text[: label.start()], Candidate(after_label(label), rank_of(label, part))]
 
 
 def _opens_a_block(label: re.Match[str], output: str) -> bool:

@@ -3,8 +3,8 @@
 from math import log2
 
 import pytest
-from support import world_named
-from worlds.aliencode.code_support import dialect, world_with
+from support.aliencode import dialect, world_with
+from support.common import world_named
 
 from alienbench.core.world import Example
 from alienbench.worlds.aliencode import probing

@@ -4,8 +4,8 @@ import builtins
 from random import Random
 
 import pytest
-from support import world_named
-from worlds.aliencode.code_support import MANUAL, rule, world_with
+from support.aliencode import MANUAL, rule, world_with
+from support.common import world_named
 
 from alienbench.worlds.aliencode.discovery import report, vocabulary, wording
 from alienbench.worlds.aliencode.discovery.replies import said_in

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from support import world_named
+from support.common import world_named
 
 # A change here is a new generator: raise GENERATOR in levels/config.py with it.
 FINGERPRINTS = {

@@ -4,7 +4,7 @@ import re
 from itertools import product
 
 import pytest
-from support import alienbench, world_named
+from support.common import alienbench, world_named
 
 from alienbench import InputError, load_world, save_world
 from alienbench.protocol import prompts

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support import alienbench
+from support.common import alienbench
 
 from alienbench import InputError, load_world
 

@@ -1,6 +1,6 @@
 import pytest
-from support import CASES, cases, world_named
-from worlds.aliencode.code_support import world_with
+from support.aliencode import world_with
+from support.common import CASES, cases, world_named
 
 CASE_LIST = cases("aliencode.jsonl")
 

@@ -1,8 +1,8 @@
 import tracemalloc
 
 import pytest
-from bombs import BOMBS
-from support import world_named
+from support.bombs import BOMBS
+from support.common import world_named
 
 from alienbench.worlds.aliencode.language import limits
 

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import cases, world_named
-from worlds.aliencode.code_support import first_of, world_with
+from support.aliencode import first_of, world_with
+from support.common import cases, world_named
 
 from alienbench.worlds.aliencode.language import interpreter
 from alienbench.worlds.aliencode.language.compiler import compile_program

@@ -7,8 +7,8 @@ from statistics import mean
 from typing import NamedTuple
 
 import pytest
-from support import world_named
-from worlds.aliencode.code_support import tiny_worlds
+from support.aliencode import tiny_worlds
+from support.common import world_named
 
 from alienbench.core.names import WorldName
 from alienbench.protocol import prompts

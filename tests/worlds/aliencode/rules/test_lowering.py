@@ -6,12 +6,12 @@ from itertools import product
 from random import Random
 
 import pytest
-from worlds.aliencode.code_support import dialect
+from support.aliencode import dialect
 
 from alienbench.core.names import Level
 from alienbench.worlds.aliencode.language.compiler import compile_program
 from alienbench.worlds.aliencode.language.errors import ProgramError
-from alienbench.worlds.aliencode.language.interpreter import Session
+from alienbench.worlds.aliencode.language.interpreter import LoadedProgram
 from alienbench.worlds.aliencode.language.lexicon import USUAL
 from alienbench.worlds.aliencode.language.machine import Machine
 from alienbench.worlds.aliencode.language.parser import parse
@@ -39,14 +39,16 @@ def keeps_its_meaning(template, lower):
     """Return None if the solution cannot be lowered."""
     values, rng = next(template.choices()), Random(0)
     try:
-        session = Session(lowered_solution(template, values, lower), lower.dialect, Machine(50_000))
+        loaded = LoadedProgram(
+            lowered_solution(template, values, lower), lower.dialect, Machine(50_000)
+        )
     except InexpressibleError:
         return None
-    session.start()
+    loaded.start()
     for arguments in [*template.edges, template.draw(rng), template.draw(rng)]:
         expected = template.oracle(*deepcopy(arguments), **values)
         try:
-            if not same(session.call(template.name, deepcopy(arguments)), expected):
+            if not same(loaded.call(template.name, deepcopy(arguments)), expected):
                 return False
         except ProgramError:
             return False
@@ -56,9 +58,9 @@ def keeps_its_meaning(template, lower):
 def lowered_call(rules, source, *arguments, result=int, sequences=list):
     lower = Lowering(rules)
     text = source_of(lower(parse(source), "f", result, sequences))
-    session = Session(text, rules, Machine())
-    session.start()
-    return session.call("f", deepcopy(arguments))
+    loaded = LoadedProgram(text, rules, Machine())
+    loaded.start()
+    return loaded.call("f", deepcopy(arguments))
 
 
 @pytest.mark.parametrize("slot", [slot for slot in SLOTS if slot not in ("EMIT", "DELIVER", *LAZY)])

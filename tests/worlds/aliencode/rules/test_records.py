@@ -5,8 +5,8 @@ import json
 from random import Random
 
 import pytest
-from support import world_named
-from worlds.aliencode.code_support import first_of, function_task, world_with
+from support.aliencode import first_of, function_task, world_with
+from support.common import world_named
 
 from alienbench import InputError, load_world
 from alienbench.core.world import fingerprint_of

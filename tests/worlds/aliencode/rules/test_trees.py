@@ -7,7 +7,7 @@ from random import Random
 from string import ascii_lowercase, ascii_uppercase
 
 import pytest
-from worlds.aliencode.code_support import rule, world_with
+from support.aliencode import rule, world_with
 
 from alienbench.worlds.aliencode.language.errors import ProgramError
 from alienbench.worlds.aliencode.language.machine import Function, Machine

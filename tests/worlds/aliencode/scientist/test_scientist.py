@@ -9,8 +9,8 @@ from statistics import mean
 from types import FunctionType, ModuleType
 
 import pytest
-from support import cases, world_named
-from worlds.aliencode.code_support import tiny_worlds, world_with
+from support.aliencode import tiny_worlds, world_with
+from support.common import cases, world_named
 
 from alienbench.agents.builtin import agent_named
 from alienbench.core.world import Rule, Task, World

@@ -2,8 +2,8 @@ import re
 from textwrap import indent
 
 import pytest
-from support import CASES, cases, world_named
-from worlds.aliencode.code_support import first_of, function_task, gap_task, world_with
+from support.aliencode import first_of, function_task, gap_task, world_with
+from support.common import CASES, cases, world_named
 
 from alienbench import Outcome
 

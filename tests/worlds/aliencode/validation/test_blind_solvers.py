@@ -3,8 +3,8 @@
 from itertools import product
 
 import pytest
-from support import world_named
-from worlds.aliencode.code_support import function_task, gap_task, prediction_task, world_with
+from support.aliencode import function_task, gap_task, prediction_task, world_with
+from support.common import world_named
 
 from alienbench.core.world import Example
 

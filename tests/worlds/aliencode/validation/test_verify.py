@@ -1,8 +1,8 @@
 """`verify` notices each way in which a world can break its promises."""
 
 import pytest
-from support import world_named
-from worlds.aliencode.code_support import first_of, gap_task, prediction_task, world_with
+from support.aliencode import first_of, gap_task, prediction_task, world_with
+from support.common import world_named
 
 from alienbench.core.world import Example
 from alienbench.worlds.aliencode.tasks.records import Case

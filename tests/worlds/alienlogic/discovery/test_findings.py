@@ -2,7 +2,7 @@ from dataclasses import replace
 from math import log2
 
 import pytest
-from worlds.alienlogic.logic_support import GRAMMAR, brief, world, world_with
+from support.alienlogic import GRAMMAR, brief, world, world_with
 
 from alienbench.core.names import Level, WorldName
 from alienbench.worlds.alienlogic.discovery.rivals import rivals_of

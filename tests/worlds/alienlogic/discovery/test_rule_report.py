@@ -3,7 +3,7 @@ from functools import cache
 from itertools import pairwise, product
 
 import pytest
-from worlds.alienlogic.logic_support import world
+from support.alienlogic import world
 
 from alienbench.core.names import WorldName
 from alienbench.worlds.alienlogic.discovery.replies import calls_in

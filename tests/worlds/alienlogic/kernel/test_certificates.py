@@ -2,8 +2,8 @@ from itertools import combinations
 from random import Random
 
 import pytest
-from worlds.alienlogic.logic_oracles import tree, value
-from worlds.alienlogic.logic_support import world, world_with
+from support.alienlogic import world, world_with
+from support.logic_oracles import tree, value
 
 from alienbench.worlds.alienlogic.kernel.certificates import Certificate, flaw
 from alienbench.worlds.alienlogic.kernel.formulas import parse_sequent

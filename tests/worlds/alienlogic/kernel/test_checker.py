@@ -5,7 +5,7 @@ import sys
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from worlds.alienlogic.logic_support import brief, cases, world, write
+from support.alienlogic import brief, cases, world, write
 
 PLAIN = brief("IMPL(p, q); p; q [IMPL_E 1, 2]")
 

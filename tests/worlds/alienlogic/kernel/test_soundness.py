@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from random import Random
 
-from worlds.alienlogic.logic_oracles import claims, entails, random_formula, show, tree, value
-from worlds.alienlogic.logic_support import cases, world, write
+from support.alienlogic import cases, world, write
+from support.logic_oracles import claims, entails, random_formula, show, tree, value
 
 CHEAP = ["LEM", "AND_I", "OR_I1", "OR_I2", "BOT_E"]  # these nearly always fit
 RULES = [*CHEAP, "reit", "AND_E1", "AND_E2", "OR_E", "IMPL_I", "IMPL_E", "NOT_I", "NOT_E", "DNE"]

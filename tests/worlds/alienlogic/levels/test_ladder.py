@@ -6,8 +6,8 @@ from collections import Counter
 from itertools import combinations, pairwise
 
 import pytest
-from worlds.alienlogic.logic_oracles import entails
-from worlds.alienlogic.logic_support import brief, world, world_with
+from support.alienlogic import brief, world, world_with
+from support.logic_oracles import entails
 
 from alienbench import InputError, load_world, save_world
 from alienbench.protocol.episode import Episode

@@ -5,7 +5,7 @@ from itertools import permutations, product
 from random import Random
 
 import pytest
-from worlds.alienlogic.logic_support import GRAMMAR, world
+from support.alienlogic import GRAMMAR, world
 
 from alienbench.core.names import Split
 from alienbench.worlds.alienlogic.kernel.conditions import MANUAL_RULES, Rulebook

@@ -3,8 +3,8 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from worlds.alienlogic.logic_oracles import entails, random_formula, tree, value
-from worlds.alienlogic.logic_support import world, world_with
+from support.alienlogic import world, world_with
+from support.logic_oracles import entails, random_formula, tree, value
 
 from alienbench import InputError, save_world
 from alienbench.cli.prove import prove

@@ -3,7 +3,7 @@ from collections import Counter
 from random import Random
 
 import pytest
-from worlds.alienlogic.logic_support import GRAMMAR, brief, world, world_with
+from support.alienlogic import GRAMMAR, brief, world, world_with
 
 from alienbench.worlds.alienlogic.kernel.conditions import Rulebook
 from alienbench.worlds.alienlogic.kernel.inferences import INFERENCES

@@ -1,5 +1,5 @@
 import pytest
-from worlds.alienlogic.logic_support import brief, world, world_with
+from support.alienlogic import brief, world, world_with
 
 from alienbench.protocol.episode import Episode
 from alienbench.worlds.alienlogic.kind import KIND

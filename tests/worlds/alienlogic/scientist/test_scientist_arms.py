@@ -3,7 +3,7 @@ from functools import cache
 from typing import NamedTuple
 
 import pytest
-from worlds.alienlogic.logic_support import world
+from support.alienlogic import world
 
 from alienbench import Outcome
 from alienbench.agents.scientist import ScientistAgent

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from worlds.alienlogic.logic_support import cases, world, write
+from support.alienlogic import cases, world, write
 
 from alienbench import Outcome
 

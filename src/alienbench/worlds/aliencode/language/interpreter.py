@@ -90,7 +90,7 @@ def attempt(
     machine = Machine(max_steps, operations)
     error, finished = "", True
     try:
-        Session(program, semantics, machine, watch).start()
+        LoadedProgram(program, semantics, machine, watch).start()
     except ProgramError as fault:
         error, finished = str(fault), not isinstance(fault, OutOfStepsError)
     return Run(
@@ -102,7 +102,7 @@ def attempt(
     )
 
 
-class Session:
+class LoadedProgram:
     """A program bound to a world. `start` and each `call` have the machine's budgets afresh."""
 
     def __init__(

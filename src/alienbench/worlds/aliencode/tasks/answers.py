@@ -6,7 +6,7 @@ from textwrap import dedent
 
 from alienbench.core.answers import Part, last_answer
 from alienbench.core.answers.forms import (
-    Answer,
+    Candidate,
     Form,
     Piece,
     Rank,
@@ -50,10 +50,10 @@ def function_in(reply: str, function: str) -> str | None:
 
     def find(part: Part) -> Iterator[Piece]:
         if part.fenced:
-            yield Answer(part.text) if named.search(plain(part.text)) else part.text
+            yield Candidate(part.text) if named.search(plain(part.text)) else part.text
             return
         for is_code, text in _code_and_prose(part.text):
-            yield Answer(text) if is_code and defined.search(plain(text)) else text
+            yield Candidate(text) if is_code and defined.search(plain(text)) else text
             yield "\n"
 
     return last_answer(reply, Form("function|code|program|definition", r"CRAFT\s|SET\s", find))
@@ -94,7 +94,7 @@ def _outputs(part: Part) -> Iterator[Piece]:
     for label, end in zip(found, starts[1:], strict=True):
         text = after_label(label, end)
         output, remarks = (text, "") if part.fenced else until_sentence(text)
-        yield Answer(_INLINE_CODE.sub(r"\2", output.strip()), rank_of(label, part))
+        yield Candidate(_INLINE_CODE.sub(r"\2", output.strip()), rank_of(label, part))
         yield remarks
 
 
@@ -119,9 +119,9 @@ def _fillings(part: Part) -> Iterator[Piece]:
     for match in _FILLING.finditer(text):
         if match["integer"]:
             is_whole = part.fenced or _ENDS_A_CLAUSE.match(text, match.end())
-            answer = Answer(match["integer"], Rank.STATED if is_whole else Rank.BARE)
+            answer = Candidate(match["integer"], Rank.STATED if is_whole else Rank.BARE)
         elif match.start() in opening_a_clause or not match["other"]:
-            answer = Answer(match["other"])
+            answer = Candidate(match["other"])
         else:
             continue
         yield from (text[position : match.start()], answer)

@@ -10,7 +10,7 @@ from alienbench.core.wording import clipped
 from alienbench.core.world import Frozen, Task
 from alienbench.worlds.aliencode.language.compiler import Program
 from alienbench.worlds.aliencode.language.errors import OutOfStepsError, ProgramError
-from alienbench.worlds.aliencode.language.interpreter import Session
+from alienbench.worlds.aliencode.language.interpreter import LoadedProgram
 from alienbench.worlds.aliencode.language.machine import Machine
 from alienbench.worlds.aliencode.language.values import quoted
 from alienbench.worlds.aliencode.rules.dialect import Dialect
@@ -59,29 +59,29 @@ class FunctionTask(Task):
     ) -> Iterator[Trial]:
         """Call the function on each hidden input. The top level runs once, or `afresh` for each."""
         try:
-            session = Session(program, dialect, machine)
+            loaded = LoadedProgram(program, dialect, machine)
             for position, case in enumerate(self.cases):
                 if afresh or not position:
-                    self._start(session)
-                yield self._trial(session, case)
+                    self._start(loaded)
+                yield self._trial(loaded, case)
         except ProgramError as error:
             yield Trial(str(error))
 
-    def _start(self, session: Session) -> None:
+    def _start(self, loaded: LoadedProgram) -> None:
         try:
-            session.start()
+            loaded.start()
         except ProgramError:
             # A slip below a right function does not make the function wrong.
-            if not session.defines(self.function):
+            if not loaded.defines(self.function):
                 raise
 
-    def _trial(self, session: Session, case: Case) -> Trial:
+    def _trial(self, loaded: LoadedProgram, case: Case) -> Trial:
         try:
-            value = session.call(self.function, case.fresh_arguments())
+            value = loaded.call(self.function, case.fresh_arguments())
         except ProgramError as error:
             return Trial(f"for {self._call(case)}: {error}", isinstance(error, OutOfStepsError))
         if same(value, case.result):
-            return Trial(None, steps=session.machine.budget - session.machine.left)
+            return Trial(None, steps=loaded.machine.budget - loaded.machine.left)
         return Trial(f"{self._call(case)} gave {_brief(value)}, not {case.result!r}")
 
     def _call(self, case: Case) -> str:

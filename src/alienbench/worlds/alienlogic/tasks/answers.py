@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import dropwhile
 
 from alienbench.core.answers import Part, last_answer
-from alienbench.core.answers.forms import Answer, Form, Piece, Rank
+from alienbench.core.answers.forms import Candidate, Form, Piece, Rank
 from alienbench.worlds.alienlogic.kernel.reader import find_proofs
 from alienbench.worlds.alienlogic.tasks.markdown import without_markup
 from alienbench.worlds.alienlogic.tasks.prompts import DECLINE
@@ -26,7 +26,7 @@ _AGAINST_A_DECLINE = (
     rf"|{_PROVABLE} after all|\b{_THEOREM} (?:may|might|could) be provable"
 )
 _AGAINST_A_PROOF = rf"(?:^|\n|[.,] |\bso )(?:{_THEOREM} is unprovable|no proof exists)(?:\.|$)"
-_DECLINING = Answer(DECLINE, noun="verdict", contrary=_AGAINST_A_DECLINE)
+_DECLINING = Candidate(DECLINE, noun="verdict", contrary=_AGAINST_A_DECLINE)
 
 
 def answer_in(reply: str) -> str | None:
@@ -50,7 +50,7 @@ def _find(part: Part) -> Iterator[Piece]:
         is_whole = is_set_off or passage.is_ended or len(passage.header) > 1
         rank = Rank.BLOCK if is_headless and not part.tagged else Rank.STATED
         rank = rank if is_whole else Rank.BARE
-        yield from ("\n", Answer("\n".join(inside), rank, contrary=_AGAINST_A_PROOF), "\n")
+        yield from ("\n", Candidate("\n".join(inside), rank, contrary=_AGAINST_A_PROOF), "\n")
         # A proof may be given up halfway.
         strays = _declines([row for row in inside if "[" not in row and "#" not in row])
         yield from dropwhile(lambda piece: isinstance(piece, str), strays)

@@ -5,10 +5,10 @@ from collections import Counter
 from copy import deepcopy
 
 import pytest
-from worlds.aliencode.code_support import MANUAL
+from support.aliencode import MANUAL
 
 from alienbench.core.seeding import stream
-from alienbench.worlds.aliencode.language.interpreter import Session
+from alienbench.worlds.aliencode.language.interpreter import LoadedProgram
 from alienbench.worlds.aliencode.language.machine import Machine
 from alienbench.worlds.aliencode.tasks.bank import FUNCTIONS, SHORT_FUNCTIONS
 
@@ -92,11 +92,11 @@ def test_solution_agrees_with_oracle(template):
     inputs = hidden_inputs(template, 10)
     untouched = deepcopy(inputs)
     for parameters in template.choices():
-        session = Session(template.solution_for(parameters), MANUAL, Machine())
-        session.start()
+        loaded = LoadedProgram(template.solution_for(parameters), MANUAL, Machine())
+        loaded.start()
         for arguments in inputs:
             expected = template.oracle(*arguments, **parameters)
-            delivered = session.call(template.name, deepcopy(arguments))
+            delivered = loaded.call(template.name, deepcopy(arguments))
             assert is_same(delivered, expected), (parameters, arguments, delivered, expected)
             assert is_plain((arguments, expected))
     assert inputs == untouched
@@ -134,9 +134,9 @@ def test_parameters_do_not_change_what_a_solution_uses():
 @pytest.mark.parametrize(("strict", "loose"), [("OVER", "ATOP"), ("UNDER", "BENEATH")])
 def test_the_edges_of_a_short_function_tell_a_strict_comparison_from_a_loose_one(strict, loose):
     for template in (t for t in SHORT_FUNCTIONS if strict in t.solution):
-        session = Session(template.a_solution.replace(strict, loose), MANUAL, Machine())
-        session.start()
-        results = (session.call(template.name, deepcopy(edge)) for edge in template.edges)
+        loaded = LoadedProgram(template.a_solution.replace(strict, loose), MANUAL, Machine())
+        loaded.start()
+        results = (loaded.call(template.name, deepcopy(edge)) for edge in template.edges)
         expected = (template.oracle(*edge, **next(template.choices())) for edge in template.edges)
         assert list(results) != list(expected), template.name
 

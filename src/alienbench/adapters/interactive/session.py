@@ -1,0 +1,253 @@
+"""One episode for someone whose context cannot be copied: an outside agent, or a person.
+
+There is one exam, and its tasks are shown only once the last milestone is in the journal, so
+probing cannot open again. An answer is journalled as a `Draft`, which a later one replaces.
+Nothing is graded before `finish`: until then no verdict exists, in memory or on disk.
+"""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NoReturn
+
+from alienbench.agents.agent import AgentSpec
+from alienbench.core.errors import InputError
+from alienbench.core.names import MAX_NAME_LENGTH
+from alienbench.core.wording import counted
+from alienbench.core.world import Outcome, World
+from alienbench.protocol import prompts
+from alienbench.protocol.episode import Episode
+from alienbench.protocol.events import Answer, Draft, Event, Question
+from alienbench.protocol.messages import Prompt, ToolCall, ToolResult, Turn
+from alienbench.protocol.settings import Arm
+from alienbench.runs.planning import defaults
+from alienbench.runs.planning.plan import Study, make_plan
+from alienbench.runs.storage.folder import RunFolder
+from alienbench.runs.storage.journal import PROTOCOL_SETTING, Journal
+from alienbench.worlds.naming import seed_range, world_files_in
+
+_OWNER_ONLY = 0o700
+
+
+class Refusal(Exception):
+    """A step that is not allowed now. It changed nothing, and its message is fit to show."""
+
+
+@dataclass(frozen=True)
+class Registration:
+    """Who sits, where, and with what budget. None is the default."""
+
+    world: str
+    name: str
+    out: Path | None = None
+    index: int = 0
+    rounds: int | None = None
+    probes: int | None = None
+    tasks: int | None = None
+
+
+class Session:
+    """Rounds and tasks are numbered from 1. Not for two threads at once."""
+
+    def __init__(self, folder: RunFolder, world: World, journal: Journal) -> None:
+        self.remarks = world.remarks()  # for the operator: they may quote hidden inputs
+        self.folder, self._world, self._journal = folder, world, journal
+        self.briefing = journal.header.briefing
+        self.rounds = journal.header.settings.rounds
+        self.tool = world.tool
+        self.id = journal.path.stem  # among the sessions of its folder. It holds the seed
+        self.catch_up()
+        self.is_resumed = any(isinstance(event, Turn | Draft) for event in journal.events())
+
+    def catch_up(self) -> None:
+        """Go on from where the journal ends. Only for the process that holds the run's lock."""
+        if Journal.open(self._journal.path).header != self._journal.header:
+            raise InputError(f"{self.folder.path} now holds another session: start again")
+        self._journal.mend()
+        self._replay()
+        self._advance()
+        if self._verdicts:  # it may have been stopped while it was being graded
+            self.finish(leave_unanswered=True)
+
+    @property
+    def exploring(self) -> bool:
+        return self._episode.exploring
+
+    @property
+    def finished(self) -> bool:
+        return bool(self._verdicts) and not self._episode.questions()
+
+    @property
+    def round(self) -> int:
+        return len(self.results())
+
+    @property
+    def probes_left(self) -> int:
+        return self._episode.conversation.probes_left
+
+    @property
+    def task_count(self) -> int:
+        return len(self._journal.header.tasks)
+
+    def results(self) -> list[list[ToolResult]]:
+        """Those of each round that has begun."""
+        rounds: list[list[ToolResult]] = []
+        for message in self._episode.conversation.messages:
+            if isinstance(message, Prompt) and message.role == "round":
+                rounds.append([])
+            elif isinstance(message, ToolResult):
+                rounds[-1].append(message)
+        return rounds
+
+    def probe(self, text: str) -> str:
+        self._require_exploring()
+        if not self.probes_left:
+            raise Refusal(prompts.OVER_BUDGET)
+        call = ToolCall(id=f"call-{self.round}-{len(self.results()[-1]) + 1}", probe=text)
+        self._advance(Turn(calls=(call,)))
+        result = self.results()[-1][-1]
+        return result.text if result.result is None else result.result
+
+    def end_round(self, number: int) -> None:
+        """The round is named, so that a request that is sent twice cannot end two."""
+        self._require_exploring()
+        if number != self.round:
+            raise Refusal("No round was ended: that is not the current round.")
+        self._advance(Turn(ends_round=True))
+
+    def task(self, number: int) -> str:
+        question = self._question(number)
+        asked = self._episode.copy_for(question).question
+        assert asked
+        return asked.text
+
+    def answer_to(self, number: int) -> str:
+        return self._replies.get(self._question(number), "")
+
+    def unanswered(self) -> list[int]:
+        return [n for n in range(1, self.task_count + 1) if not self.answer_to(n).strip()]
+
+    def answer(self, number: int, reply: str) -> None:
+        """Replaces an earlier answer. An empty one withdraws it."""
+        question = self._question(number)
+        if self._verdicts:
+            raise Refusal("Not saved: the exam has been handed in.")
+        self._commit(Draft(question=question, turn=Turn(text=reply)))
+
+    def finish(self, leave_unanswered: bool = False) -> int:
+        """Grade the exam, unless that is done. Gives the number of correct answers."""
+        if (blank := self.unanswered()) and not leave_unanswered and not self._verdicts:
+            raise Refusal(f"Not finished: {counted(len(blank), 'task')} would have no answer.")
+        self._commit(*[self._verdict(question) for question in self._episode.questions()])
+        return self._verdicts.count(Outcome.CORRECT)
+
+    def _verdict(self, question: Question) -> Event:
+        if (reply := self._replies.get(question, "")).strip():
+            return self._episode.judge(question, Turn(text=reply))
+        reason = "the task was left unanswered"
+        return Answer(question=question, reply="", outcome=Outcome.NO_ANSWER, reason=reason)
+
+    def _require_exploring(self) -> None:
+        self._advance()  # what a failed write left undone
+        if not self.exploring:
+            raise Refusal("The last round is over, and probing is closed for good.")
+
+    def _question(self, number: int) -> Question:
+        if self.exploring:
+            raise Refusal("The exam begins when the last round has been ended.")
+        if not 1 <= number <= len(self._exam):
+            raise Refusal(f"There is no such task: they are numbered 1 to {len(self._exam)}.")
+        return self._exam[number - 1]
+
+    def _advance(self, turn: Turn | None = None) -> None:
+        """Take a turn, and the harness's moves up to the next.
+
+        A turn is written with its result, or a probe that makes the world fail would be run again
+        at every resume.
+        """
+        events: list[Event] = []
+        with self._undone_on_failure():
+            move: Event | None = turn
+            while self.exploring and (move := move or self._episode.step()):
+                self._record(move)
+                events.append(move)
+                move = None
+            self._write(events)
+
+    def _commit(self, *events: Event) -> None:
+        with self._undone_on_failure():
+            self._write(events)
+            for event in events:
+                self._record(event)
+
+    def _write(self, events: Sequence[Event]) -> None:
+        for event in events:
+            self._journal.append(event)
+        if events:
+            with self._journal.path.open("ab") as file:
+                os.fsync(file.fileno())
+
+    @contextmanager
+    def _undone_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self._replay()
+            raise
+
+    def _replay(self) -> None:
+        header = self._journal.header
+        self._episode = Episode(self._world, header.settings, header.arm, header.briefing)
+        self._exam: list[Question] = []
+        self._replies: dict[Question, str] = {}
+        self._verdicts: list[Outcome] = []
+        for event in self._journal.events():
+            self._record(event)
+
+    def _record(self, event: Event) -> None:
+        if isinstance(event, Draft):  # the episode would take the first one for the answer
+            self._replies[event.question] = event.turn.text
+            return
+        self._episode.record(event)
+        if isinstance(event, Answer):
+            self._verdicts.append(event.outcome)
+        self._exam = self._exam or self._episode.questions()
+
+
+@contextmanager
+def open_session(who: Registration, protocol: str, round_end: str) -> Iterator[Session]:
+    """Begin or resume, and hold the run's lock to the end."""
+    folder = RunFolder(who.out or defaults.folder_for(_study(who, protocol)))
+    with folder.locked():
+        yield begin_session(folder, who, protocol, round_end)
+
+
+def begin_session(folder: RunFolder, who: Registration, protocol: str, round_end: str) -> Session:
+    """Begin or resume in a locked folder. `round_end` completes "A round ends when"."""
+    study = _study(who, protocol)
+    plan = make_plan(study, folder)
+    planned = plan.trajectories[who.index]
+    planned.world.require_trust()
+    briefing = prompts.briefing(planned.world, study.settings, Arm.AUTONOMOUS, round_end)
+    header = planned.header.model_copy(update={"briefing": briefing})
+    folder.path.chmod(_OWNER_ONLY)  # its files hold the answers, and their names the seed
+    replace(plan, trajectories=[replace(planned, header=header)]).write()
+    return Session(folder, planned.world, Journal.open(planned.path))
+
+
+def _study(who: Registration, protocol: str) -> Study:
+    if not who.name.strip():
+        raise InputError("--name is empty")
+    if len(who.name) > MAX_NAME_LENGTH:
+        raise InputError(f"--name has at most {MAX_NAME_LENGTH} characters")
+    if seed_range(who.world) or world_files_in(who.world):
+        raise InputError("a session takes one world, and not a range or a folder of them")
+    settings = defaults.one_exam(who.rounds, who.probes, who.tasks)
+    spec = AgentSpec(who.name, _no_agent, {PROTOCOL_SETTING: protocol})
+    return Study([who.world], [spec], trajectories=who.index + 1, settings=settings)
+
+
+def _no_agent(world: World) -> NoReturn:
+    raise TypeError("whoever takes a session drives it, and cannot be called by the runner")

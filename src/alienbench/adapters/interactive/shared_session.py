@@ -1,0 +1,68 @@
+"""A session that several processes can have open, since some MCP clients start a server twice.
+
+Each step takes the run's lock, and first reads what the others have added to the journal.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
+
+from alienbench.adapters.interactive.session import Session
+from alienbench.core.errors import InputError
+from alienbench.runs.storage.folder import RunFolder
+
+SECONDS_TO_WAIT = 30
+_SECONDS_BETWEEN_TRIES = 0.05
+_IN_USE = "another process is using"
+
+
+class SharedSession:
+    """`begin` begins or resumes the session. It is called under the lock, until it succeeds."""
+
+    def __init__(self, folder: RunFolder, begin: Callable[[], Session]) -> None:
+        self._folder, self._begin = folder, begin
+        self._session: Session | None = None
+        self._one_thread = threading.Lock()
+
+    @property
+    def has_begun(self) -> bool:
+        return self._session is not None
+
+    @contextmanager
+    def turn(self) -> Iterator[Session]:
+        """Give the session as its journal now has it, for this thread alone."""
+        with self._one_thread, ExitStack() as held:
+            self._wait_for_lock(held)
+            if self._session is None:
+                self._session = self._begin()
+            else:
+                self._session.catch_up()
+            yield self._session
+
+    def begin_in_background(self) -> Future[None]:
+        """Take a first turn in a thread that does not keep the process alive."""
+        begun: Future[None] = Future()
+
+        def begin() -> None:
+            try:
+                with self.turn():
+                    pass
+            except Exception as error:
+                begun.set_exception(error)
+            else:
+                begun.set_result(None)
+
+        threading.Thread(target=begin, daemon=True).start()
+        return begun
+
+    def _wait_for_lock(self, held: ExitStack) -> None:
+        deadline = time.monotonic() + SECONDS_TO_WAIT
+        while True:
+            try:
+                return held.enter_context(self._folder.locked())
+            except InputError as error:
+                if not str(error).startswith(_IN_USE) or time.monotonic() >= deadline:
+                    raise
+            time.sleep(_SECONDS_BETWEEN_TRIES)

@@ -1,0 +1,114 @@
+"""What a model's tool call asks of the harness. No library: the adapters read calls alike."""
+
+import json
+import re
+from itertools import count
+from typing import Any
+
+from alienbench.agents.chat.redaction import encodable
+from alienbench.core.wording import clipped
+from alienbench.core.world import Tool
+from alienbench.protocol.messages import Conversation, Stop, ToolCall, Turn, Usage
+
+UNREADABLE = "the arguments are not a whole JSON object"
+CHECK_THE_PARSER = (
+    "check the server's reasoning parser, such as vLLM's --reasoning-parser or llama.cpp's "
+    "--reasoning-format"
+)
+
+
+class CallIds:
+    """An id is kept if it is sound, and new to the conversation if one is given."""
+
+    def __init__(self, conversation: Conversation | None = None) -> None:
+        messages = conversation.messages if conversation else ()
+        turns = (message for message in messages if isinstance(message, Turn))
+        self._taken = {call.id for turn in turns for call in turn.calls}
+
+    def claim(self, wanted: str | None = None) -> str:
+        # Where there is none, pydantic-ai makes up a long one that some servers refuse.
+        if not wanted or wanted.isspace() or wanted in self._taken or wanted.startswith("pyd_ai_"):
+            # Nine letters and digits, which the strictest chat templates demand.
+            fresh = (f"call{number:05d}" for number in count(len(self._taken) + 1))
+            wanted = next(each for each in fresh if each not in self._taken)
+        self._taken.add(wanted)
+        return wanted
+
+
+def parsed_arguments(given: Any) -> dict[str, Any] | None:
+    """Line breaks left raw in a string are readable, and so is an object encoded twice."""
+    for _ in range(2):
+        if isinstance(given, str) and given.strip():
+            try:
+                given = json.loads(given, strict=False)
+            except (ValueError, RecursionError):
+                return None
+    if given is None or (isinstance(given, str) and not given.strip()):
+        return {}
+    return given if isinstance(given, dict) else None
+
+
+def native_call(
+    call_id: str, name: str, arguments: dict[str, Any] | None, tool: Tool | None
+) -> ToolCall:
+    """`arguments` is None where they could not be parsed."""
+    name = _bare(name)
+    probe = problem = None
+    if tool is None or name != tool.name:
+        problem = f"there is no tool named {clipped(name)!r}"
+    elif tool.argument is None:
+        pass
+    elif arguments is None:
+        problem = UNREADABLE
+    elif tool.argument not in arguments:
+        problem = f"the argument {tool.argument} is missing"
+    elif isinstance(value := arguments[tool.argument], str):
+        probe = encodable(value)
+    else:
+        problem = f"the argument {tool.argument} must be a string"
+    return ToolCall(id=call_id, probe=probe, problem=problem)
+
+
+def withheld_call(conversation: Conversation, usage: Usage) -> Turn:
+    """Return the turn of a model whose call the server could not parse, or did not allow."""
+    problem = "the server could not read the call"
+    call = ToolCall(id=CallIds(conversation).claim(), problem=problem)
+    return Turn(calls=(call,) if conversation.tool else (), usage=usage)
+
+
+def marked_if_only_reasoning(turn: Turn, conversation: Conversation) -> Turn:
+    """Mark a whole reply to an exam that has reasoning and nothing else."""
+    is_blank = turn.stop is Stop.FINISHED and not (turn.text.strip() or turn.calls)
+    if conversation.closed_book and is_blank and turn.reasoning:
+        return turn.model_copy(update={"stop": Stop.ONLY_REASONING})
+    return turn
+
+
+def advice_after(turn: Turn, conversation: Conversation, text_mode: str | None) -> str | None:
+    """Say what a turn shows to be wrong with the server. `text_mode` is the option for it."""
+    if turn.stop is Stop.ONLY_REASONING:
+        return f"gave reasoning and no answer: {CHECK_THE_PARSER}"
+    if turn.call_as_text and not conversation.closed_book:
+        remedy = f"try {text_mode}" if text_mode else "check the server's tool parser"
+        return f"wrote a tool call as text, which was not run: {remedy}"
+    return None
+
+
+def written_call(call_id: str, probe: str | None, tool: Tool) -> ToolCall:
+    """One of the plain-text protocol. `probe` is None where its tag was never closed."""
+    if probe is None:
+        return ToolCall(id=call_id, problem=f"the call does not end with </{tool.name}>")
+    if not tool.argument:
+        return ToolCall(id=call_id)
+    problem = None if probe else f"the {tool.argument} is missing"
+    return ToolCall(id=call_id, probe=probe or None, problem=problem)
+
+
+def sendable_name(name: str) -> str:
+    """A tool's name as providers take it back in the history."""
+    return re.sub(r"[^\w-]", "_", _bare(name), flags=re.ASCII)[:64] or "unknown"
+
+
+def _bare(name: str) -> str:
+    """Strip what a chat template puts around a tool's name, and some servers leave there."""
+    return re.split("<[|\uff5c]", name.removeprefix("functions."))[0].strip()

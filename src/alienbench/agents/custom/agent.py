@@ -1,0 +1,121 @@
+"""A user's own agent, named as `package.module:Class`."""
+
+import asyncio
+import inspect
+import sys
+import traceback
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from alienbench.agents.agent import AgentSpec, FatalError
+from alienbench.agents.custom.source import hashes_of
+from alienbench.agents.custom.threads import in_other_loop, in_thread
+from alienbench.agents.plain import briefing_of, evidence_of, forced_turn, probing_turn
+from alienbench.core.errors import InputError, unknown
+from alienbench.core.explorer import Explorer
+from alienbench.core.wording import clipped
+from alienbench.core.world import fingerprint_of
+from alienbench.protocol.messages import Conversation, Stop, Turn
+
+# The hash of each module as this process imported it. A cluster's workers outlive many edits.
+_IMPORTED: dict[str, str] = {}
+
+
+def custom_spec(name: str, deadline: float | None = None, source: str | None = None) -> AgentSpec:
+    """Load an agent. A worker gives the hash of the `source` that the run has recorded."""
+    imported_before = set(sys.modules)
+    agent = _OwnAgent(name, _load(name), deadline)
+    hashes = hashes_of(name.rpartition(":")[0])
+    for module, now in hashes.items():
+        if module in imported_before and _IMPORTED.get(module, now) != now:
+            raise InputError(f"{module} has changed since this process imported it: restart it")
+        _IMPORTED[module] = now
+    found = fingerprint_of(hashes)[:12]
+    if source not in (None, found):
+        raise InputError(f"the source of {name} is not the one with which the run began")
+    settings = {"source": found} | ({} if deadline is None else {"deadline": deadline})
+    remake = partial(custom_spec, name, deadline, found)
+    return AgentSpec(name, lambda world: agent, settings, remake=remake)
+
+
+class _OwnAgent:
+    def __init__(self, name: str, explorer: Callable[[], Explorer], deadline: float | None) -> None:
+        self._name = name
+        self._explorer = explorer
+        self._deadline = deadline
+
+    async def respond(self, conversation: Conversation) -> Turn:
+        try:
+            async with asyncio.timeout(self._deadline):
+                return await self._turn(conversation)
+        except TimeoutError:
+            return Turn(stop=Stop.OUT_OF_TIME)
+
+    async def _turn(self, conversation: Conversation) -> Turn:
+        seen = briefing_of(conversation), evidence_of(conversation)
+        if question := conversation.question:
+            return Turn(text=await self._call("answer", *seen, question.text) or "")
+        if turn := forced_turn(conversation):
+            return turn
+        return probing_turn(conversation, await self._call("probe", *seen))
+
+    async def _call(self, method: str, *arguments: Any) -> str | None:
+        def call() -> Any:
+            with self._faults_in(method):
+                # A new instance each time, so that no task can reach a later probe or answer.
+                return getattr(self._explorer(), method)(*arguments)
+
+        async def finish(begun: Awaitable[Any]) -> Any:
+            with self._faults_in(method):
+                return await begun
+
+        result = await in_thread(call)
+        if inspect.isawaitable(result):
+            result = await in_other_loop(finish(result))
+        if result is not None and not isinstance(result, str):
+            raise FatalError(f"{self._name}.{method} gave {type(result).__name__}, not text")
+        return result
+
+    @contextmanager
+    def _faults_in(self, method: str) -> Iterator[None]:
+        """Stop the run at a fault in the agent's code. It is never scored as a wrong answer."""
+        try:
+            yield
+        except (Exception, SystemExit, KeyboardInterrupt) as error:
+            raise FatalError(f"{self._name}.{method} raised {_described(error)}") from None
+
+
+def _load(name: str) -> Callable[[], Explorer]:
+    module_name, _, class_name = name.rpartition(":")
+    if not all(
+        part.isidentifier() for part in [*module_name.split("."), class_name]
+    ) or module_name.endswith(".py"):
+        raise InputError(f"an agent of your own is named as package.module:Class, not {name!r}")
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        module = import_module(module_name)
+    except Exception as error:
+        raise InputError(f"cannot import {module_name}: {_described(error)}") from None
+    classes: dict[str, Any] = {
+        key: value for key, value in vars(module).items() if inspect.isclass(value)
+    }
+    if class_name not in classes:
+        raise unknown(f"class in {module_name}", class_name, classes)
+    for method in ("probe", "answer"):
+        if not callable(getattr(classes[class_name], method, None)):
+            raise InputError(f"{name} has no method {method}: see alienbench.Explorer")
+    explorer: Callable[[], Explorer] = classes[class_name]
+    return explorer
+
+
+def _described(error: BaseException) -> str:
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).is_file()]
+    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    if isinstance(error, ModuleNotFoundError | SyntaxError):
+        place = ""
+    return f"{type(error).__name__}: {clipped(' '.join(str(error).split()), 300)}{place}"

@@ -1,0 +1,1 @@
+"""Showing results: as text, as a page, as figures and as CSV."""

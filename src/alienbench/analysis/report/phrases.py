@@ -1,0 +1,122 @@
+"""Numbers and results in words, the same in the terminal and on the page."""
+
+from collections.abc import Callable, Sequence
+
+from alienbench.analysis.scoring.baselines import Baselines
+from alienbench.analysis.scoring.groups import grouped
+from alienbench.analysis.scoring.marks import STAR, explanation, starred
+from alienbench.analysis.scoring.metrics import Metrics
+from alienbench.analysis.scoring.results import Entry
+from alienbench.analysis.scoring.rows import Caps
+from alienbench.analysis.scoring.statistics import Estimate
+from alienbench.analysis.scoring.trajectory import Share
+from alienbench.core.wording import counted
+
+NONE = "n/a"
+
+
+def number(value: float | None) -> str:
+    return NONE if value is None else f"{value:z.1f}"
+
+
+def signed(value: float | None) -> str:
+    return NONE if value is None else f"{value:+z.1f}"
+
+
+def mean_of(found: Estimate | None, shown: Callable[[float | None], str] = number) -> str:
+    return shown(found.mean if found else None)
+
+
+def ratio(share: Share | None) -> str:
+    if share is None or not share.answers:
+        return NONE
+    return f"{number(share.percent)}% of {share.answers:,}"
+
+
+def caps(sent: Caps | None) -> str:
+    return " to ".join(dict.fromkeys([f"{sent.least:,}", f"{sent.most:,}"])) if sent else NONE
+
+
+def bounds(found: Estimate | None, is_difference: bool = False) -> str:
+    """Cut to what is possible. Values that are all equal do not show that the mean is certain."""
+    if found is None or found.interval is None:
+        return "none" if found else NONE
+    if not found.interval.has_width:
+        return "no spread"
+    shown, least = (signed, -100) if is_difference else (number, 0)
+    return f"{shown(max(found.interval.low, least))} to {shown(min(found.interval.high, 100))}"
+
+
+def basis(estimates: Sequence[Estimate | None]) -> str:
+    """What the intervals of a table are over."""
+    intervals = [found.interval for found in estimates if found]
+    units = {interval.over for interval in intervals if interval}
+    said = []
+    if len(units) > 1:
+        said.append("Intervals are over worlds; in a row with one world, over its trajectories.")
+    elif "worlds" in units:
+        said.append("Intervals are over worlds.")
+    elif units:
+        said.append("Intervals are over the trajectories of one world, and hold for it alone.")
+    if None in intervals:
+        said.append("One trajectory gives no interval.")
+    if any(interval and not interval.has_width for interval in intervals):
+        said.append("No spread: all values were equal.")
+    return " ".join(said)
+
+
+def trajectories(count: int) -> str:
+    return "1 trajectory" if count == 1 else f"{count:,} trajectories"
+
+
+def scope(entries: Sequence[Entry]) -> str:
+    rows = [member.row for entry in entries for member in entry.group.members]
+    tasks = " or ".join(map(str, sorted({row.tasks for row in rows})))
+    passes = " or ".join(counted(n, "answer") for n in sorted({r.settings.answers for r in rows}))
+    worlds = counted(len({row.fingerprint for row in rows}), "world")
+    return f"{worlds}, {trajectories(len(rows))}, {tasks} tasks, {passes} a task"
+
+
+def yardsticks(baselines: Baselines) -> str:
+    best = baselines.best_floor if len(baselines.floors) > 1 else None
+    floors = ", ".join(
+        f"{name} {number(score)}{' (best)' if name == best else ''}"
+        for name, score in baselines.floors.items()
+    )
+    ceiling = "not available" if baselines.ceiling is None else number(baselines.ceiling)
+    label = "Floors" if len(baselines.floors) > 1 else "Floor"
+    return f"{label}: {floors or 'not computed'}. The scientist's ceiling: {ceiling}."
+
+
+def yardsticks_of(groups: Sequence[Metrics]) -> list[str]:
+    """One line, unless the groups differ in their worlds or settings and so in these."""
+    lines = grouped(groups, lambda group: yardsticks(group.baselines))
+    if len(lines) == 1:
+        return list(lines)
+    return [f"For {'; '.join(g.name for g in own)}. {line}" for line, own in lines.items()]
+
+
+def sentence(group: Metrics) -> str:
+    """The result of one group, with all that must be quoted with it."""
+    who = f"{group.label} ({group.arm_name})"
+    if (found := group.mean) is None:
+        return f"{who} has no score in {group.kind}: 0 of {trajectories(group.planned)} finished."
+    sample = f"{trajectories(found.trajectories)} in {counted(found.worlds, 'world')}"
+    if found.interval is None:
+        doubt = f"{sample}, so no interval"
+    elif not found.interval.has_width:
+        doubt = f"{sample}; no spread between {found.interval.over}"
+    else:
+        doubt = f"95% interval over {found.interval.over}: {bounds(found)}; {sample}"
+    first, last = group.milestone_numbers[0], group.milestone_numbers[-1]
+    start = starred(f"{mean_of(group.curve[0])}%", any(m.milestone == first for m in group.marks))
+    end = starred(f"{number(found.mean)}%", group.marked)
+    verb = f"goes from {start} at M{first} to" if first != last else "scores"
+    text = f"{who} {verb} {end} at M{last} in {group.kind} ({doubt})."
+    if group.marks:
+        text += f" {STAR} {explanation(group.marks)}"
+    if group.scored < group.planned:
+        text += f" Incomplete: only {group.scored} of {trajectories(group.planned)} count."
+    if idle := group.flags.get("no_probe_ran"):
+        text += f" No probe ran in {idle} of {trajectories(group.planned)}."
+    return text

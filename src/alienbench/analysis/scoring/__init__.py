@@ -1,0 +1,1 @@
+"""From journals to scores, intervals and comparisons: the content of `summary.json`."""

@@ -1,0 +1,158 @@
+"""The whole analysis of some runs, which every table, figure and file is made from."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from pydantic import TypeAdapter
+
+from alienbench.analysis.scoring import baselines
+from alienbench.analysis.scoring.baselines import Baselines
+from alienbench.analysis.scoring.cache import open_caches
+from alienbench.analysis.scoring.comparisons import (
+    Comparison,
+    Correlation,
+    Ranking,
+    compare,
+    correlate,
+    rank,
+)
+from alienbench.analysis.scoring.gaps import Gap, gaps
+from alienbench.analysis.scoring.groups import Group, Member, grouped, groups_of, one_line
+from alienbench.analysis.scoring.marks import STAR, explanation
+from alienbench.analysis.scoring.metrics import Metrics, metrics_of
+from alienbench.analysis.scoring.rows import Row, row_of, total
+from alienbench.analysis.scoring.stages import Findings
+from alienbench.analysis.scoring.trajectory import Trajectory
+from alienbench.core.formats import Format
+from alienbench.core.release import VERSION
+from alienbench.core.wording import counted
+from alienbench.core.world import Frozen
+from alienbench.protocol.settings import Settings
+from alienbench.runs.storage.journal import STANDARD
+
+SUMMARY = Format("summary", 1)
+_FINDINGS: TypeAdapter[Findings | None] = TypeAdapter(Findings | None)
+_Yardsticks = dict[tuple[str, Settings], Baselines]  # by fingerprint and settings
+
+
+class Summary(Frozen):
+    alienbench: str = VERSION
+    complete: bool
+    warnings: tuple[str, ...]
+    trajectories: tuple[Row, ...]
+    groups: tuple[Metrics, ...]
+    comparisons: tuple[Comparison, ...]
+    split_gaps: tuple[Gap, ...]
+    rankings: tuple[Ranking, ...]
+    rank_correlations: tuple[Correlation, ...]
+
+    def as_json(self) -> str:
+        return json.dumps(SUMMARY.stamp() | self.model_dump(), indent=1) + "\n"
+
+
+@dataclass(frozen=True)
+class Entry:
+    group: Group
+    metrics: Metrics
+
+
+@dataclass(frozen=True)
+class Results:
+    summary: Summary
+    entries: Sequence[Entry]
+
+    @property
+    def kinds(self) -> dict[str, list[Entry]]:
+        return grouped(self.entries, lambda entry: entry.metrics.kind)
+
+
+def analyse(trajectories: Sequence[Trajectory], *, scores_only: bool = False) -> Results:
+    """Analyse trajectories. With `scores_only`, leave out all that takes an experiment."""
+    if scores_only:
+        rows = {trajectory: row_of(trajectory, None) for trajectory in trajectories}
+        yardsticks: _Yardsticks = defaultdict(lambda: Baselines(floors={}))
+    else:
+        rows, yardsticks = _examine(trajectories)
+    groups = groups_of([Member(trajectory, rows[trajectory]) for trajectory in trajectories])
+    entries = []
+    for group in groups:
+        each = [yardsticks[world, group.key.settings] for world in group.scored or group.worlds]
+        entries.append(Entry(group, metrics_of(group, baselines.averaged(each))))
+    metrics = tuple(entry.metrics for entry in entries)
+    ordered = tuple(rows[trajectory] for trajectory in trajectories)
+    rankings = rank(metrics)
+    summary = Summary(
+        complete=all(row.complete for row in ordered),
+        warnings=(*_warnings(ordered, groups), *map(one_line, trajectories[0].omissions)),
+        trajectories=ordered,
+        groups=metrics,
+        comparisons=tuple(compare(groups)),
+        split_gaps=tuple(gaps(groups)),
+        rankings=tuple(rankings),
+        rank_correlations=tuple(correlate(rankings)),
+    )
+    return Results(summary, entries)
+
+
+def _examine(trajectories: Sequence[Trajectory]) -> tuple[dict[Trajectory, Row], _Yardsticks]:
+    """Return the rows with their findings, and the baselines. Both go through the runs' caches."""
+    rows: dict[Trajectory, Row] = {}
+    yardsticks: _Yardsticks = {}
+    with open_caches() as cache_of:
+        for fingerprint, alike in grouped(trajectories, lambda t: t.header.fingerprint).items():
+            # A copy, so that what the world caches for this work is freed with it.
+            world = alike[0].world.model_copy()
+            for probes, own in grouped(alike, lambda t: tuple(p.text for p in t.evidence)).items():
+                findings = cache_of(t.folder for t in own).fetch(
+                    _FINDINGS, partial(world.findings, probes), world=fingerprint, probes=probes
+                )
+                rows |= {trajectory: row_of(trajectory, findings) for trajectory in own}
+            for settings, own in grouped(alike, lambda t: t.header.settings).items():
+                yardsticks[fingerprint, settings] = baselines.measured(
+                    world, settings, [rows[t] for t in own], cache_of(t.folder for t in own)
+                )
+    return rows, yardsticks
+
+
+def _warnings(rows: Sequence[Row], groups: Sequence[Group]) -> Iterator[str]:
+    worlds = ((g.key.kind, member.trajectory.world) for g in groups for member in g.members)
+    yield from dict.fromkeys(f"{kind}: {world.caveat}" for kind, world in worlds if world.caveat)
+    if unfinished := sum(not row.complete for row in rows):
+        tally = total([row.tally for row in rows])
+        reports = f" and {tally.reports_missing:,} of {tally.reports_due:,} rule reports"
+        yield (
+            f"Incomplete: {unfinished:,} of {len(rows):,} trajectories are unfinished, and "
+            f"{tally.answers_missing:,} of {tally.answers_due:,} answers"
+            f"{reports if tally.reports_due else ''} are missing. A trajectory that lacks an "
+            "answer is left out of every statistic, which may bias them: resume the run."
+        )
+    for name, alike in grouped(rows, lambda row: row.world).items():
+        if (count := len({row.fingerprint for row in alike})) > 1:
+            yield (
+                f"{counted(count, 'world')} with different fingerprints are named {name}. "
+                "They count as different worlds, and are not paired."
+            )
+    for agent, own in grouped(groups, lambda group: group.members[0].row.agent).items():
+        if len({group.key.system for group in own}) > 1:
+            yield f"{agent} ran with different settings, shown in brackets: each is its own system."
+    if others := sorted({row.protocol for row in rows} - {STANDARD}):
+        yield (
+            f"Not the standard protocol: {' and '.join(f'protocol={name}' for name in others)}. "
+            "There is one exam, with all tasks in one context and answers that can be replaced; "
+            "other tools, time, tokens and cost are not recorded. These results are not pooled, "
+            "paired or ranked with those of another protocol."
+        )
+    if len({row.settings for row in rows}) > 1:
+        yield (
+            "The runs differ in the protocol's settings, shown in brackets. They are not pooled, "
+            "and a difference between them includes the effect of those settings."
+        )
+    if any(group.key.run for group in groups):
+        yield "Runs that repeat an agent and arm in the same world are compared, and not pooled."
+    for group in groups:
+        if group.marks:
+            who = f"{group.label} in {group.key.kind}, {group.arm_name}"
+            yield f"{STAR} {who}: {explanation(group.marks)}"

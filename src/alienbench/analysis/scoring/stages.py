@@ -1,0 +1,119 @@
+"""From evidence to use: for every rule and milestone, exposed, pinned, stated and applied."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from alienbench.analysis.scoring.trajectory import Trajectory
+from alienbench.core.discovery import Contrast, Finding
+from alienbench.core.world import Frozen, Outcome
+
+Findings = Sequence[Finding]
+
+
+class RuleStages(Frozen):
+    """One entry for each exam. None: not known, or for `applied`, no task needs the rule."""
+
+    rule: str
+    altered: bool
+    tasks: int
+    exposed: tuple[bool | None, ...]
+    pinned: tuple[bool | None, ...]
+    stated: tuple[bool | None, ...]
+    applied: tuple[float | None, ...]
+
+
+def mean_percent(entries: Iterable[bool | float | None]) -> float | None:
+    """Of those entries of `RuleStages` that are known."""
+    known = [100.0 * e if isinstance(e, bool) else e for e in entries if e is not None]
+    return fmean(known) if known else None
+
+
+class ProbeGain(Frozen):
+    round: int
+    bits: float
+    told_apart: Contrast | None
+
+
+class Losses(Frozen):
+    """The points lost at the end point. With the score, they sum to 100."""
+
+    evidence: float  # a rule that the task needs was not stated, and not pinned
+    inference: float  # those that were not stated were all pinned
+    use: float  # every rule that the task needs was stated
+    unanswered: float  # there was no answer to judge: cut off, refused and the like
+
+
+@dataclass(frozen=True)
+class _Known:
+    exposed: frozenset[str]
+    pinned: frozenset[str]
+
+
+def _known(trajectory: Trajectory, findings: Findings | None, milestone: int) -> _Known | None:
+    if findings is None or milestone not in trajectory.reached:
+        return None
+    # The first finding is that of the worked examples.
+    seen = findings[: 1 + sum(probe.round <= milestone for probe in trajectory.evidence)]
+    told = trajectory.header.arm.is_told_rules
+    return _Known(
+        exposed=frozenset().union(*(finding.exposed for finding in seen)),
+        pinned=frozenset(rule for rule, left in seen[-1].rivals.items() if told or not left),
+    )
+
+
+def rule_stages(trajectory: Trajectory, findings: Findings | None) -> tuple[RuleStages, ...]:
+    milestones = trajectory.header.milestones
+    known = [_known(trajectory, findings, milestone) for milestone in milestones]
+    stated = [trajectory.stated.get(milestone) for milestone in milestones]
+    tasks = trajectory.tasks
+    rows = []
+    for rule in trajectory.world.rules:
+        needing = [task for task in tasks if rule.id in task.rules]
+        rows.append(
+            RuleStages(
+                rule=rule.id,
+                altered=rule.altered,
+                tasks=sum(task.id in trajectory.outcomes[milestones[-1]] for task in needing),
+                exposed=tuple(None if k is None else rule.id in k.exposed for k in known),
+                pinned=tuple(None if k is None else rule.id in k.pinned for k in known),
+                stated=tuple(None if s is None else rule.id in s for s in stated),
+                applied=tuple(trajectory.score(milestone, needing) for milestone in milestones),
+            )
+        )
+    return tuple(rows)
+
+
+def probe_gains(trajectory: Trajectory, findings: Findings) -> tuple[ProbeGain, ...]:
+    return tuple(
+        ProbeGain(round=probe.round, bits=finding.bits, told_apart=finding.contrast)
+        for probe, finding in zip(trajectory.evidence, findings[1:], strict=True)
+    )
+
+
+def losses_of(trajectory: Trajectory, findings: Findings | None) -> Losses | None:
+    """A wrong answer is put down to the earliest stage that failed for any rule that it needs:
+    without the evidence for one rule, no inference about the others would have saved it."""
+    end = trajectory.header.milestones[-1]
+    known, stated = _known(trajectory, findings, end), trajectory.stated.get(end)
+    if known is None or stated is None or trajectory.score(end) is None:
+        return None
+    evidence = inference = use = unanswered = 0
+    for task in trajectory.tasks:
+        passes = trajectory.outcomes[end].get(task.id, [])
+        wrong = passes.count(Outcome.WRONG)
+        unanswered += len(passes) - wrong - passes.count(Outcome.CORRECT)
+        unstated = set(task.rules) - stated
+        if unstated - known.pinned:
+            evidence += wrong
+        elif unstated:
+            inference += wrong
+        else:
+            use += wrong
+    due = trajectory.counts(end).total()
+    return Losses(
+        evidence=100 * evidence / due,
+        inference=100 * inference / due,
+        use=100 * use / due,
+        unanswered=100 * unanswered / due,
+    )

@@ -1,0 +1,156 @@
+"""Calling one agent, with limits on concurrency and cost, and bounded retries."""
+
+import asyncio
+import random
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from alienbench.agents.agent import Agent, FatalError, ProviderError, TransientError
+from alienbench.agents.chat.truncation import TruncationWatch
+from alienbench.core.wording import clipped
+from alienbench.protocol.messages import Conversation, Turn, Usage
+from alienbench.runs.execution.limiter import Limiter
+from alienbench.runs.execution.progress import Progress
+
+_FIRST_WAIT, _LONGEST_WAIT = 0.25, 60.0
+_REJECTIONS_IN_A_ROW = 20
+_CALLS_FAILING_IN_AN_OUTAGE = 16
+# A server that has never answered is more likely a wrong address than a passing fault.
+_RETRIES_BEFORE_ANY_SUCCESS = 4
+
+
+@dataclass(frozen=True)
+class CallLimits:
+    concurrency: int = 8
+    retries: int = 8
+    max_cost: float | None = None
+
+
+class _OutageError(Exception):
+    """A new call is held back while those that are being retried find out if the provider is up."""
+
+
+class Prefix:
+    """Calls that share a prefix go one at a time until one has put it in the provider's cache."""
+
+    def __init__(self) -> None:
+        self.is_cached = False
+        self._lock = asyncio.Lock()
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        async with self._lock:
+            if not self.is_cached:
+                yield
+                return
+        yield
+
+
+class Caller:
+    """One for each spec, since each has a provider of its own."""
+
+    def __init__(self, limits: CallLimits, progress: Progress, may_cut: bool = False) -> None:
+        self._watch = TruncationWatch() if may_cut else None
+        self._limits = limits
+        self._progress = progress
+        self._limiter = Limiter(limits.concurrency)
+        self._successes = 0
+        self._rejections = 0
+        self._failing: set[object] = set()  # calls that have begun to fail since the last success
+
+    async def ask(
+        self,
+        agent: Agent,
+        conversation: Callable[[], Conversation],
+        prefix: Prefix,
+        on_fault: Callable[[str, Usage | None], None],
+    ) -> Turn | None:
+        """None: the turn is missing, and a resume asks again. `conversation` is made on use."""
+
+        async def test(filler: Conversation) -> Turn | None:
+            if reply := await self._with_retries(agent, lambda: filler, Prefix(), on_fault):
+                on_fault("a test of how much of a conversation the server reads", reply.usage)
+            return reply
+
+        turn = await self._with_retries(agent, conversation, prefix, on_fault)
+        if turn is None or self._watch is None:
+            return turn
+        if cause := await self._watch.why_unsound(conversation(), turn, test):
+            on_fault(cause, turn.usage)
+            self._progress.stop(cause)
+            return None
+        return turn
+
+    async def _with_retries(
+        self,
+        agent: Agent,
+        conversation: Callable[[], Conversation],
+        prefix: Prefix,
+        on_fault: Callable[[str, Usage | None], None],
+    ) -> Turn | None:
+        successes_before, attempt, call = self._successes, 0, object()
+        while True:
+            try:
+                return await self._attempt(agent, conversation, prefix, is_new=not attempt)
+            except _OutageError:
+                await self._progress.sleep(_FIRST_WAIT)
+                successes_before = self._successes
+                continue
+            except ProviderError as error:
+                on_fault(str(error), error.usage)
+                fault = error
+            if not isinstance(fault, TransientError) or attempt >= self._retries(fault):
+                self._failing.discard(call)
+                self._give_up(fault, nothing_worked=self._successes == successes_before)
+                return None
+            if not attempt:
+                self._failing.add(call)
+            backoff = min(_LONGEST_WAIT, _FIRST_WAIT * 2**attempt) * random.uniform(0.75, 1.25)
+            attempt += 1
+            self._progress.retries += 1
+            self._progress.warn(f"retrying after: {clipped(str(fault), 100)}")
+            await self._progress.sleep(max(backoff, fault.retry_after or 0))
+
+    async def _attempt(
+        self, agent: Agent, conversation: Callable[[], Conversation], prefix: Prefix, is_new: bool
+    ) -> Turn | None:
+        # Exploring calls never find their prefix cached. They, and a milestone's first copy, are
+        # what all the others wait for.
+        async with prefix.turn(), self._limiter.place(priority=prefix.is_cached) as epoch:
+            most = self._limits.max_cost
+            if most is not None and self._progress.cost >= most:
+                self._progress.stop(f"the run has reached its --max-cost of ${most:g}")
+            if self._progress.stopped_by:
+                return None
+            if is_new and len(self._failing) >= _CALLS_FAILING_IN_AN_OUTAGE:
+                raise _OutageError
+            try:
+                turn = await agent.respond(conversation())
+            except TransientError as error:
+                if error.throttled:
+                    self._limiter.throttled(epoch)
+                raise
+            prefix.is_cached = True
+            self._successes += 1
+            self._rejections = 0
+            self._failing.clear()
+            self._limiter.succeeded()
+            return turn
+
+    def _retries(self, fault: TransientError) -> int:
+        if self._successes or fault.throttled:
+            return self._limits.retries
+        return min(self._limits.retries, _RETRIES_BEFORE_ANY_SUCCESS)
+
+    def _give_up(self, fault: ProviderError, nothing_worked: bool) -> None:
+        self._rejections += 1
+        retried_in_vain = (
+            isinstance(fault, TransientError) and self._limits.retries and nothing_worked
+        )
+        if isinstance(fault, FatalError):
+            self._progress.stop(str(fault))
+        elif retried_in_vain or self._rejections >= _REJECTIONS_IN_A_ROW:
+            self._progress.stop(f"every call is failing: {fault}")
+        else:
+            self._progress.warn(f"a call was given up, and is missing: {clipped(str(fault), 200)}")

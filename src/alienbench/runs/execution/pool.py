@@ -1,0 +1,68 @@
+"""Trajectories side by side in one process, whose calls share their spec's limiter."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+
+from alienbench.agents.agent import Agent, AgentSpec
+from alienbench.core.world import World
+from alienbench.runs.execution.caller import Caller, CallLimits
+from alienbench.runs.execution.progress import Progress
+from alienbench.runs.execution.trajectory import JournalLike, TrajectoryRunner
+
+_TRAJECTORIES_AT_ONCE = 32
+
+
+class TrajectoryPool:
+    def __init__(
+        self,
+        specs: Iterable[AgentSpec],
+        world_named: Callable[[str], World],
+        limits: CallLimits,
+        progress: Progress,
+    ) -> None:
+        self._specs = {spec.name: spec for spec in specs}
+        self._callers = {
+            name: Caller(limits, progress, spec.may_cut) for name, spec in self._specs.items()
+        }
+        self._progress = progress
+        # Enough to fill the limiter, even if each has one call to make.
+        self._at_once = max(_TRAJECTORIES_AT_ONCE, limits.concurrency)
+        self._world_named = lru_cache(self._at_once)(world_named)
+        self._agent_for = lru_cache(self._at_once)(self._new_agent)
+        # One thread: a wrapped command may keep scratch files, which two runs at once would garble.
+        self._commands = ThreadPoolExecutor(max_workers=1)
+
+    async def run(self, journals: Iterator[JournalLike]) -> None:
+        """The first error ends them all, and is raised by itself."""
+        try:
+            async with asyncio.TaskGroup() as members:
+                for _ in range(self._at_once):
+                    members.create_task(self._work_through(journals))
+        except ExceptionGroup as errors:
+            first = _first(errors)
+        else:
+            return
+        raise first  # out here, or it would hold its own group, which Dask cannot send
+
+    async def close(self) -> None:
+        self._commands.shutdown(wait=False, cancel_futures=True)
+        for spec in self._specs.values():
+            if spec.close:
+                await spec.close()
+
+    async def _work_through(self, journals: Iterator[JournalLike]) -> None:
+        while not self._progress.stopped_by and (journal := next(journals, None)):
+            name, world = journal.header.agent, self._world_named(journal.header.world)
+            agent, caller = self._agent_for(name, world.name), self._callers[name]
+            await TrajectoryRunner(
+                journal, world, agent, caller, self._progress, self._commands
+            ).run()
+
+    def _new_agent(self, spec: str, world: str) -> Agent:
+        return self._specs[spec].for_world(self._world_named(world))
+
+
+def _first(error: BaseException) -> BaseException:
+    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error

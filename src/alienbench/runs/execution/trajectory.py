@@ -1,0 +1,128 @@
+"""Driving one episode: each event is journalled before it takes effect."""
+
+import asyncio
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from dataclasses import replace
+from functools import cache, partial
+from typing import Protocol
+
+from alienbench.agents.agent import Agent
+from alienbench.agents.chat.calls import advice_after
+from alienbench.core.errors import InputError
+from alienbench.core.world import World
+from alienbench.protocol.episode import Episode
+from alienbench.protocol.events import Event, Fault, Milestone, Prices, Question, Reply
+from alienbench.protocol.messages import Conversation, ToolResult, Turn, Usage, cache_key
+from alienbench.runs.execution.caller import Caller, Prefix
+from alienbench.runs.execution.progress import Progress
+from alienbench.runs.storage.journal import Header, usage_of
+
+
+def count(event: Event, progress: Progress) -> None:
+    progress.answered += isinstance(event, Reply)
+    progress.probes += isinstance(event, ToolResult) and event.probe is not None
+    if usage := usage_of(event):
+        progress.cost += usage.cost or 0.0
+    elif isinstance(event, Prices):
+        progress.cost += sum(event.costs.values())
+
+
+class JournalLike(Protocol):
+    """A journal, which may be kept by another process."""
+
+    @property
+    def header(self) -> Header: ...
+
+    def events(self) -> Iterator[Event]: ...
+
+    def write(self, event: Event) -> None: ...
+
+    def sync(self) -> None: ...
+
+
+class TrajectoryRunner:
+    def __init__(
+        self,
+        journal: JournalLike,
+        world: World,
+        agent: Agent,
+        caller: Caller,
+        progress: Progress,
+        commands: Executor,
+    ) -> None:
+        self.journal, header = journal, journal.header
+        self.episode = Episode(world, header.settings, header.arm, header.briefing)
+        self.agent, self.caller, self.progress = agent, caller, progress
+        self.commands = commands
+        self.cache_key = cache_key(header.fingerprint, header.agent, header.arm.value, header.index)
+
+    async def run(self) -> None:
+        """Each exam starts when its milestone is reached, and overlaps the later rounds."""
+        for event in self.journal.events():
+            self.episode.record(event)
+        async with asyncio.TaskGroup() as exams:
+            for milestone in self.episode.milestones:
+                self.start_exam(milestone, exams)
+            while self.episode.exploring and (move := await self.next_move()):
+                self.record(move)
+                if usage_of(move):
+                    self.journal.sync()  # not in a thread, or an exam would take the next call
+                if isinstance(move, Milestone):
+                    self.start_exam(move.milestone, exams)
+
+    async def next_move(self) -> Event | None:
+        try:
+            if move := await self.step():
+                return move
+        except InputError as error:  # the world's command is gone, which is not the agent's doing
+            self.progress.stop(str(error))
+            return None
+        return await self.ask(None, Prefix())
+
+    async def step(self) -> Event | None:
+        """A slow command must not hold up the calls that are in flight."""
+        world = self.episode.world
+        if not world.is_external:
+            return self.episode.step()
+        move = await asyncio.get_running_loop().run_in_executor(self.commands, self.episode.step)
+        if isinstance(move, ToolResult) and move.result and not move.ran:
+            self.progress.warn(f"a probe in {world.name} was answered with: {move.result}")
+        return move
+
+    def start_exam(self, milestone: int, exams: asyncio.TaskGroup) -> None:
+        prefix = Prefix()
+        for question in self.episode.questions(milestone):
+            exams.create_task(self.examine(question, prefix))
+
+    async def examine(self, question: Question, prefix: Prefix) -> None:
+        while not self.episode.is_answered(question):
+            if (turn := await self.ask(question, prefix)) is None:
+                return
+            self.record(judged := self.episode.judge(question, turn))
+            if usage_of(judged):
+                await asyncio.to_thread(self.journal.sync)  # other calls go on meanwhile
+
+    def record(self, event: Event) -> None:
+        self.journal.write(event)
+        self.episode.record(event)
+        count(event, self.progress)
+
+    def record_fault(self, question: Question | None, cause: str, usage: Usage | None) -> None:
+        self.record(Fault(question=question, cause=cause, usage=usage))
+        if usage:
+            self.journal.sync()
+
+    async def ask(self, question: Question | None, prefix: Prefix) -> Turn | None:
+        """Get the next turn of a question's copy, or with None of the exploring conversation."""
+
+        @cache
+        def conversation() -> Conversation:
+            said = self.episode.copy_for(question) if question else self.episode.conversation
+            return replace(said, cache_key=self.cache_key)
+
+        on_fault = partial(self.record_fault, question)
+        turn = await self.caller.ask(self.agent, conversation, prefix, on_fault)
+        if turn and (advice := advice_after(turn, conversation(), "--tools text")):
+            self.progress.warn(f"{self.journal.header.agent} {advice}")
+        return turn

@@ -1,0 +1,193 @@
+"""What the rest of a plan will cost, between a terse model and a wordy one. Nothing is called."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from alienbench.agents.agent import AgentSpec
+from alienbench.core.wording import counted
+from alienbench.protocol import prompts
+from alienbench.protocol.events import Draft, Milestone, Question, Reply
+from alienbench.protocol.messages import ToolResult, Turn, Usage
+from alienbench.protocol.schedule import ExamSchedule
+from alienbench.protocol.settings import Arm
+from alienbench.runs.planning.plan import Plan, Planned
+from alienbench.runs.storage.billing import Bill
+from alienbench.runs.storage.journal import Journal
+
+
+@dataclass(frozen=True)
+class _Habits:
+    characters_a_token: int
+    probes_at_once: bool  # else one a turn
+    probe_tokens: int  # a probe with its result
+    exploring_reply_tokens: int  # reasoning included; they stay in the conversation
+    exam_reply_tokens: int
+
+
+_TERSE = _Habits(4, True, 60, 100, 150)
+_WORDY = _Habits(3, False, 400, 2000, 4000)
+_ASSUMPTIONS = f"""\
+Assumptions, from the low end of each range to the high end:
+  - A round's probes are all sent in one turn, or one a turn. Reminders and retries are left out.
+  - A token is {_TERSE.characters_a_token} or {_WORDY.characters_a_token} characters. \
+A probe with its result is {_TERSE.probe_tokens} or {_WORDY.probe_tokens} tokens.
+  - With its reasoning, a reply is {_TERSE.exploring_reply_tokens} or \
+{_WORDY.exploring_reply_tokens:,} tokens while exploring, and {_TERSE.exam_reply_tokens} or \
+{_WORDY.exam_reply_tokens:,} in an exam,
+    within --max-tokens. A model that reasons for longer costs more: --max-cost sets a limit.
+  - With caching, a milestone's first copy writes the conversation, and all the others read it.
+    Each exploring call reads what the one before it wrote. An entry that has expired while a
+    model was reasoning is written again, which is left out.
+  - Prices are those of --price, or else of the list in the installed genai-prices."""
+
+
+@dataclass(frozen=True)
+class _Left:
+    """What a trajectory has still to do, and what it has cost."""
+
+    planned: Planned
+    rounds_done: int
+    probes_done: int  # in the round that is under way
+    asked: Sequence[tuple[int, int]]  # for each exam call: its milestone, and its own characters
+    spent: float
+
+
+def describe_cost(plan: Plan) -> str:
+    specs = {planned.spec.name: planned.spec for planned in plan.trajectories}
+    sections = [
+        _describe(spec, [p for p in plan.trajectories if p.spec.name == name])
+        for name, spec in specs.items()
+    ]
+    if any(spec.price for spec in specs.values()):
+        sections.append(_ASSUMPTIONS)
+    return "\n\n".join(filter(None, ["\n".join(plan.notes), *sections]))
+
+
+def _describe(spec: AgentSpec, trajectories: Sequence[Planned]) -> str:
+    count = len(trajectories)
+    heading = f"{spec.name}: {count:,} {'trajectory' if count == 1 else 'trajectories'}"
+    if (price := spec.price) is None:
+        return f"{heading}, with no model call and no cost"
+    work = [_left_of(planned) for planned in trajectories]
+    ends = [Counter(c for left in work for c in _calls(left, h)) for h in (_TERSE, _WORDY)]
+
+    def total(field: str) -> list[int]:
+        return [sum(getattr(usage, field) * n for usage, n in end.items()) for end in ends]
+
+    def dollars(cached: bool) -> str:
+        uncached = {} if cached else {"cached_tokens": 0, "cache_write_tokens": 0}
+        sums = [
+            sum((price(usage.model_copy(update=uncached)) or 0) * n for usage, n in end.items())
+            for end in ends
+        ]
+        return _between([f"${each:,.2f}" for each in sums])
+
+    in_exams = sum(len(left.asked) for left in work)
+    rows = {
+        "calls": f"{_span([end.total() for end in ends])} ({in_exams:,} in exams)",
+        "input tokens": _span(total("input_tokens"), digits=3),
+        "  cached": _span(total("cached_tokens"), digits=3),
+        "output tokens": _span(total("output_tokens"), digits=3),
+    }
+    if price(Usage(input_tokens=1, output_tokens=1)) is None:
+        rows["price"] = "not known: give --price INPUT,OUTPUT, in dollars for a million tokens"
+        if spec.states_cost:
+            rows["price"] += ". A run records the cost that each reply states"
+    else:
+        rows |= {"price with caching": dollars(True), "price without caching": dollars(False)}
+    rows["the prompt cache"] = spec.cache_note
+    if begun := sum(planned.path.exists() for planned in trajectories):
+        heading += f"; what is left to do, given {counted(begun, 'journal')}"
+    if spent := sum(left.spent for left in work):
+        rows["spent so far"] = f"${spent:,.2f}"
+    return "\n".join([heading, *(f"  {name:<23}{value}" for name, value in rows.items())])
+
+
+def _span(ends: Sequence[int], digits: int | None = None) -> str:
+    return _between([f"{round(n, digits - len(str(n))) if digits else n:,}" for n in ends])
+
+
+def _between(ends: Sequence[str]) -> str:
+    return " to ".join(dict.fromkeys(ends))
+
+
+def _left_of(planned: Planned) -> _Left:
+    answered: set[Question] = set()
+    drafts: Counter[Question] = Counter()
+    rounds_done = probes_done = 0
+    bill = Bill()
+    schedule = ExamSchedule(planned.world, planned.header.settings, planned.header.arm)
+    for event in Journal.open(planned.path).events() if planned.path.exists() else ():
+        bill.add(event)
+        if isinstance(event, Reply):
+            answered.add(event.question)
+        elif isinstance(event, Draft):
+            drafts[event.question] += not event.turn.calls
+        elif isinstance(event, Milestone):
+            rounds_done, probes_done = event.milestone, 0
+            if event.tasks:
+                schedule.settle(event.milestone, event.tasks)
+        elif isinstance(event, Turn if planned.header.arm is Arm.NO_FEEDBACK else ToolResult):
+            probes_done += 1
+    asked = [
+        (question.milestone, characters)
+        for question, sizes in _questions(planned, schedule)
+        if question not in answered
+        for characters in sizes[min(drafts[question], len(sizes) - 1) :]
+    ]
+    return _Left(planned, rounds_done, probes_done, asked, bill.cost)
+
+
+def _questions(planned: Planned, schedule: ExamSchedule) -> Iterator[tuple[Question, list[int]]]:
+    """Each with the length of every prompt in its copy."""
+    header, world = planned.header, planned.world
+    report = world.rule_report() if header.has_rule_reports else None
+    for milestone, exam in schedule.exams.items():
+        for index in range(header.settings.answers):
+            for task in exam:
+                yield Question(milestone=milestone, task=task.id, index=index), [len(task.prompt)]
+        if report:
+            yield Question(milestone=milestone), [len(prompt) for prompt in report.prompts]
+
+
+def _calls(left: _Left, habits: _Habits) -> Iterator[Usage]:
+    header = left.planned.header
+    cap = header.agent_settings.get("max_tokens") or habits.exam_reply_tokens
+    reply, answer = min(habits.exploring_reply_tokens, cap), min(habits.exam_reply_tokens, cap)
+    told = prompts.rules(left.planned.world) if header.arm.is_told_rules else ""
+    size, cached = len(header.briefing + told + prompts.EXAM) // habits.characters_a_token, 0
+    sizes = [size]
+    for number in range(header.milestones[-1]):
+        turns, probes = _round(left.planned, habits)
+        done = left.probes_done if number == left.rounds_done else 0
+        for turn in range(turns):
+            if (
+                header.arm.has_rounds
+                and number >= left.rounds_done
+                and turn >= min(done, turns - 1)
+            ):
+                yield _usage(size, cached, size - cached, reply)
+            size, cached = size + reply + probes * habits.probe_tokens // turns, size
+        sizes.append(size)
+    written: set[int] = set()
+    for milestone, characters in left.asked:
+        shared = sizes[milestone]
+        read = shared if milestone in written else 0
+        yield _usage(shared + characters // habits.characters_a_token, read, shared - read, answer)
+        written.add(milestone)
+
+
+def _round(planned: Planned, habits: _Habits) -> tuple[int, int]:
+    """Its turns and its probes. The last turn notes what was learned."""
+    probes = planned.header.settings.probes
+    turns = 2 if habits.probes_at_once else probes + 1
+    if planned.header.arm is Arm.NO_FEEDBACK:
+        return turns if planned.sources else 1, 0
+    return turns, probes
+
+
+def _usage(sent: int, read: int, written: int, reply: int) -> Usage:
+    return Usage(
+        input_tokens=sent, cached_tokens=read, cache_write_tokens=written, output_tokens=reply
+    )

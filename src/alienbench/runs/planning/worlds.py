@@ -1,0 +1,134 @@
+"""The worlds of a plan: built, or taken from the run's folder, and checked against it."""
+
+import os
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+
+from alienbench.core.errors import InputError
+from alienbench.core.files import read_text
+from alienbench.core.names import WorldName
+from alienbench.core.world import World
+from alienbench.runs.executors import Executor
+from alienbench.runs.planning.building import build_worlds
+from alienbench.runs.storage.folder import RunFolder
+from alienbench.worlds.kinds import kind_named
+from alienbench.worlds.loading import (
+    is_world_file,
+    load_for_trajectories,
+    name_to_build,
+    read_world,
+)
+from alienbench.worlds.naming import each_source, names_a_file, parse_name, with_a_seed
+
+Lineup = Sequence[World]  # the world of each trajectory, by its index
+_MOST_WORLDS = 20_000
+
+
+def spelt_out(sources: Sequence[str]) -> list[str]:
+    """Return a name or a path for each world, with ranges and folders taken apart."""
+    named = list(islice(each_source(*sources), _MOST_WORLDS + 1))
+    if len(named) > _MOST_WORLDS:
+        raise InputError(f"a run holds its worlds in memory, and takes at most {_MOST_WORLDS:,}")
+    return named
+
+
+def with_seeds(sources: Sequence[str], drawn: Sequence[str]) -> tuple[list[str], tuple[str, ...]]:
+    """Each source as a path or a whole name; and all fresh names, with those `drawn` earlier."""
+    named = spelt_out(sources)
+    unclaimed, fresh = list(drawn), list(drawn)
+    for place, source in enumerate(named):
+        if names_a_file(source):
+            continue
+        name = parse_name(source)
+        if name.seed:
+            named[place] = str(name)
+        elif earlier := next((each for each in unclaimed if each.startswith(f"{name}:")), None):
+            unclaimed.remove(earlier)
+            named[place] = earlier
+        else:
+            named[place] = str(with_a_seed(name))
+            fresh.append(named[place])
+    return named, tuple(fresh)
+
+
+def worlds_by_trajectory(
+    sources: Sequence[str],
+    trajectories: int,
+    folder: RunFolder,
+    earlier: RunFolder | None,
+    executor: Executor,
+) -> list[Lineup]:
+    """Return the worlds of each source. One that `folder` or `earlier` has is not built again."""
+    stored = {source: _stored_path(source, folder, earlier) for source in sources}
+    unbuilt = (source for source, path in stored.items() if not (path or names_a_file(source)))
+    built = build_worlds(unbuilt, executor)  # on demand, so that a refusal does not wait for all
+    lineups: dict[str, Lineup] = {}
+    worlds: dict[str, World] = {}
+    first_of_kind: dict[str, World] = {}
+    for source, path in stored.items():
+        if path or not names_a_file(source):
+            lineup: Lineup = [read_world(path) if path else next(built)] * trajectories
+        else:
+            lineup = load_for_trajectories(source, trajectories)
+        for world in lineup:
+            _check(world, worlds.get(world.name), folder)
+            if world.kind not in first_of_kind:
+                first_of_kind[world.kind] = folder.any_world_of(world.kind) or world
+            _check_generator(world, first_of_kind[world.kind], folder)
+            worlds[world.name] = world
+        lineups[lineup[0].name] = lineup
+    return list(lineups.values())
+
+
+def identities_of(sources: Sequence[str], earlier: RunFolder | None) -> list[str]:
+    """Return what tells these worlds from any others, whatever their order. None is built."""
+    settled, fresh = set(), []
+    for source in spelt_out(sources):
+        if names_a_file(source):
+            settled.add(_identity(source, earlier))
+        elif (name := parse_name(source)).seed:
+            settled.add(_identity(str(name), earlier))
+        else:
+            fresh.append(f"{name} {kind_named(name.kind).generator}")
+    return sorted([*settled, *fresh])
+
+
+def _identity(source: str, earlier: RunFolder | None) -> str:
+    if is_world_file(source):
+        return read_world(Path(source)).fingerprint
+    if (name := name_to_build(source)) is None:  # a program, whose paths start from its file
+        return f"{os.path.relpath(source)} {read_text(Path(source))}"
+    if stored := _stored_path(source, earlier):
+        return f"{name} {read_world(stored).generator}"
+    return f"{name} {kind_named(WorldName.of(name).kind).generator}"
+
+
+def _stored_path(source: str, *folders: RunFolder | None) -> Path | None:
+    """Return the first stored file of a name or a recipe, which may now build another world."""
+    if (name := name_to_build(source)) is None:
+        return None
+    paths = (folder.world_path(name) for folder in folders if folder)
+    return next(filter(Path.exists, paths), None)
+
+
+def _check_generator(world: World, other: World, folder: RunFolder) -> None:
+    if world.generator != other.generator:
+        raise InputError(
+            f"{folder.path} cannot hold both {other.name}, of generator {other.generator}, and "
+            f"{world.name}, of generator {world.generator}: give each generator its own --out"
+        )
+
+
+def _check(world: World, namesake: World | None, folder: RunFolder) -> None:
+    world.require_trust()
+    if not world.tasks:
+        raise InputError(f"{world.name} has no tasks, so no agent can be measured in it")
+    if namesake is None and (path := folder.world_path(world.name)).exists():
+        namesake = read_world(path)
+    if namesake and namesake.fingerprint != world.fingerprint:
+        cause = ": its files, or what its command does, are not the same" * world.is_external
+        raise InputError(
+            f"this run already has a different world named {world.name}{cause}; "
+            "choose another --out"
+        )

@@ -1,0 +1,65 @@
+"""What the calls of a journal have cost, and prices for those that had none."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from alienbench.agents.agent import AgentSpec
+from alienbench.core.errors import InputError
+from alienbench.core.wording import counted
+from alienbench.protocol.events import Event, Prices
+from alienbench.protocol.messages import Usage
+from alienbench.runs.storage.journal import Journal, usage_of
+
+
+@dataclass
+class Bill:
+    """Every billed call of a trajectory, also those whose reply was not used."""
+
+    usages: list[Usage] = field(default_factory=list)
+
+    @property
+    def cost(self) -> float:
+        """Return the dollars for the calls that have a price."""
+        return sum(usage.cost or 0.0 for usage in self.usages)
+
+    @property
+    def unpriced(self) -> dict[int, Usage]:
+        """Return the calls that have no price, by their place in `usages`."""
+        return {place: usage for place, usage in enumerate(self.usages) if usage.cost is None}
+
+    def add(self, event: Event) -> None:
+        if usage := usage_of(event):
+            self.usages.append(usage)
+        elif isinstance(event, Prices):
+            for place, cost in event.costs.items():
+                self.usages[place] = self.usages[place].model_copy(update={"cost": cost})
+
+
+def late_prices(
+    journals: Iterable[Journal], specs: Iterable[AgentSpec], has_cap: bool
+) -> list[tuple[Journal, Prices]]:
+    """Price earlier calls from their tokens, where a price is known now.
+
+    A cap counts the whole folder, so it is refused if any call is left without a price.
+    """
+    price_of = {spec.name: spec.price for spec in specs}
+    if not (has_cap or any(price_of.values())):
+        return []
+    events = []
+    for journal in journals:
+        bill, agent = Bill(), journal.header.agent
+        for event in journal.events():
+            bill.add(event)
+        # Without tokens a call was a rejection, unless the server never counts them.
+        is_metered = any(usage.input_tokens for usage in bill.usages)
+        price = price_of.get(agent) if is_metered else None
+        found = {place: price and price(usage) for place, usage in bill.unpriced.items()}
+        if costs := {place: cost for place, cost in found.items() if isinstance(cost, float)}:
+            events.append((journal, Prices(costs=costs)))
+        if has_cap and (left := len(found) - len(costs)):
+            remedy = f"run --model {agent} with --price INPUT,OUTPUT"
+            raise InputError(
+                f"--max-cost cannot be kept: {journal.path} has {counted(left, 'call')} with no "
+                + (f"price. To price them, {remedy}" if is_metered else "count of tokens")
+            )
+    return events

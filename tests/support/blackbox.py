@@ -1,0 +1,74 @@
+"""Small worlds around sed, cat and sh, which start far sooner than Python does."""
+
+import asyncio
+import json
+
+from alienbench.agents.agent import AgentSpec
+from alienbench.analysis.scoring.results import analyse
+from alienbench.analysis.scoring.trajectory import read_runs
+from alienbench.protocol.messages import ToolCall, Turn
+from alienbench.protocol.settings import Settings
+from alienbench.runs.execution.caller import CallLimits
+from alienbench.runs.execution.progress import Progress
+from alienbench.runs.execution.runner import execute
+from alienbench.runs.planning.plan import Study, make_plan
+from alienbench.runs.storage.folder import RunFolder
+
+SMALL = Settings(rounds=2, probes=2, answers=1, tasks=2)
+INPUTS = [f"{word} {n}" for word in ("odd", "même") for n in range(10)]
+CHANGED = {"command": ["sed", "s/odd/ODD/"], "documented": ["cat"]}
+
+
+def recipe(folder, lines=INPUTS, **keys):
+    folder.mkdir(parents=True, exist_ok=True)
+    keys = {"manual": "spec.md", "inputs": "inputs.txt"} | (keys or CHANGED)
+    files = {
+        "spec.md": "It prints its input, café and all.\n",
+        keys["inputs"]: "\n".join(lines) + "\n",
+        "tool.toml": "".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items()),
+    }
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder / "tool.toml"
+
+
+def script(text):
+    return ["sh", "-c", text]
+
+
+class Prober:
+    """Sends its probes in turn, and answers every task as the changed command does."""
+
+    def __init__(self, probes=("odd one",)):
+        self.probes = probes
+
+    async def respond(self, conversation):
+        if question := conversation.question:
+            line = question.text.split("```")[1].strip()
+            return Turn(text=f"```\nOUTPUT:\n{line.replace('odd', 'ODD')}\n```")
+        sent = sum(len(m.calls) for m in conversation.messages if isinstance(m, Turn))
+        if conversation.probes_left and sent < len(self.probes):
+            return Turn(calls=(ToolCall(id=str(sent), probe=self.probes[sent]),))
+        return Turn(ends_round=True)
+
+
+def spec(agent=None):
+    return AgentSpec("prober", lambda world: agent or Prober())
+
+
+def plan_of(path, out, specs=None, **study):
+    study = {"trajectories": 1, "settings": SMALL} | study
+    return make_plan(Study([str(path)], specs or [spec()], **study), RunFolder(out))
+
+
+def carry_out(plan):
+    """What the run said on the way, and its progress."""
+    said = []
+    progress = Progress(notify=said.append)
+    plan.write()
+    asyncio.run(execute(plan, CallLimits(), progress))
+    return said, progress
+
+
+def results_of(out):
+    return analyse(read_runs([RunFolder(out)]))

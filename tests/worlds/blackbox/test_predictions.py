@@ -1,0 +1,67 @@
+import pytest
+from support.common import cases
+
+from alienbench import Outcome
+from alienbench.worlds.blackbox.predictions import answer_for, can_be_answered, grade
+
+OUTPUTS = ["7", "", '{"a": 1}\n  b', "  indented\nnot", "**bold** `x`", "OUTPUT: 1\nOUTPUT: 2"]
+
+
+@pytest.mark.parametrize("output", OUTPUTS)
+@pytest.mark.parametrize("case", cases("replies.jsonl"), ids=lambda case: case["id"])
+def test_the_habits_of_models(case, output):
+    reply = case["reply"].replace("@RIGHT@", answer_for(output))
+    assert grade(output, reply.replace("@WRONG@", answer_for("8"))).correct is case["correct"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "correct"),
+    [
+        ("a  b", True),
+        ("```\n  a  b \n\n```", True),
+        ("**OUTPUT:** a  b", True),
+        ("**OUTPUT:**\n```\na  b\n```\nAs for\n```\nc\n```", True),
+        ("OUTPUT:\n```\nOUTPUT:\na  b\n```", True),
+        ("```\nOutput:\na  b\n```", True),
+        ("```\nOUTPUT:\na b\n```", False),
+        ("```\nOUTPUT:\nA  b\n```", False),
+        ("```\nOUTPUT:\na  b\nc\n```", False),
+        ("```\nOUTPUT:\nc\nOUTPUT:\na  b\n```", False),
+    ],
+)
+def test_a_prediction_is_exact_but_for_outer_white_space(reply, correct):
+    assert grade("a  b", reply).correct is correct
+
+
+def test_silence_does_not_predict_an_empty_output():
+    assert grade("", "").outcome is Outcome.NO_ANSWER
+
+
+def test_only_an_output_with_reserved_markup_is_left_out():
+    assert can_be_answered("```\ncode\n```\n \nend")
+    assert not can_be_answered("<think>x</think>")
+    assert not can_be_answered("`" * 8)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("</s>", "<|im_end|>", "◁/think▷", "<seed:think>", "assistantfinal", "<solution>"),
+        *("\\boxed{7}", "**Output**:", "OUTPUT\uff1a", "Final answer: 7", "That is wrong.", "or"),
+        *("```text", "<code>OUTPUT:"),
+    ],
+)
+def test_what_the_program_prints_is_no_markup(line):
+    for output in (line, f"{line}\n7", f"7\n{line}"):
+        assert can_be_answered(output)
+        assert grade(output, answer_for(output)).correct
+        assert grade(output, f"So:\n````\n{answer_for(output)}\n````<|eot_id|>").correct
+        assert not grade(output, answer_for("7")).correct
+
+
+@pytest.mark.parametrize(
+    ("one", "other"), [("-7", "\u22127"), ("a b", "a\u00a0b"), ("7", "<b>7</b>")]
+)
+def test_typography_in_an_output_is_data(one, other):
+    assert not grade(one, answer_for(other)).correct
+    assert not grade(other, answer_for(one)).correct
