@@ -4,15 +4,35 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from alienbench.api import report, run
+    from alienbench.core.answers.lines import final_answer
     from alienbench.core.errors import InputError
     from alienbench.core.explorer import Explorer
-    from alienbench.core.world import Grade, Outcome, Result, Rule, Task, World
+    from alienbench.core.world import (
+        Example,
+        Grade,
+        Kind,
+        Observation,
+        Outcome,
+        Result,
+        Rule,
+        Task,
+        Tool,
+        World,
+    )
     from alienbench.worlds.loading import load_world, save_world
 else:
-    _HOMES = ("core.errors", "core.explorer", "core.world", "worlds.loading")
+    _HOMES = (
+        "api",
+        "core.errors",
+        "core.explorer",
+        "core.world",
+        "core.answers.lines",
+        "worlds.loading",
+    )
 
     def __getattr__(name):
-        """On first use, since pydantic alone can take a quarter of a second to import."""
+        """Import a public name on first use, since pydantic alone takes a quarter of a second."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         homes = (vars(import_module(f"{__name__}.{home}")) for home in _HOMES)
@@ -24,14 +44,21 @@ else:
 
 
 __all__ = [
+    "Example",
     "Explorer",
     "Grade",
     "InputError",
+    "Kind",
+    "Observation",
     "Outcome",
     "Result",
     "Rule",
     "Task",
+    "Tool",
     "World",
+    "final_answer",
     "load_world",
+    "report",
+    "run",
     "save_world",
 ]

@@ -7,6 +7,7 @@ from alienbench import Outcome
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.events import Draft, Milestone, Question, Script
 from alienbench.protocol.messages import Prompt, Stop, ToolCall, ToolResult, Turn
+from alienbench.protocol.schedule import final_exam
 from alienbench.protocol.settings import Arm, Settings
 
 WORLD = "aliencode:demo"
@@ -192,8 +193,8 @@ def test_arms_with_one_exam(arm, milestone, told):
 @pytest.mark.parametrize("count", [1, 14, 35, 500])
 def test_a_subset_of_tasks_is_seeded_and_stratified(name, count):
     world = world_named(name)
-    subset = Settings(tasks=count).tasks_of(world)
-    assert subset == Settings(tasks=count, answers=1).tasks_of(world)
+    subset = final_exam(world, Settings(tasks=count))
+    assert subset == final_exam(world, Settings(tasks=count, answers=1))
     assert len(subset) == min(count, 70)
     taken = Counter(task.family for task in subset)
     for family, size in Counter(task.family for task in world.tasks).items():

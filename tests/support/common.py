@@ -22,7 +22,7 @@ from alienbench.runs.planning.building import path_in
 from alienbench.worlds.kinds import kind_named
 from alienbench.worlds.naming import names_a_file, parse_name, with_a_seed
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).resolve().parents[2]
 CASES = ROOT / "tests" / "cases"
 COMMAND = [sys.executable, "-m", "alienbench"]
 KINDS = {name: kind_named(name) for name in ("aliencode", "alienlogic")}  # before any is patched
@@ -35,15 +35,15 @@ def world_named(source):
     """Like `load_world`, but a test run builds each world once."""
     if not isinstance(source, str) or names_a_file(source):
         return load_world(source)
-    return built_once(with_a_seed(parse_name(source)))
+    return built_once(str(with_a_seed(parse_name(source))))
 
 
 @cache
 def built_once(name):
-    build = KINDS[name.kind].build
+    build = KINDS[parse_name(name).kind].build
     if shared_folder is None:
         return build(name)
-    path = path_in(shared_folder, str(name))
+    path = path_in(shared_folder, name)
     with FileLock(f"{path}.lock"):
         if path.exists():
             return load_world(path)

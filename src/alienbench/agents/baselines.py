@@ -1,5 +1,6 @@
 """The floors: agents that never probe."""
 
+from alienbench.core.discovery import rule_report_of
 from alienbench.core.world import World
 from alienbench.protocol.messages import Conversation, Turn
 from alienbench.protocol.prompts import fenced
@@ -10,7 +11,7 @@ class Trusting:
 
     def __init__(self, world: World) -> None:
         self._replies = {task.prompt: fenced(task.naive) for task in world.tasks}
-        if report := world.rule_report():
+        if report := rule_report_of(world):
             self._replies[report.prompts[-1]] = report.naive
 
     async def respond(self, conversation: Conversation) -> Turn:

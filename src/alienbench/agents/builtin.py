@@ -7,15 +7,16 @@ from alienbench.agents.agent import Agent, AgentSpec
 from alienbench.agents.baselines import Declining, Trusting
 from alienbench.agents.custom.agent import custom_spec
 from alienbench.agents.scientist import ScientistAgent
+from alienbench.core.discovery import CatalogKind
 from alienbench.core.errors import InputError, unknown
 from alienbench.core.world import World
 from alienbench.worlds.kinds import kind_named
 
 
 def _scientist(world: World) -> Agent:
-    if (beginning := kind_named(world.kind).scientist) is None:
+    if not isinstance(kind := kind_named(world.kind), CatalogKind):
         raise InputError(f"the scientist needs a catalog of rules, and {world.name} has none")
-    return ScientistAgent(beginning, world.rules)
+    return ScientistAgent(kind.scientist, world.rules)
 
 
 BUILT_IN: dict[str, Callable[[World], Agent]] = {

@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from alienbench.agents.plain import evidence_of, forced_turn, probing_turn
-from alienbench.core.world import Rule, Scientist
+from alienbench.core.discovery import Scientist
+from alienbench.core.world import Rule
 from alienbench.protocol.messages import Conversation, Prompt, Turn
 
 

@@ -24,9 +24,10 @@ from alienbench.cli import (
     world,
 )
 from alienbench.cli.repeats import RefusingRepeats
-from alienbench.cli.terminal import note
 from alienbench.core import trust
 from alienbench.core.errors import InputError
+from alienbench.core.release import VERSION
+from alienbench.core.terminal import note, say
 
 app = typer.Typer(
     cls=RefusingRepeats,
@@ -49,8 +50,20 @@ app.command()(prove.prove)
 app.command()(rules.rules)
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        say(f"alienbench {VERSION}")
+        raise typer.Exit
+
+
 @app.callback()
 def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
     trust_commands: Annotated[
         bool,
         typer.Option(

@@ -7,7 +7,7 @@ import typer
 
 from alienbench.agents.chat.options import ModelOptions, ToolMode
 from alienbench.cli import model_options as model_option
-from alienbench.cli.terminal import note, say
+from alienbench.core.terminal import note, say
 
 
 def check(

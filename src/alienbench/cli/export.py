@@ -12,8 +12,8 @@ from alienbench.analysis.export.trajectories import TRAJECTORIES, Filter, Trajec
 from alienbench.analysis.export.worlds import WORLDS, check_sources, distinct, world_row
 from alienbench.cli.executor_options import Jobs, Scheduler
 from alienbench.cli.stopping import interruptible
-from alienbench.cli.terminal import note, say
 from alienbench.core.errors import InputError
+from alienbench.core.terminal import note, say
 from alienbench.core.wording import counted
 from alienbench.runs.executors import open_executor
 from alienbench.runs.planning import defaults

@@ -8,8 +8,8 @@ import typer
 
 from alienbench.adapters.interactive.session import Registration, open_session
 from alienbench.cli import session_options as option
-from alienbench.cli.terminal import note, say
 from alienbench.cli.world import WorldArgument
+from alienbench.core.terminal import note, say
 
 
 def play(
@@ -42,7 +42,7 @@ def play(
         _show(f"{texts.score(session, session.finish())}\n")
         for remark in session.remarks:
             note(remark)
-        say(finish_run(session.folder))
+        say(finish_run(session.folder).text)
 
 
 def _show(text: str) -> None:

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from alienbench.cli.terminal import say
 from alienbench.cli.world import WorldArgument, opened
 from alienbench.core.bounded import MB, read_file, read_stream
+from alienbench.core.terminal import say
 
 _MOST_BYTES = 4 * MB
 

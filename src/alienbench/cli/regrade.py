@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from alienbench.cli.stopping import interruptible
-from alienbench.cli.terminal import say
+from alienbench.core.terminal import say
 from alienbench.runs.storage.folder import RunFolder
 
 
@@ -23,4 +23,4 @@ def regrade(
 
     copy = RunFolder(out or Path(f"{run.resolve()}-regraded"))
     changes = regrading.regrade(RunFolder.existing(run), copy.path)
-    say(f"{finish_run(copy)}\n\nRegraded {run} into {copy.path}\n{changes}")
+    say(f"{finish_run(copy).text}\n\nRegraded {run} into {copy.path}\n{changes}")

@@ -5,9 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from alienbench.cli.terminal import note, say
-from alienbench.core.errors import InputError
-from alienbench.runs.storage.folder import RunFolder
+from alienbench.core.terminal import note, say
 
 
 def report(
@@ -23,20 +21,9 @@ def report(
 ) -> None:
     """Report on runs, and compare their agents and arms. Exits 1 if a run is incomplete."""
     from alienbench.analysis.report.text import as_text
-    from alienbench.analysis.scoring.results import analyse
-    from alienbench.analysis.scoring.trajectory import read_runs
+    from alienbench.api.reporting import report_on
 
-    folders = [RunFolder.existing(run) for run in runs]
-    if out is None and figures:
-        raise InputError("--figures needs --out, the folder to write them in")
-    if out is None:
-        results = analyse(read_runs(folders))
-    else:
-        from alienbench.analysis.report.files import claiming, write_report
-
-        with claiming(out, folders):
-            results = analyse(read_runs(folders))
-            write_report(results, out, figures or "svg")
+    results = report_on(runs, out, figures)
     say(as_text(results, full=True))
     files = "report.html, summary.json, answers.csv and figures/"
     note(f"wrote {files} in {out}" if out else f"add --out DIR to write {files}")

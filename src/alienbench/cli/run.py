@@ -5,23 +5,21 @@ from typing import Annotated, Literal
 
 import typer
 
-from alienbench.agents.chat.options import ModelOptions, ToolMode
+from alienbench.agents.chat.options import ToolMode
 from alienbench.cli import model_options as model_option
 from alienbench.cli.executor_options import Jobs, Scheduler
-from alienbench.cli.live import showing
-from alienbench.cli.run_options import refuse_idle_options, specs_from
-from alienbench.cli.terminal import note, say
-from alienbench.core.errors import InputError
+from alienbench.cli.stopping import interruptible
+from alienbench.core.terminal import say
 from alienbench.runs.execution.caller import CallLimits
-from alienbench.runs.execution.interruption import run_until_interrupted
-from alienbench.runs.execution.preparing import preparing
-from alienbench.runs.execution.progress import Progress
-from alienbench.runs.execution.runner import execute, prices_due
-from alienbench.runs.executors import Executor, open_executor
-from alienbench.runs.planning import defaults, limits
-from alienbench.runs.planning.identity import systems_in
-from alienbench.runs.planning.plan import Study, make_plan
-from alienbench.runs.storage.folder import RunFolder
+from alienbench.runs.planning import limits
+
+_KEYS = {
+    "world": "worlds",
+    "agent": "agents",
+    "model": "models",
+    "arm": "arms",
+    "earlier_run": "from",
+}
 
 
 def _count(help_text: str, least: int = 1, most: int | None = None) -> typer.models.OptionInfo:
@@ -119,64 +117,21 @@ def run(
     price: model_option.Price = None,
 ) -> None:
     """Measure agents in worlds. With no options: the scientist and trusting, with no key."""
-    arms = defaults.arms_from(arm)
-    agents, models = agent or ([] if model else defaults.AGENTS), model or []
-    refuse_idle_options(context, agents, models, arms)
-    known_systems = systems_in(*(RunFolder(path) for path in (out, earlier_run) if path))
-    if same_model and not any(name in systems for _, systems in known_systems for name in models):
-        raise InputError("--same-model needs --out or --from, with a run that has this model")
-    given = ModelOptions(
-        "", base_url, api_key_env, max_tokens, temperature, effort, deadline, tools, price
-    )
-    needs_key = not dry_run and scheduler is None  # a cluster's workers have their own
-    specs = specs_from(agents, models, given, known_systems, max_cost, needs_key)
-    study = Study(
-        worlds=world or (defaults.QUICK_WORLDS if quick else defaults.WORLDS),
-        specs=specs,
-        arms=arms,
-        trajectories=trajectories or (1 if quick else defaults.TRAJECTORIES),
-        settings=defaults.settings_from(
-            quick,
-            milestones,
-            rounds=rounds,
-            probes=probes,
-            answers=answers,
-            tasks=tasks,
-            rule_reports=rule_reports,
-        ),
-        earlier_run=earlier_run,
-        replay=replay,
-        same_model=same_model,
-    )
-    limits.refuse_too_large(study, concurrency)
-    folder = RunFolder(out or defaults.folder_for(study))
-    folder.refuse_foreign()
-    with open_executor(jobs, scheduler, note) as executor:
-        if dry_run:
-            from alienbench.runs.planning.estimate import describe_cost
+    from alienbench.api.options import options_from
+    from alienbench.api.running import carry_out, estimate
 
-            say(describe_cost(make_plan(study, folder, executor)))
-        elif not _carry_out(study, folder, CallLimits(concurrency, retries, max_cost), executor):
-            raise typer.Exit(1)
+    options = options_from(_study_in(context))
+    if dry_run:
+        say(estimate(options))
+        return
+    with interruptible("The same command resumes the run."):
+        ended = carry_out(options)
+    say(ended.report.text)
+    raise typer.Exit(0 if ended.is_complete else 1)
 
 
-def _carry_out(study: Study, folder: RunFolder, limits: CallLimits, executor: Executor) -> bool:
-    from alienbench.analysis.report.finish import finish_run
-    from alienbench.analysis.report.head_start import head_start
-
-    with folder.locked():
-        with preparing(study.specs, executor):
-            plan = make_plan(study, folder, executor)
-        prices_due(plan, limits)  # it refuses a blind cap, before the folder changes
-        plan.write()
-        note(f"running in {folder.path}")
-        progress = Progress(notify=note)
-        with showing(progress), head_start(folder, progress):
-            run_until_interrupted(execute(plan, limits, progress, executor), progress)
-        executor.close()  # the report needs no workers
-        complete = progress.answered == progress.questions > 0
-        if not complete:
-            cause = progress.stopped_by or "some calls failed"
-            note(f"incomplete: {cause}. The same command resumes the run.")
-        say(finish_run(folder))
-        return complete
+def _study_in(context: typer.Context) -> dict[str, object]:
+    """Return the options that were typed, as the keys of a study."""
+    sources = {name: context.get_parameter_source(name) for name in context.params}
+    typed = (name for name, source in sources.items() if source and source.name == "COMMANDLINE")
+    return {_KEYS.get(name, name): context.params[name] for name in typed if name != "dry_run"}

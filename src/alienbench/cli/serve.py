@@ -9,10 +9,10 @@ import typer
 
 from alienbench.adapters.interactive.session import Registration
 from alienbench.cli import session_options as option
-from alienbench.cli.terminal import note
 from alienbench.cli.world import WorldArgument
 from alienbench.core.errors import InputError
 from alienbench.core.extras import needs_extra
+from alienbench.core.terminal import note
 
 
 def serve(

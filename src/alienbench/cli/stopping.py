@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import typer
 
-from alienbench.cli.terminal import note
+from alienbench.core.terminal import note
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import typer
 
 from alienbench.cli.executor_options import Jobs, Scheduler
 from alienbench.cli.stopping import interruptible
-from alienbench.cli.terminal import note, say
+from alienbench.core.terminal import note, say
 from alienbench.core.wording import counted
 from alienbench.core.world import World
 from alienbench.runs.executors import Executor, open_executor

@@ -32,7 +32,7 @@ def read_stream(stream: BinaryIO, most_bytes: int, source: str) -> str:
         data += chunk
         if len(data) > most_bytes:
             raise InputError(f"{source} is too large: the limit is {most_bytes:,} bytes")
-    return decode(bytes(data), source)
+    return "".join(decode([bytes(data)], source))
 
 
 def require_few_values(json_text: str, most: int, source: object) -> None:

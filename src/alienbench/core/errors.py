@@ -1,7 +1,9 @@
 """Errors that are the user's to mend."""
 
+import traceback
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from pathlib import Path
 
 from pydantic import ValidationError
 
@@ -35,3 +37,12 @@ def first_problem(error: ValidationError) -> str:
     place = ".".join(map(str, problem["loc"]))
     message = problem["msg"].removeprefix("Value error, ")
     return f"{place}: {message}" if place else message
+
+
+def described(error: BaseException) -> str:
+    """Return one line for an exception in a user's code, with the place that raised it."""
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).is_file()]
+    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    if isinstance(error, ModuleNotFoundError | SyntaxError):
+        place = ""
+    return f"{type(error).__name__}: {clipped(' '.join(str(error).split()), 300)}{place}"

@@ -1,38 +1,38 @@
 """Reading text as people save it, and writing it so that a crash leaves the old or the new."""
 
-import codecs
+import io
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 
-from alienbench.core.errors import InputError
+import webencodings
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+from alienbench.core.errors import InputError
 
 
 def read_text(path: Path) -> str:
     try:
-        return decode(path.read_bytes(), str(path))
+        return "".join(decode([path.read_bytes()], str(path)))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
-def decode(data: bytes, source: str) -> str:
-    """UTF-8, or what a byte-order mark says, with every line end as a newline."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
+def decode(chunks: Iterable[bytes], source: str) -> Iterator[str]:
+    """Yield text as its bytes arrive, with every line end as a newline.
+
+    It is UTF-8, or UTF-16 with a byte-order mark.
+    """
+    line_ends, line = io.IncrementalNewlineDecoder(None, translate=True), 1
     try:
-        text = data.decode(encoding)
+        for text in webencodings.iter_decode(chunks, "utf-8", errors="strict")[0]:
+            line += text.count("\n")
+            yield line_ends.decode(text)
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line += error.object.count(b"\n", 0, error.start)
         raise InputError(f"{source} is not UTF-8 text (line {line}): save it as UTF-8") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    yield line_ends.decode("", final=True)
 
 
 def write_text(path: Path, text: str) -> None:

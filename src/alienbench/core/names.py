@@ -1,5 +1,6 @@
 """A world's name, `KIND[-LEVEL][-SPLIT]:SEED`, as a value."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
@@ -33,20 +34,36 @@ class WorldName:
     seed: str | None  # None: a fresh one is to be drawn
     level: Level = Level.FULL
     split: Split | None = None
+    label: str | None = None  # a blackbox has its file's name in the place of level and split
 
     @classmethod
     def of(cls, name: str) -> Self:
-        """From the name of a world that exists. What users type goes through `parse_name`."""
+        """Take apart the name of a world that exists. What users type goes through `parse_name`."""
         series, _, seed = name.partition(":")
-        kind, *words = series.split("-")
+        kind, _, label = series.partition("-")
+        parsed = cls.from_words(kind, label.split("-"), seed or None)
+        return parsed if parsed.series == series else cls(kind, seed or None, label=label)
+
+    @classmethod
+    def from_words(cls, kind: str, words: Sequence[str], seed: str | None = None) -> Self:
         level = next((level for level in Level if level in words), Level.FULL)
-        return cls(kind, seed or None, level, next((each for each in Split if each in words), None))
+        return cls(kind, seed, level, next((each for each in Split if each in words), None))
 
     @property
     def series(self) -> str:
         """All but the seed. The worlds of one series are draws from one distribution."""
         level = None if self.level is Level.FULL else self.level
-        return "-".join(filter(None, (self.kind, level, self.split)))
+        return "-".join(filter(None, (self.kind, self.label, level, self.split)))
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether its seed is a number, and not a word or the hash of hand-picked rules."""
+        return self.seed is not None and self.seed.isdigit()
+
+    @property
+    def population(self) -> str:
+        """What its scores are pooled under: the series if it is numbered, or else it alone."""
+        return self.series if self.is_numbered else str(self)
 
     def __str__(self) -> str:
         return f"{self.series}:{self.seed}" if self.seed else self.series

@@ -2,6 +2,10 @@
 
 import re
 
+CHECK_THE_PARSER = (
+    "check the server's reasoning parser, such as vLLM's --reasoning-parser or llama.cpp's "
+    "--reasoning-format"
+)
 # Control characters, marks that reorder text, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 

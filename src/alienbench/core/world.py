@@ -3,19 +3,17 @@
 import hashlib
 import json
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, ClassVar, Protocol, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from alienbench.core.bounded import MB
-from alienbench.core.discovery import Finding, RuleReport
-from alienbench.core.errors import InputError
-from alienbench.core.names import MAX_NAME_LENGTH, WorldName
-from alienbench.core.recipes import Recipe
+from alienbench.core.names import MAX_NAME_LENGTH
+from alienbench.core.wording import clipped
 
 # Of a world file
 MAX_FILE_BYTES = 32 * MB
@@ -29,7 +27,7 @@ class Frozen(BaseModel):
 
 
 class Rule(Frozen):
-    """A discovery target. A decoy is not `altered`: it follows the manual."""
+    """A rule to be discovered. A decoy is not `altered`: it follows the manual."""
 
     id: str
     altered: bool
@@ -90,11 +88,11 @@ class Result:
 
 @dataclass(frozen=True)
 class Observation:
-    """The result of a probe under the caps of one call. One over a cap has not `ran`."""
+    """The result of a probe under the caps of one call. `ran` is false if it was refused."""
 
     text: str
-    ran: bool
-    units: int
+    ran: bool = True
+    units: int = 1  # what it cost, in the kind's own measure
 
 
 @dataclass(frozen=True)
@@ -114,16 +112,16 @@ class Alias(Frozen):
 
 
 class World(Frozen):
-    """An immutable world. Its fields are the content of its world file.
+    """An immutable world: a briefing, a probe, tasks and a grader.
 
-    A field added after a release needs a default. Defaults are left out of files and
-    fingerprints, so older files keep theirs.
+    A kind of world subclasses it, with `kind`, `tool`, `probe` and `grade`. The fields are the
+    content of a world file, so one that is added after a release needs a default. Defaults are
+    left out of files and fingerprints, and older files keep theirs.
     """
 
     kind: ClassVar[str]
     tool: ClassVar[Tool]
-    is_external: ClassVar[bool] = False  # a probe waits for a program outside this process
-    not_fingerprinted: ClassVar[frozenset[str]] = frozenset()  # fields that say only where it lies
+    _not_fingerprinted: ClassVar[frozenset[str]] = frozenset()
 
     name: str = Field(max_length=MAX_NAME_LENGTH)
     generator: int
@@ -135,10 +133,6 @@ class World(Frozen):
     alias: Alias | None = None
 
     @abstractmethod
-    def run(self, text: str) -> Result:
-        """Run any text, with no budget and no truncation."""
-
-    @abstractmethod
     def probe(self, text: str) -> Observation:
         """Run any text as one call of `tool`."""
 
@@ -146,54 +140,31 @@ class World(Frozen):
     def grade(self, task: Task, reply: str) -> Grade:
         """Grade a model's whole reply to one of `tasks`."""
 
-    @abstractmethod
+    def run(self, text: str) -> Result:
+        """Run any text, without the caps of a probe if the kind has any."""
+        seen = self.probe(text)
+        return Result(seen.ran, seen.text)
+
     def verify(self) -> list[str]:
-        """Check every guarantee afresh. One line for each that is broken."""
+        """Check the world's guarantees afresh, and return a line for each that is broken."""
+        problems = [
+            f"the worked example {clipped(example.probe)!r} has another result"
+            for example in self.examples
+            if self.run(example.probe).text != example.result
+        ]
+        for task in self.tasks:
+            if not self.grade(task, task.reference).correct:
+                problems.append(f"{task.id}: its reference is not graded correct")
+            if task.rules and self.grade(task, task.naive).correct:
+                problems.append(f"{task.id}: it needs a rule, and the naive answer is correct")
+        return problems
 
     def floors(self, tasks: Sequence[Task]) -> dict[str, float]:
-        """Percent scores on `tasks` that take no knowledge of the world, by strategy."""
+        """Return the percent scores on `tasks` that take no probe, by strategy."""
         return {}
 
-    def fixed_probes(self, count: int) -> Sequence[str]:
-        """The probes of the `fixed` arm: seeded by the world's name, and blind to its rules."""
-        raise InputError(f"{self.name} has no fixed sequence of probes")
-
-    def fresh_exams(
-        self, count: int, size: int | None, probes: int
-    ) -> Sequence[Sequence[Task]] | None:
-        """Exams of one size that share no task, and leave a spare for each of `probes`.
-
-        The last does not depend on `count`. None where every exam asks the same tasks.
-        """
-        return None
-
-    def unprobed(
-        self, planned: Sequence[Task], spares: Sequence[Task], probes: Collection[str]
-    ) -> Sequence[Task]:
-        """A fresh exam, with a spare in the place of each task that a probe gave away."""
-        return planned
-
-    def remarks(self) -> list[str]:
-        """What whoever measures an agent here should know. Not for the agent."""
-        return []
-
-    def require_trust(self) -> None:
-        """Raise `UntrustedError` if a probe would run a command without the user's word."""
-
-    def without_paths(self) -> Self:
-        """Return this world with nothing in it that says where it lay, for publishing."""
-        return self
-
-    def drift(self) -> str | None:
-        """How an external program now departs from what is stored, if it does. It is run."""
-        return None
-
-    def rule_report(self) -> RuleReport | None:
-        """How an agent is asked for the rules. None where there is no catalog."""
-        return None
-
-    def findings(self, probes: Sequence[str]) -> Sequence[Finding] | None:
-        """What the worked examples showed, then what each probe did. None without a catalog."""
+    def fixed_probes(self, count: int) -> Sequence[str] | None:
+        """Return the probes of the `fixed` arm, blind to the rules. None leaves that arm out."""
         return None
 
     def content(self) -> dict[str, Any]:
@@ -206,7 +177,7 @@ class World(Frozen):
     @classmethod
     def fingerprint_of(cls, content: Mapping[str, Any]) -> str:
         """Return the content's checksum, or the fingerprint that its alias gives that checksum."""
-        left_out = cls.not_fingerprinted | {"alias"}
+        left_out = cls._not_fingerprinted | {"alias"}
         checksum = fingerprint_of({k: v for k, v in content.items() if k not in left_out})
         match content.get("alias"):
             case {"fingerprint": str(kept), "checksum": expected} if expected == checksum:
@@ -249,31 +220,10 @@ def fingerprint_of(content: Mapping[str, Any]) -> str:
     return hashlib.sha256(canonical.encode("utf-8")).hexdigest()
 
 
-class Scientist(Protocol):
-    """What a model-free explorer believes. Immutable, deterministic, and fed only text."""
-
-    def propose(self) -> str | None:
-        """The next probe, or None when there is nothing left to learn."""
-
-    def after(self, probe: str, result: str) -> Self:
-        """The belief once `probe` has shown `result`."""
-
-    def answer(self, prompt: str) -> str:
-        """A reply to the prompt of a task or of the rule report."""
-
-
 @dataclass(frozen=True)
 class Kind:
-    """A kind of world. Each is `KIND` in the module `alienbench.worlds.<name>.kind`."""
+    """A kind of world. A package offers one in the entry-point group `alienbench.kinds`."""
 
     world_type: type[World]
-    named_seeds: tuple[str, ...]
-    build: Callable[[WorldName], World]  # the seed is decimal digits, or one of `named_seeds`
-    # From the briefing, and the rules that an open-book arm tells; in other arms there are none.
-    scientist: Callable[[str, Sequence[Rule]], Scientist] | None
-    from_recipe: Callable[[Recipe], World] | None = None
-    catalog: Callable[[], Mapping[str, str]] | None = None  # each rule as a recipe names it
-    # Where a recipe may give each of so many trajectories a world of its own.
-    for_trajectories: Callable[[Recipe, int], Sequence[World]] | None = None
-    for_probing: Callable[[Recipe], World] | None = None  # a quicker build, without the tasks
-    generator: int | None = None  # the version of `build`
+    build: Callable[[str], World]  # from a whole name, such as `KIND:7`, and from nothing else
+    generator: int = 1  # the version of `build`: raise it when a name builds another world

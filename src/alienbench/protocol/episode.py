@@ -14,7 +14,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from alienbench.core.world import Grade, World
+from alienbench.core.discovery import rule_report_of
+from alienbench.core.world import Grade, Outcome, World
 from alienbench.protocol import exam, prompts
 from alienbench.protocol.events import Answer, Draft, Event, Milestone, Question, Report, Script
 from alienbench.protocol.messages import (
@@ -65,12 +66,13 @@ class Episode:
         self.milestones = self.settings.milestones_of(arm)
         self._schedule = ExamSchedule(world, self.settings, arm)
         self.tasks = self._schedule.tasks  # of all exams, by id
-        self._report = world.rule_report() if self.settings.rule_reports else None
+        self._report = rule_report_of(world) if self.settings.rule_reports else None
         self._script: Script | None = None
         self._messages: list[Message] = []
         self._round: _Round | None = None
         self._reached: dict[int, tuple[Message, ...]] = {}
         self._drafts: dict[Question, list[Turn]] = {}
+        self._saved: dict[Question, str] = {}
         self._answered: set[Question] = set()
         # Agents often repeat an answer word for word.
         self._grade: Callable[[str, str, Stop], Grade] = lru_cache(maxsize=256)(
@@ -101,6 +103,7 @@ class Episode:
                 self._record_message(event)
             case Draft():
                 self._drafts.setdefault(event.question, []).append(event.turn)
+                self._saved[event.question] = event.turn.text
             case Answer() | Report():
                 self._drafts.pop(event.question, None)
                 self._answered.add(event.question)
@@ -163,7 +166,7 @@ class Episode:
         if self.arm.needs_source:
             raise ValueError(f"the {self.arm} arm needs the script of an autonomous trajectory")
         if self.arm is Arm.FIXED:
-            probes = tuple(self.world.fixed_probes(rounds * each))
+            probes = tuple(self.world.fixed_probes(rounds * each) or ())
             return Script(probes=tuple(probes[n * each : (n + 1) * each] for n in range(rounds)))
         return Script(turns=(1,) * rounds) if self.arm is Arm.NO_FEEDBACK else None
 
@@ -205,7 +208,10 @@ class Episode:
         )
 
     def questions(self, milestone: int | None = None) -> list[Question]:
-        """Those not yet answered, at one milestone or at all that have been reached."""
+        """Return the unanswered questions, at one milestone or at all that have been reached."""
+        return [each for each in self.all_questions(milestone) if not self.is_answered(each)]
+
+    def all_questions(self, milestone: int | None = None) -> list[Question]:
         questions = []
         for reached in self._reached:
             if reached in self.milestones and milestone in (None, reached):
@@ -216,7 +222,7 @@ class Episode:
                     ]
                 if self._report:
                     questions.append(Question(milestone=reached))
-        return [question for question in questions if not self.is_answered(question)]
+        return questions
 
     def is_answered(self, question: Question) -> bool:
         return question in self._answered
@@ -224,14 +230,29 @@ class Episode:
     def copy_for(self, question: Question) -> Conversation:
         """A throwaway copy of the conversation at the milestone. Nothing of it comes back."""
         shared = (*self._reached[question.milestone], Prompt(role="exam", text=prompts.EXAM))
-        copy = exam.copy_after(self._asked(question), self._drafts.get(question, []))
+        copy = exam.copy_after(self.prompts_of(question), self._drafts.get(question, []))
         return Conversation(self.briefing, self.tool, shared + copy.messages, len(shared))
 
     def judge(self, question: Question, turn: Turn) -> Draft | Answer | Report:
+        """Return the verdict on a turn of a copy, or a draft if the copy goes on."""
         turns = [*self._drafts.get(question, []), turn]
-        reply = exam.copy_after(self._asked(question), turns).reply
+        reply = exam.copy_after(self.prompts_of(question), turns).reply
         if reply is None:
             return Draft(question=question, turn=turn)
+        return self._verdict(question, reply, turn)
+
+    def saved_answer(self, question: Question) -> str:
+        """Return a question's last draft. In a session, each replaces the one before it."""
+        return self._saved.get(question, "")
+
+    def judge_saved(self, question: Question) -> Answer | Report:
+        """Return the verdict on the answer that stands when a session is handed in."""
+        if (reply := self.saved_answer(question)).strip():
+            return self._verdict(question, reply, Turn())
+        reason = "the task was left unanswered"
+        return Answer(question=question, reply="", outcome=Outcome.NO_ANSWER, reason=reason)
+
+    def _verdict(self, question: Question, reply: str, turn: Turn) -> Answer | Report:
         kept: dict[str, Any] = {"stop": turn.stop, "reasoning": turn.reasoning, "usage": turn.usage}
         if question.task is None:
             assert self._report
@@ -242,7 +263,7 @@ class Episode:
             question=question, reply=reply, outcome=grade.outcome, reason=grade.reason, **kept
         )
 
-    def _asked(self, question: Question) -> list[Prompt]:
+    def prompts_of(self, question: Question) -> list[Prompt]:
         if question.task is not None:
             return [Prompt(role="task", text=self.tasks[question.task].prompt)]
         assert self._report

@@ -1,7 +1,10 @@
 """The tasks of each exam of one trajectory: the same ones every time, or fresh ones."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 
+from alienbench.core.external import ExternalWorld
+from alienbench.core.seeding import stream
 from alienbench.core.world import Task, World
 from alienbench.protocol.settings import Arm, Settings
 
@@ -11,10 +14,9 @@ class ExamSchedule:
 
     def __init__(self, world: World, settings: Settings, arm: Arm) -> None:
         self._world = world
+        self.is_fresh = isinstance(world, ExternalWorld)
         milestones = settings.milestones_of(arm)
-        fresh = world.fresh_exams(len(milestones), settings.tasks, settings.most_probes)
-        self._is_fresh = fresh is not None
-        exams = fresh or [settings.tasks_of(world)] * len(milestones)
+        exams = _planned(world, settings, len(milestones))
         self.exams: dict[int, Sequence[Task]] = dict(zip(milestones, exams, strict=True))
         self._taken = set(self.tasks)
 
@@ -23,8 +25,8 @@ class ExamSchedule:
         return {task.id: task for exam in self.exams.values() for task in exam}
 
     def choose(self, milestone: int, probes: Collection[str]) -> tuple[str, ...] | None:
-        """The ids of a fresh exam after these probes. None where there is nothing to choose."""
-        if not self._is_fresh or milestone not in self.exams:
+        """Return the ids of a fresh exam after these probes, or None if exams are not fresh."""
+        if not isinstance(self._world, ExternalWorld) or milestone not in self.exams:
             return None
         spares = [task for task in self._world.tasks if task.id not in self._taken]
         return tuple(t.id for t in self._world.unprobed(self.exams[milestone], spares, probes))
@@ -33,3 +35,27 @@ class ExamSchedule:
         known = {task.id: task for task in self._world.tasks}
         self.exams[milestone] = [known[task] for task in ids]
         self._taken.update(ids)
+
+
+def final_exam(world: World, settings: Settings) -> Sequence[Task]:
+    """Return the tasks that are planned for the end point, which are the same in every arm."""
+    return _planned(world, settings, 1)[0]
+
+
+def _planned(world: World, settings: Settings, exams: int) -> Sequence[Sequence[Task]]:
+    if isinstance(world, ExternalWorld):
+        return world.fresh_exams(exams, settings.tasks, settings.most_probes)
+    return [world.tasks if settings.tasks is None else _subset(world, settings.tasks)] * exams
+
+
+def _subset(world: World, size: int) -> Sequence[Task]:
+    """Return tasks that the world's name picks, with each family near its share of the whole."""
+    rng = stream(world.name, "task subset")
+    sizes = Counter(task.family for task in world.tasks)
+    seen: Counter[str] = Counter()
+    places = {}
+    for task in rng.sample(world.tasks, len(world.tasks)):
+        places[task.id] = (seen[task.family] + 0.5) / sizes[task.family]
+        seen[task.family] += 1
+    chosen = set(sorted(places, key=places.__getitem__)[:size])
+    return tuple(task for task in world.tasks if task.id in chosen)

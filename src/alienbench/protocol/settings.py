@@ -1,6 +1,5 @@
 """The numbers of the protocol, and its arms. The defaults are the paper's."""
 
-from collections import Counter
 from enum import StrEnum
 from typing import Self
 
@@ -12,8 +11,7 @@ from pydantic import (
     model_validator,
 )
 
-from alienbench.core.seeding import stream
-from alienbench.core.world import Frozen, Task, World
+from alienbench.core.world import Frozen
 
 MOST_ROUNDS = 200
 MOST_PROBES = 10_000  # over all rounds
@@ -99,23 +97,3 @@ class Settings(Frozen):
         if not arm.has_rounds:
             return (self.rounds if arm is Arm.OPEN_BOOK_AFTER else 0,)
         return tuple(sorted(set(self.milestones or range(self.rounds + 1))))
-
-    def tasks_of(self, world: World) -> tuple[Task, ...]:
-        """The tasks planned for the end point.
-
-        Unless exams are fresh, a subset that the world's name seeds, with each family near its
-        share of the whole.
-        """
-        if fresh := world.fresh_exams(1, self.tasks, self.most_probes):
-            return tuple(fresh[-1])
-        if self.tasks is None:
-            return world.tasks
-        rng = stream(world.name, "task subset")
-        sizes = Counter(task.family for task in world.tasks)
-        seen: Counter[str] = Counter()
-        places = {}
-        for task in rng.sample(world.tasks, len(world.tasks)):
-            places[task.id] = (seen[task.family] + 0.5) / sizes[task.family]
-            seen[task.family] += 1
-        chosen = set(sorted(places, key=places.__getitem__)[: self.tasks])
-        return tuple(task for task in world.tasks if task.id in chosen)

@@ -2,8 +2,14 @@
 
 from textwrap import indent
 
+from alienbench.core.external import ExternalWorld
 from alienbench.core.wording import counted
 from alienbench.core.world import Task, World
+
+
+def remarks_on(world: World) -> list[str]:
+    """Return what whoever measures an agent in this world should know. It is not for the agent."""
+    return world.remarks() if isinstance(world, ExternalWorld) else []
 
 
 def heading(world: World) -> str:
@@ -14,7 +20,7 @@ def heading(world: World) -> str:
     ]
     lines = [f"{world.name}: {', '.join(sizes)}", f"Fingerprint {world.fingerprint}"]
     lines += [world.caveat] if world.caveat else []
-    return "\n".join([*lines, *(f"{remark}." for remark in world.remarks())])
+    return "\n".join([*lines, *(f"{remark}." for remark in remarks_on(world))])
 
 
 def describe(world: World, *, tasks: bool, rules: bool, answers: bool) -> str:

@@ -10,18 +10,20 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from alienbench.core.bounded import read_file, require_few_values
-from alienbench.core.errors import InputError, first_problem, unknown
+from alienbench.core.discovery import CatalogKind
+from alienbench.core.errors import InputError, first_problem
+from alienbench.core.external import ExternalKind, ExternalWorld
 from alienbench.core.files import write_text
 from alienbench.core.formats import Format
 from alienbench.core.names import WorldName
 from alienbench.core.recipes import Picks, Recipe
-from alienbench.core.world import MAX_FILE_BYTES, MAX_FILE_VALUES, Kind, Tool, World
+from alienbench.core.wording import clipped
+from alienbench.core.world import MAX_FILE_BYTES, MAX_FILE_VALUES, Tool, World
 from alienbench.worlds import migration
-from alienbench.worlds.kinds import KINDS, kind_named
+from alienbench.worlds.kinds import build_world, installed_kinds, kind_named
 from alienbench.worlds.naming import names_a_file, parse_name, with_a_seed
 
 WORLD_FILE = Format("world", 2)
-_BEGINS_AS_A_NAME = re.compile(rf"({'|'.join(KINDS)})[\w-]*:")
 
 
 def load_world(source: str | os.PathLike[str]) -> World:
@@ -31,23 +33,19 @@ def load_world(source: str | os.PathLike[str]) -> World:
     Opening a world file runs nothing. A blackbox's can be probed if ALIENBENCH_TRUST_COMMANDS is 1.
     """
     if _is_recipe(source):
-        recipe, kind = _read_recipe(source)
-        assert kind.from_recipe
-        return kind.from_recipe(recipe)
+        return _from_recipe(source, 1)[0]
     if not isinstance(source, str) or names_a_file(source):
         return read_world(Path(source))
     name = with_a_seed(parse_name(source))
-    return kind_named(name.kind).build(name)
+    return build_world(str(name), name.kind)
 
 
 def load_for_trajectories(source: str, count: int) -> Sequence[World]:
-    """The world of each trajectory of a run. Unlike opening it, this runs a stored command."""
+    """Return the world of each trajectory. Unlike opening a file, this runs a stored command."""
     if _is_recipe(source):
-        recipe, kind = _read_recipe(source)
-        if kind.for_trajectories:
-            return kind.for_trajectories(recipe, count)
+        return _from_recipe(source, count)
     world = load_world(source)
-    if drift := world.drift():
+    if isinstance(world, ExternalWorld) and (drift := world.drift()):
         raise InputError(f"{source} no longer behaves as it was stored: {drift}")
     return [world] * count
 
@@ -56,17 +54,18 @@ def load_for_probing(source: str) -> World:
     """Like `load_world`, but the world may lack its tasks."""
     if _is_recipe(source):
         recipe, kind = _read_recipe(source)
-        if kind.for_probing:
+        if isinstance(kind, ExternalKind):
             return kind.for_probing(recipe)
     return load_world(source)
 
 
 def tool_of(source: str) -> Tool:
     """Return a tool with the name and the argument of this world's, without a slow build."""
-    if (name := name_to_build(source)) is None:
-        return load_for_probing(source).tool
-    kind = name.partition(":")[0].partition("-")[0]
-    return kind_named(kind).build(WorldName(kind, "manual")).tool
+    if name := name_to_build(source):
+        kind = WorldName.of(name).kind
+        if isinstance(kind_named(kind), CatalogKind):
+            return load_world(f"{kind}:manual").tool
+    return load_for_probing(source).tool
 
 
 def name_to_build(source: str) -> str | None:
@@ -77,7 +76,9 @@ def name_to_build(source: str) -> str | None:
     if not _is_recipe(source):
         return None if names_a_file(source) else source
     recipe, kind = _read_recipe(source)
-    return str(WorldName(recipe.kind, recipe.checked(Picks).full_seed)) if kind.catalog else None
+    if isinstance(kind, ExternalKind):
+        return None
+    return str(WorldName(recipe.kind, recipe.checked(Picks).full_seed))
 
 
 def is_world_file(source: str) -> bool:
@@ -88,19 +89,36 @@ def _is_recipe(source: str | os.PathLike[str]) -> bool:
     return Path(source).suffix.lower() == ".toml"
 
 
-def _read_recipe(source: str | os.PathLike[str]) -> tuple[Recipe, Kind]:
+def _from_recipe(source: str | os.PathLike[str], count: int) -> Sequence[World]:
+    recipe, kind = _read_recipe(source)
+    if isinstance(kind, ExternalKind):
+        return kind.for_trajectories(recipe, count)
+    return [kind.from_recipe(recipe)] * count
+
+
+def _read_recipe(source: str | os.PathLike[str]) -> tuple[Recipe, CatalogKind | ExternalKind]:
     # A run's folder stores names, and one must not pass for a TOML file that the user named.
-    if isinstance(source, str) and _BEGINS_AS_A_NAME.match(source):
+    kinds = "|".join(map(re.escape, installed_kinds()))
+    if isinstance(source, str) and re.match(rf"({kinds})[\w-]*:", source):
         raise InputError(f"{source} begins as a world's name does: for a file, write ./ before it")
     recipe = Recipe.read(Path(source))
-    if recipe.kind not in KINDS:
-        raise recipe.error(unknown("kind of world", recipe.kind, KINDS))
-    return recipe, kind_named(recipe.kind)
+    try:
+        kind = kind_named(recipe.kind)
+    except InputError as error:
+        raise recipe.error(error) from None
+    if not isinstance(kind, CatalogKind | ExternalKind):
+        raise recipe.error(f"{recipe.kind} has no recipes: name a world such as {recipe.kind}:7")
+    return recipe, kind
 
 
 def save_world(world: World, path: str | os.PathLike[str]) -> None:
     """Write a self-contained world file. It holds the rules and the answers."""
     write_text(Path(path), world_file_text(world))
+
+
+def save_for_publishing(world: World, path: Path) -> None:
+    """Like `save_world`, but the file names no folder of this machine."""
+    save_world(world.without_paths() if isinstance(world, ExternalWorld) else world, path)
 
 
 def world_file_text(world: World) -> str:
@@ -126,8 +144,11 @@ def _world_in(text: str, path: Path) -> World:
     kind, content = document.get("kind"), document.get("world")
     if not isinstance(kind, str) or not isinstance(content, dict):
         raise WORLD_FILE.damaged(path, "its kind or its content is missing")
-    if kind not in KINDS:
-        raise InputError(f"{path} is damaged or from a newer version: unknown kind {kind!r}")
+    if kind not in installed_kinds():
+        raise InputError(
+            f"{path} has the unknown kind {clipped(kind)!r}: install the package that adds it. "
+            "Or else the file is damaged or from a newer version"
+        )
     world_type = kind_named(kind).world_type
     if world_type.fingerprint_of(content) != document.get("fingerprint"):
         raise WORLD_FILE.damaged(path, "its content does not match its fingerprint")

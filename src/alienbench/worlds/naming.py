@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from alienbench.core.discovery import CatalogKind
 from alienbench.core.errors import InputError, unknown
+from alienbench.core.external import ExternalKind
 from alienbench.core.names import MAX_NAME_LENGTH, MAX_SEED_DIGITS, Level, Split, WorldName
-from alienbench.worlds.kinds import KINDS, kind_named
+from alienbench.worlds.kinds import installed_kinds, kind_named
 
 MAX_SEEDS_IN_A_RANGE = 10**9
 _RANGE = re.compile(r"([0-9]+)(?:-|\.\.)([0-9]+)")
@@ -34,20 +36,22 @@ def names_a_file(source: str) -> bool:
     if source.endswith((".json", ".toml")):
         return True
     # A folder may well be named after the series that it holds, and must not shadow it.
-    if series.partition("-")[0] in KINDS and (colon or not re.search(r"[/\\.]", source)):
-        return not colon and series not in KINDS and os.path.isfile(source)  # noqa: PTH113
+    kinds = installed_kinds()
+    if series.partition("-")[0] in kinds and (colon or not re.search(r"[/\\.]", source)):
+        return not colon and series not in kinds and os.path.isfile(source)  # noqa: PTH113
     return bool(re.search(r"[/\\.]", source)) or os.path.lexists(source)
 
 
 def parse_name(text: str) -> WorldName:
-    """Checked, and in its one spelling."""
+    """Check a name as a user typed it, and return it in its one spelling."""
     series, colon, seed = text.partition(":")
     if not seed.isdigit():  # a number is told its own limit
         _require_short(text)
     name = _parse_series(series)
     if not colon:
         return name
-    named_seeds = kind_named(name.kind).named_seeds
+    kind = kind_named(name.kind)
+    named_seeds = kind.named_seeds if isinstance(kind, CatalogKind) else ()
     if seed in named_seeds:
         if name.series != name.kind:
             raise InputError(f"{name.kind}:{seed} is one world, with no level and no split")
@@ -56,7 +60,7 @@ def parse_name(text: str) -> WorldName:
         return replace(name, seed=str(_number(seed)))
     if _RANGE.fullmatch(seed):
         raise InputError(f"{text} is a range of seeds, and one world is needed here")
-    if name.series != name.kind:
+    if name.series != name.kind or not named_seeds:
         raise InputError(f"unknown seed {seed!r}: give a whole number, as in {name}:7")
     raise InputError(f"{unknown('seed', seed, named_seeds)} (or a whole number, as in {name}:7)")
 
@@ -95,11 +99,17 @@ def world_files_in(source: str) -> list[str]:
 def _parse_series(series: str) -> WorldName:
     _require_short(series)
     kind, *words = series.split("-")
-    kind_named(kind)  # an unknown kind is the first thing to be told
+    if series in installed_kinds():  # with a hyphen in it, its package is to be told so
+        kind_named(series)
+    found = kind_named(kind)
+    if words and isinstance(found, ExternalKind):
+        raise InputError(f"a {kind} world is made from a TOML file: give the path of that file")
+    if words and not isinstance(found, CatalogKind):
+        raise InputError(f"{kind} has no levels and no splits: name a world such as {kind}:7")
     for word in words:
         if word not in (known := [each.value for each in (*Level, *Split)]):
             raise unknown("level or split", word, known)
-    name = WorldName.of(series)
+    name = WorldName.from_words(kind, words)
     if len(words) > any(level in words for level in Level) + bool(name.split):
         raise InputError(f"a name has at most one level and one split, as in {kind}-tiny-train:7")
     return name

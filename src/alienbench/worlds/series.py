@@ -1,15 +1,20 @@
-"""The level and the split of a world, as reports and exports give them."""
+"""Where a world stands among others, as reports and exports tell worlds apart."""
 
+from alienbench.core.discovery import CatalogWorld
+from alienbench.core.external import ExternalWorld
 from alienbench.core.names import Level, Split, WorldName
-from alienbench.core.world import World
+from alienbench.core.world import World, fingerprint_of
 
 
 def level_and_split(world: World) -> tuple[Level | None, Split | None]:
-    """Only a world that a numbered seed has built has them.
-
-    An external one is named after a file, which may well be called `hard.toml` or `test.toml`.
-    """
+    """Return them for a numbered seed of a kind that has levels, and else None for both."""
     name = WorldName.of(world.name)
-    if world.is_external or not (name.seed or "").isdigit():
-        return None, None
-    return name.level, name.split
+    has_level = isinstance(world, CatalogWorld) and name.is_numbered
+    return (name.level, name.split) if has_level else (None, None)
+
+
+def edition_of(world: World) -> dict[str, object]:
+    """Return what tells apart worlds of one name: the generator, and a program's manual."""
+    if isinstance(world, ExternalWorld):
+        return {"generator": world.generator, "manual": fingerprint_of({"": world.manual})[:8]}
+    return {"generator": world.generator}

@@ -37,6 +37,7 @@ from alienbench import InputError
 from alienbench.adapters.inspect import aliencode, alienlogic
 from alienbench.adapters.inspect.samples import world_of
 from alienbench.protocol.prompts import EXAM
+from alienbench.protocol.schedule import final_exam
 from alienbench.protocol.settings import Settings
 from alienbench.worlds.kinds import kind_named
 
@@ -74,7 +75,7 @@ def conversations(requests):
 def scientist_in(kind):
     """The scientist as a model that skips one task. All that it knows comes from the request."""
     world = world_named(f"{kind}:demo")
-    tool, skipped = world.tool, Settings(tasks=10).tasks_of(world)[0]
+    tool, skipped = world.tool, final_exam(world, Settings(tasks=10))[0]
 
     @cache
     def belief(briefing, evidence):

@@ -21,7 +21,8 @@ PROBE = Call("run_aliencode", {"code": "EMIT(0)"})
 
 @pytest.fixture(autouse=True)
 def no_waiting(monkeypatch):
-    monkeypatch.setattr(harness, "RETRY_WAITS", (0, 0))
+    monkeypatch.setattr(harness, "RETRIES", 2)
+    monkeypatch.setattr("alienbench.agents.chat.retries.FIRST_WAIT", 0)
 
 
 def environment(agent=None, **options):

@@ -138,7 +138,7 @@ def test_an_interruption_loses_neither_the_scores_nor_the_findings(
 
     with monkeypatch.context() as patch:
         patch.setattr(WORLD_TYPE, "floors", interrupt)
-        assert "Floor: not computed" in finish_run(folder)
+        assert "Floor: not computed" in finish_run(folder).text
     assert json.loads((folder.path / "summary.json").read_text(encoding="utf-8"))["complete"]
     summary(folder)
     assert experiments["findings"] == 2

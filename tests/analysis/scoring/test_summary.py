@@ -44,7 +44,7 @@ def stored(folder):
 def test_the_end_of_a_run_with_no_built_in_agent(tmp_path):
     settings = Settings(rounds=1, probes=1, answers=1)
     folder = quick(tmp_path, [ONE], knowing("model", {ONE: 10}), settings=settings)
-    text, summary = finish_run(folder), stored(folder)
+    text, summary = finish_run(folder).text, stored(folder)
     assert (summary["format"], summary["version"]) == ("alienbench-summary", 1)
     [row], [group] = summary["trajectories"], summary["groups"]
     assert row["milestones"] == [100 * 10 / 70] * 2
@@ -66,7 +66,7 @@ def test_a_page_that_fails_does_not_lose_the_summary(tmp_path, monkeypatch):
     folder = quick(tmp_path, [ONE], knowing("model", {ONE: 7}))
     (tmp_path / "report.html").write_text("stale", encoding="utf-8")
     monkeypatch.setattr(page, "as_page", lambda results: 1 / 0)
-    assert "report.html was not written: ZeroDivisionError" in finish_run(folder)
+    assert "report.html was not written: ZeroDivisionError" in finish_run(folder).text
     assert stored(folder)["trajectories"][0]["milestones"] == [10]
     assert not (tmp_path / "report.html").exists()
 
@@ -92,7 +92,7 @@ def test_a_run_that_never_began_has_a_report(tmp_path):
     folder = quick(tmp_path, [CODE], knowing("model", {CODE: 7}), settings=Settings(tasks=2))
     for journal in folder.journals():
         journal.create(journal.path, journal.header)
-    assert "30 of 30 answers and 5 of 5 rule reports" in " ".join(finish_run(folder).split())
+    assert "30 of 30 answers and 5 of 5 rule reports" in " ".join(finish_run(folder).text.split())
     assert stored(folder)["groups"][0]["mean"] is None
     assert "has no score" in (tmp_path / "report.html").read_text(encoding="utf-8")
 

@@ -10,11 +10,12 @@ from support.loopback.chat import text_of
 from support.scripted_model import SMALL, SMALL_CALLS, WORLD, command, events_in, knows_half, small
 
 from alienbench.protocol.events import Answer, Fault
+from alienbench.protocol.schedule import final_exam
 from alienbench.protocol.settings import Settings
 
 pytestmark = pytest.mark.usefixtures("quick_runs")
 
-SUBSET = Settings(tasks=8).tasks_of(world_named(WORLD))
+SUBSET = final_exam(world_named(WORLD), Settings(tasks=8))
 SUBSET_SCORE = 12.5 * sum(world_named(WORLD).tasks.index(task) % 2 == 0 for task in SUBSET)
 
 

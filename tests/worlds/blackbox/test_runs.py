@@ -26,6 +26,7 @@ from alienbench.analysis.scoring.results import analyse
 from alienbench.analysis.scoring.trajectory import read_runs
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.events import Answer
+from alienbench.protocol.schedule import final_exam
 from alienbench.protocol.settings import Arm, Settings
 from alienbench.runs.planning.estimate import _left_of
 from alienbench.runs.storage.folder import RunFolder
@@ -134,7 +135,7 @@ def test_what_a_world_lacks_is_refused_or_left_out_aloud(tmp_path):
 
 def test_a_resume_asks_the_same_tasks_and_a_report_runs_nothing(tmp_path, monkeypatch):
     path, out = recipe(tmp_path), tmp_path / "run"
-    end = SMALL.tasks_of(load_world(path))
+    end = final_exam(load_world(path), SMALL)
     agents = [spec(Prober([task.input for task in end]))]
     plan = plan_of(path, out, agents)
     carry_out(plan)

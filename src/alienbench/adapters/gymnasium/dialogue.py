@@ -4,10 +4,9 @@ from itertools import groupby
 
 from alienbench.adapters.training.rollout import Rollout
 from alienbench.agents.chat import text_protocol
-from alienbench.agents.chat.calls import written_call
 from alienbench.agents.chat.redaction import encodable
-from alienbench.core.world import Tool
-from alienbench.protocol.messages import Prompt, ToolResult, Turn
+from alienbench.agents.chat.turns import Completion, turn_of
+from alienbench.protocol.messages import Conversation, Prompt, ToolResult, Turn
 
 OVER = "The exam is over."
 
@@ -34,10 +33,8 @@ def news(rollout: Rollout) -> str:
     return encodable("\n\n".join(text for text, _ in groupby(texts)))
 
 
-def turn_from(action: str, tool: Tool) -> Turn:
-    text = encodable(action)
-    found = enumerate(text_protocol.calls_in(text, tool))
-    return Turn(text=text, calls=tuple(written_call(str(n), probe, tool) for n, probe in found))
+def turn_from(action: str, conversation: Conversation) -> Turn:
+    return turn_of(Completion(encodable(action)), conversation, text_tools=True)
 
 
 def _text_of(message: Prompt | ToolResult, rollout: Rollout) -> str:

@@ -56,7 +56,7 @@ class AlienBenchEnv(gymnasium.Env[str, str]):
             raise ResetNeeded("no episode is under way: call reset")
         if not isinstance(action, str):
             raise TypeError(f"an action is a model's reply as text, not {type(action).__name__}")
-        rollout.take(dialogue.turn_from(action, rollout.world.tool))
+        rollout.take(dialogue.turn_from(action, rollout.conversation))
         # A reward on the way would be a verdict, which later answers could use.
         reward = rollout.reward if rollout.finished else 0.0
         return dialogue.news(rollout), reward, rollout.finished, False, _info(rollout)

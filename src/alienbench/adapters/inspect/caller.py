@@ -1,7 +1,7 @@
 """Getting one turn out of a model of Inspect's, which owns the connections and most retries."""
 
 import logging
-from contextlib import suppress
+from collections.abc import Awaitable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -11,17 +11,18 @@ from inspect_ai.tool import ToolInfo, ToolParams
 
 from alienbench.adapters.inspect import history, hooks, replies
 from alienbench.agents.agent import FatalError, ProviderError, TransientError
-from alienbench.agents.chat.calls import advice_after, withheld_call
 from alienbench.agents.chat.faults import NoReply, Rejection, UnreadableCall
-from alienbench.agents.chat.messages import declaration_of
+from alienbench.agents.chat.messages import schema_of
 from alienbench.agents.chat.negotiation import Negotiation, ServerTraits
 from alienbench.agents.chat.options import ToolMode
+from alienbench.agents.chat.retries import with_retries
 from alienbench.agents.chat.truncation import TruncationWatch
+from alienbench.agents.chat.turns import advice_after, withheld_call
 from alienbench.core.world import Tool
 from alienbench.protocol.events import Question
 from alienbench.protocol.messages import Conversation, Turn, Usage
 
-_ATTEMPTS = 3  # where a reply is faulty, which Inspect does not retry
+_RETRIES = 2  # where a reply is faulty, which Inspect does not retry
 # Any other provider is sent only what ordinary servers accept.
 _HOSTED = ("anthropic", "bedrock", "google", "litellm-proxy", "openai", "openrouter")
 _WITHOUT_TOOL_CHOICE_NONE = ("hf", "meta")
@@ -72,11 +73,11 @@ class InspectCaller:
         return turn
 
     async def _with_retries(self, conversation: Conversation, cache: CachePolicy | bool) -> Turn:
-        for _ in range(_ATTEMPTS - 1):
-            with suppress(TransientError):
-                return await self._negotiate(conversation, cache)
-            cache = False  # it now holds the faulty reply
-        return await self._negotiate(conversation, cache)
+        def call(failures: int) -> Awaitable[Turn]:
+            # After a faulty reply, the cache holds that reply.
+            return self._negotiate(conversation, False if failures else cache)
+
+        return await with_retries(call, _RETRIES)
 
     async def _negotiate(self, conversation: Conversation, cache: CachePolicy | bool) -> Turn:
         negotiation = Negotiation(self._learned.traits, conversation, self._mode)
@@ -141,5 +142,5 @@ async def _ignore(event: object) -> None:
 
 
 def _definition(tool: Tool) -> ToolInfo:
-    parameters = ToolParams(**declaration_of(tool)["function"]["parameters"])
+    parameters = ToolParams(**schema_of(tool))
     return ToolInfo(name=tool.name, description=tool.description, parameters=parameters)

@@ -1,7 +1,6 @@
 """From a conversation to Inspect's messages, in a form that every provider accepts."""
 
 from hashlib import sha256
-from itertools import groupby
 
 from inspect_ai.model import (
     ChatMessage,
@@ -15,43 +14,30 @@ from inspect_ai.model import (
 )
 from inspect_ai.tool import ToolCall
 
-from alienbench.agents.chat.messages import NO_REPLY
-from alienbench.agents.chat.redaction import encodable
+from alienbench.agents.chat.messages import NO_REPLY, chat_messages
 from alienbench.core.world import Tool
-from alienbench.protocol.messages import Conversation, Message, Prompt, ToolResult, Turn
+from alienbench.protocol.messages import Conversation, Turn
 
 
 def messages_of(conversation: Conversation, plain: bool) -> list[ChatMessage]:
-    """`plain`: strings only, and user and assistant strictly in turn."""
-    briefing = encodable(conversation.briefing)
-    messages: list[ChatMessage] = [ChatMessageSystem(id=_id(0, briefing), content=briefing)]
-    called: dict[str | None, str] = {}
-    places = enumerate(conversation.messages, 1)
-    for is_user, stretch in groupby(places, key=lambda each: _is_from_user(each[1])):
-        if is_user:
-            if plain and isinstance(messages[-1], ChatMessageTool):
-                messages.append(_no_reply(-len(messages)))
-            texts = {place: encodable(message.text) for place, message in stretch}
-            messages.append(_user(texts, None if plain else conversation.shared))
-            continue
-        for place, message in stretch:
-            if isinstance(message, ToolResult):
-                text, call = encodable(message.text), message.call_id
-                messages.append(
-                    ChatMessageTool(
-                        id=_id(place, text, call),
-                        content=text,
-                        tool_call_id=call,
-                        function=called[call],
-                    )
-                )
-            elif isinstance(message, Turn):
-                # The very message that came, so its reasoning and signatures are intact.
-                reply: ChatMessageAssistant = message.native or _stand_in(
-                    place, message, conversation.tool
-                )
-                called = {call.id: call.function for call in reply.tool_calls or []}
-                messages.append(reply)
+    """Return Inspect's messages. `plain` is as for `chat_messages`."""
+    messages: list[ChatMessage] = []
+    called: dict[str, str] = {}
+    for place, said in enumerate(chat_messages(conversation, plain=plain)):
+        key = _id(place, said.role, said.texts, said.call_id, said.cache_point)
+        if said.role == "system":
+            messages.append(ChatMessageSystem(id=key, content=said.text))
+        elif said.role == "user":
+            messages.append(ChatMessageUser(id=key, content=_marked(said.texts, said.cache_point)))
+        elif said.role == "tool":
+            call, name = said.call_id, called[said.call_id]
+            messages.append(
+                ChatMessageTool(id=key, content=said.text, tool_call_id=call, function=name)
+            )
+        else:
+            reply = _reply(place, said.turn or Turn(), conversation.tool)
+            called = {call.id: call.function for call in reply.tool_calls or []}
+            messages.append(reply)
     return messages
 
 
@@ -65,31 +51,24 @@ def without_reasoning(messages: list[ChatMessage]) -> list[ChatMessage]:
     return [stripped(message) for message in messages]
 
 
-def _is_from_user(message: Message) -> bool:
-    return isinstance(message, Prompt) or (isinstance(message, ToolResult) and not message.call_id)
+def _marked(texts: list[str], cache_point: int | None) -> str | list[Content]:
+    """Mark the cache point. Left alone, a provider caches up to the end of a copy's own task."""
+    if cache_point is None:
+        return "\n\n".join(texts)
+    return [
+        ContentText(text=text, cache_breakpoint=place == cache_point or None)
+        for place, text in enumerate(texts)
+    ]
 
 
-def _user(texts: dict[int, str], cache_point: int | None) -> ChatMessageUser:
-    content: str | list[Content] = "\n\n".join(texts.values())
-    if cache_point in texts:
-        # Left alone, a provider caches up to the end of the task, which no other copy shares.
-        content = [
-            ContentText(text=text, cache_breakpoint=place == cache_point or None)
-            for place, text in texts.items()
-        ]
-    return ChatMessageUser(id=_id(texts, cache_point in texts), content=content)
-
-
-def _stand_in(place: int, turn: Turn, tool: Tool | None) -> ChatMessageAssistant:
-    """Return the message for a turn that no server sent, such as one with a withheld call."""
+def _reply(place: int, turn: Turn, tool: Tool | None) -> ChatMessageAssistant:
+    """Return the very message that came, with its signatures, or else a stand-in for the turn."""
+    if isinstance(turn.native, ChatMessageAssistant):
+        return turn.native
     calls = [ToolCall(call.id, tool.name, {}) for call in turn.calls if tool]
     return ChatMessageAssistant(
         id=_id(place, turn.text, calls), content=turn.text or NO_REPLY, tool_calls=calls or None
     )
-
-
-def _no_reply(place: int) -> ChatMessageAssistant:
-    return ChatMessageAssistant(id=_id(place), content=NO_REPLY)
 
 
 def _id(*content: object) -> str:

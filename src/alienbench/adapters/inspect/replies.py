@@ -1,5 +1,8 @@
 """From Inspect's output to a turn. Only a clear overflow or refusal is ever scored."""
 
+import re
+from dataclasses import replace
+from typing import Any
 from uuid import uuid4
 
 from inspect_ai.model import (
@@ -11,15 +14,16 @@ from inspect_ai.model import (
 )
 from inspect_ai.tool import ToolCall
 
-from alienbench.adapters.inspect.tool_calls import read_calls
 from alienbench.agents.agent import TransientError
-from alienbench.agents.chat.calls import marked_if_only_reasoning
+from alienbench.agents.chat.calls import SentCall, parsed_arguments, sendable_name
 from alienbench.agents.chat.faults import Cause, Rejection, status_of
 from alienbench.agents.chat.messages import NO_REPLY
-from alienbench.agents.chat.redaction import encodable
-from alienbench.agents.chat.text_protocol import resembles_call
+from alienbench.agents.chat.redaction import Redactor, encodable
+from alienbench.agents.chat.turns import Completion, turn_of
 from alienbench.protocol.messages import Conversation, Stop, Turn, Usage
 
+# Inspect keeps arguments that it could not parse only in its complaint.
+_QUOTED = re.compile(r"arguments:\n\n(\{.*\})\n\nError details", re.DOTALL)
 _STOPS = {
     "stop": Stop.FINISHED,
     "tool_calls": Stop.FINISHED,
@@ -30,26 +34,25 @@ _STOPS = {
 
 
 def turn_from(output: ModelOutput, conversation: Conversation, cap: int) -> Turn | Rejection:
-    """Raises `TransientError` for a reply that is the provider's fault."""
-    stop, text = _stop(output, cap), encodable(output.completion)
+    """Return the turn, or the HTTP error behind the output. Raise `TransientError` for a fault."""
+    stop, text, message = _stop(output), encodable(output.completion), output.message
     if output.stop_reason in ("content_filter", "model_length") and output.usage is None:
         return _rejection_behind(output, text)
-    usage = _usage(output, cap)
-    if stop is Stop.CONTEXT_OVERFLOW:
-        return Turn(text=text, stop=stop, usage=usage)
-    calls, mended = read_calls(output.message.tool_calls or [], conversation)
-    tool = None if calls else conversation.tool
-    thoughts = [part for part in _parts(output.message) if isinstance(part, ContentReasoning)]
-    turn = Turn(
+    given = message.tool_calls or []
+    thoughts = [part for part in _parts(message) if isinstance(part, ContentReasoning)]
+    completion = Completion(
         text=text,
-        calls=tuple(calls),
+        calls=[SentCall(call.id, call.function, _arguments(call)) for call in given],
         stop=stop,
         reasoning="".join(encodable(part.reasoning) for part in thoughts if not part.redacted),
-        call_as_text=bool(tool and resembles_call(text, tool)),
-        usage=usage,
-        native=_sendable(output.message, mended),
+        usage=_usage(output, cap),
+    ).checked(
+        announces_call=output.stop_reason == "tool_calls",
+        was_read=bool(message.content or output.input_context_tokens),
     )
-    return marked_if_only_reasoning(turn, conversation)
+    turn = turn_of(completion, conversation)
+    mended = [_mended(call, read.id) for call, read in zip(given, turn.calls, strict=False)]
+    return turn.model_copy(update={"native": _sendable(message, mended)})
 
 
 def rejection_in(error: BaseException) -> Rejection | None:
@@ -83,22 +86,29 @@ def _usage(output: ModelOutput, cap: int) -> Usage:
     )
 
 
-def _stop(output: ModelOutput, max_tokens: int) -> Stop:
+def _stop(output: ModelOutput) -> Stop:
     if output.empty or output.stop_reason not in _STOPS:
         raise TransientError("the reply does not say that it is whole")
-    message, usage = output.message, output.usage
-    if any(isinstance(part, ContentText) and part.refusal for part in _parts(message)):
+    if any(isinstance(part, ContentText) and part.refusal for part in _parts(output.message)):
         return Stop.REFUSED
-    stop = _STOPS[output.stop_reason]
-    if stop is not Stop.FINISHED or message.text.strip() or message.tool_calls:
-        return stop
-    if usage and usage.output_tokens >= max_tokens:
-        return Stop.CUT_OFF
-    if output.stop_reason == "tool_calls":
-        raise TransientError("the reply announces a tool call, and holds none")
-    if not (message.content or output.input_context_tokens):
-        raise TransientError("the reply is empty, and the provider says that it read nothing")
-    return stop
+    return _STOPS[output.stop_reason]
+
+
+def _arguments(call: ToolCall) -> dict[str, Any] | None:
+    """Return a call's arguments, also if only raw line breaks kept Inspect from parsing them."""
+    arguments = None if call.parse_error else call.arguments
+    if quoted := _QUOTED.search(call.parse_error or ""):
+        found = parsed_arguments(quoted[1])
+        # Flat ones only: Inspect also refuses those that are too deep for its log.
+        is_flat = found is not None and all(isinstance(each, str) for each in found.values())
+        arguments = found if is_flat else None
+    sendable: dict[str, Any] | None = Redactor([]).document(arguments)
+    return sendable
+
+
+def _mended(call: ToolCall, call_id: str) -> ToolCall:
+    name, arguments = sendable_name(call.function), _arguments(call) or {}
+    return replace(call, id=call_id, function=name, arguments=arguments, parse_error=None)
 
 
 def _sendable(message: ChatMessageAssistant, calls: list[ToolCall]) -> ChatMessageAssistant:

@@ -46,7 +46,7 @@ def _described(kind: str, source: str) -> dict[str, Any]:
     if name.seed is None:
         # A retry makes the task again, and would draw another.
         raise InputError(f"{source} needs a seed here. A fresh one: {with_a_seed(name)}")
-    if not name.seed.isdigit():
+    if not name.is_numbered:
         return _opened(kind, str(name))
     # Built only when its turn comes, since --limit may leave out most of a range.
     return {"world": str(name), "source": str(name), "generator": kind_named(kind).generator}

@@ -11,6 +11,7 @@ from inspect_ai.util import StoreModel
 from pydantic import Field
 
 from alienbench.analysis.scoring.marks import STAR, Exam, explanation, marks_of, on_end_point
+from alienbench.core.names import WorldName
 from alienbench.core.world import Outcome
 
 
@@ -32,8 +33,7 @@ def by_world() -> Metric:
         has_editions = len({metadata["generator"] for _, metadata in described}) > 1
         groups = defaultdict(list)
         for score, metadata in described:
-            series, _, seed = metadata["world"].partition(":")
-            label = series if seed.isdigit() else metadata["world"]
+            label = WorldName.of(metadata["world"]).population
             groups[label + f" [generator={metadata['generator']}]" * has_editions].append(score)
         return {
             f"{label}/{name}" if len(groups) > 1 else name: value

@@ -6,11 +6,9 @@ from pathlib import Path
 
 from alienbench.core.errors import InputError
 from alienbench.core.trust import HOW_TO_TRUST, UntrustedError
-from alienbench.worlds.kinds import KINDS
+from alienbench.worlds.kinds import PluginError, installed_kinds
 from alienbench.worlds.naming import names_a_file
 
-# A world's name, or a file that is named after one; but not the example in a hint.
-_NAMES_A_WORLD = re.compile(rf"(?<!\S)(?<!as in )\S*\b(?:{'|'.join(KINDS)})[:-]\S*\w")
 _SEE_IT = "run the same command in a terminal to see it"
 
 
@@ -20,6 +18,8 @@ def redacted(error: InputError | OSError, world: str, out: Path) -> InputError |
         return OSError(error.errno, f"cannot use the --out folder: {error.strerror}")
     if isinstance(error, UntrustedError):
         return InputError(f"WORLD would run a command: {_SEE_IT}. If you trust it, {HOW_TO_TRUST}")
+    if isinstance(error, PluginError):
+        return InputError(f"the package that adds WORLD's kind is broken: {_SEE_IT}")
     return InputError(_without_secrets(str(error), world, out))
 
 
@@ -33,4 +33,6 @@ def _without_secrets(message: str, world: str, out: Path) -> str:
         return f"WORLD cannot be served, and {cause}: {_SEE_IT}"
     message = re.sub(rf"(?<![\w-]){re.escape(str(out))}(?!\w)(?:[/\\]\S*\w)?", "DIR", message)
     message = re.sub(r"(?<=unknown seed )'.*?'(?=: )", "in WORLD", message)
-    return _NAMES_A_WORLD.sub("WORLD", message)
+    # A world's name, or a file that is named after one; but not the example in a hint.
+    kinds = "|".join(map(re.escape, installed_kinds()))
+    return re.sub(rf"(?<!\S)(?<!as in )\S*\b(?:{kinds})[:-]\S*\w", "WORLD", message)

@@ -4,8 +4,7 @@ In both, an entry is a command on one line, or text up to an empty line. Inside 
 line is part of the text.
 """
 
-import codecs
-import io
+import os
 import pydoc
 import re
 import shutil
@@ -23,11 +22,13 @@ from alienbench.adapters.interactive import texts
 from alienbench.adapters.interactive.reflow import reflowed
 from alienbench.adapters.interactive.session import Session
 from alienbench.core.errors import InputError
+from alienbench.core.files import decode
 from alienbench.core.wording import printable
 
 _FENCE = re.compile(r"^[ \t]*```", re.MULTILINE)
 _INDENT = "    "
 _WIDEST = 100
+_CHUNK = 2**16  # bytes
 _LONGEST_ENTRY = 1_000_000  # characters, from a pipe
 
 
@@ -92,11 +93,15 @@ class Pipe:
 
 
 def _lines_of(stream: TextIO) -> Iterable[str]:
-    """As they come, in UTF-8, or in the UTF-16 that Windows tools write."""
-    data = open(stream.fileno(), "rb", closefd=False)  # noqa: SIM115
-    wide = data.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = io.TextIOWrapper(data, "utf-16" if wide else "utf-8-sig", errors="replace")
-    yield from iter(partial(text.readline, _LONGEST_ENTRY), "")
+    """Yield lines as they arrive. One that is too long for an entry comes before its end does."""
+    rest = ""
+    for text in decode(iter(partial(os.read, stream.fileno(), _CHUNK), b""), "the input"):
+        *lines, rest = (rest + text).split("\n")
+        yield from lines
+        if len(rest) > _LONGEST_ENTRY:
+            break
+    if rest:
+        yield rest
 
 
 class Keyboard:

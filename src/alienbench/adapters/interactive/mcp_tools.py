@@ -69,7 +69,7 @@ def finish(session: Session, leave_unanswered: bool = False) -> str:
     """Hand in the exam, for good, and get your score. While a task has no answer this is
     refused, unless `leave_unanswered` is true: such tasks then score nothing."""
     correct = session.finish(leave_unanswered)
-    log(session.folder, finish_run(session.folder))
+    log(session.folder, finish_run(session.folder).text)
     return texts.score(session, correct)
 
 

@@ -5,7 +5,6 @@ probing cannot open again. An answer is journalled as a `Draft`, which a later o
 Nothing is graded before `finish`: until then no verdict exists, in memory or on disk.
 """
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -26,6 +25,7 @@ from alienbench.runs.planning import defaults
 from alienbench.runs.planning.plan import Study, make_plan
 from alienbench.runs.storage.folder import RunFolder
 from alienbench.runs.storage.journal import PROTOCOL_SETTING, Journal
+from alienbench.worlds.description import remarks_on
 from alienbench.worlds.naming import seed_range, world_files_in
 
 _OWNER_ONLY = 0o700
@@ -52,7 +52,7 @@ class Session:
     """Rounds and tasks are numbered from 1. Not for two threads at once."""
 
     def __init__(self, folder: RunFolder, world: World, journal: Journal) -> None:
-        self.remarks = world.remarks()  # for the operator: they may quote hidden inputs
+        self.remarks = remarks_on(world)  # for the operator: they may quote hidden inputs
         self.folder, self._world, self._journal = folder, world, journal
         self.briefing = journal.header.briefing
         self.rounds = journal.header.settings.rounds
@@ -118,13 +118,10 @@ class Session:
         self._advance(Turn(ends_round=True))
 
     def task(self, number: int) -> str:
-        question = self._question(number)
-        asked = self._episode.copy_for(question).question
-        assert asked
-        return asked.text
+        return self._episode.prompts_of(self._question(number))[0].text
 
     def answer_to(self, number: int) -> str:
-        return self._replies.get(self._question(number), "")
+        return self._episode.saved_answer(self._question(number))
 
     def unanswered(self) -> list[int]:
         return [n for n in range(1, self.task_count + 1) if not self.answer_to(n).strip()]
@@ -140,14 +137,8 @@ class Session:
         """Grade the exam, unless that is done. Gives the number of correct answers."""
         if (blank := self.unanswered()) and not leave_unanswered and not self._verdicts:
             raise Refusal(f"Not finished: {counted(len(blank), 'task')} would have no answer.")
-        self._commit(*[self._verdict(question) for question in self._episode.questions()])
+        self._commit(*map(self._episode.judge_saved, self._episode.questions()))
         return self._verdicts.count(Outcome.CORRECT)
-
-    def _verdict(self, question: Question) -> Event:
-        if (reply := self._replies.get(question, "")).strip():
-            return self._episode.judge(question, Turn(text=reply))
-        reason = "the task was left unanswered"
-        return Answer(question=question, reply="", outcome=Outcome.NO_ANSWER, reason=reason)
 
     def _require_exploring(self) -> None:
         self._advance()  # what a failed write left undone
@@ -186,8 +177,7 @@ class Session:
         for event in events:
             self._journal.append(event)
         if events:
-            with self._journal.path.open("ab") as file:
-                os.fsync(file.fileno())
+            self._journal.sync()
 
     @contextmanager
     def _undone_on_failure(self) -> Iterator[None]:
@@ -201,15 +191,11 @@ class Session:
         header = self._journal.header
         self._episode = Episode(self._world, header.settings, header.arm, header.briefing)
         self._exam: list[Question] = []
-        self._replies: dict[Question, str] = {}
         self._verdicts: list[Outcome] = []
         for event in self._journal.events():
             self._record(event)
 
     def _record(self, event: Event) -> None:
-        if isinstance(event, Draft):  # the episode would take the first one for the answer
-            self._replies[event.question] = event.turn.text
-            return
         self._episode.record(event)
         if isinstance(event, Answer):
             self._verdicts.append(event.outcome)
@@ -229,7 +215,6 @@ def begin_session(folder: RunFolder, who: Registration, protocol: str, round_end
     study = _study(who, protocol)
     plan = make_plan(study, folder)
     planned = plan.trajectories[who.index]
-    planned.world.require_trust()
     briefing = prompts.briefing(planned.world, study.settings, Arm.AUTONOMOUS, round_end)
     header = planned.header.model_copy(update={"briefing": briefing})
     folder.path.chmod(_OWNER_ONLY)  # its files hold the answers, and their names the seed

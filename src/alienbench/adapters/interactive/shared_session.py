@@ -4,18 +4,14 @@ Each step takes the run's lock, and first reads what the others have added to th
 """
 
 import threading
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 from alienbench.adapters.interactive.session import Session
-from alienbench.core.errors import InputError
 from alienbench.runs.storage.folder import RunFolder
 
 SECONDS_TO_WAIT = 30
-_SECONDS_BETWEEN_TRIES = 0.05
-_IN_USE = "another process is using"
 
 
 class SharedSession:
@@ -33,8 +29,7 @@ class SharedSession:
     @contextmanager
     def turn(self) -> Iterator[Session]:
         """Give the session as its journal now has it, for this thread alone."""
-        with self._one_thread, ExitStack() as held:
-            self._wait_for_lock(held)
+        with self._one_thread, self._folder.locked(SECONDS_TO_WAIT):
             if self._session is None:
                 self._session = self._begin()
             else:
@@ -56,13 +51,3 @@ class SharedSession:
 
         threading.Thread(target=begin, daemon=True).start()
         return begun
-
-    def _wait_for_lock(self, held: ExitStack) -> None:
-        deadline = time.monotonic() + SECONDS_TO_WAIT
-        while True:
-            try:
-                return held.enter_context(self._folder.locked())
-            except InputError as error:
-                if not str(error).startswith(_IN_USE) or time.monotonic() >= deadline:
-                    raise
-            time.sleep(_SECONDS_BETWEEN_TRIES)

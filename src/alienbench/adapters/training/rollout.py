@@ -8,6 +8,7 @@ from alienbench.core.world import Outcome, World
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.events import Answer, Question
 from alienbench.protocol.messages import Conversation, ToolResult, Turn
+from alienbench.protocol.schedule import final_exam
 from alienbench.protocol.settings import Settings
 
 
@@ -16,7 +17,7 @@ class Rollout:
         self.world = world
         self._episode = Episode(world, settings)
         self._exam: list[Question] = []
-        self.task_count = len(settings.tasks_of(world))
+        self.task_count = len(final_exam(world, settings))
         self.answered = 0
         self._correct = 0
         if not self.task_count:

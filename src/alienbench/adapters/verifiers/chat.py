@@ -5,16 +5,16 @@ mended: a policy must not be able to turn a poor rollout into a failed one, whic
 """
 
 import json
+from dataclasses import replace
 from typing import Any
 
 from pydantic_core import from_json
 
-from alienbench.agents.chat import text_protocol
-from alienbench.agents.chat.calls import CallIds, native_call, parsed_arguments, sendable_name
-from alienbench.agents.chat.messages import NO_REPLY, declaration_of
-from alienbench.agents.chat.redaction import encodable
+from alienbench.agents.chat.calls import CallIds, SentCall, parsed_arguments, sendable_name
+from alienbench.agents.chat.messages import NO_REPLY, ChatMessage, chat_messages, declaration_of
+from alienbench.agents.chat.turns import Completion, turn_of
 from alienbench.core.world import Tool
-from alienbench.protocol.messages import Conversation, Prompt, Stop, ToolCall, Turn
+from alienbench.protocol.messages import Conversation, Stop, ToolCall, Turn
 
 Json = dict[str, Any]
 _RESENT = ("content", "reasoning", "reasoning_content", "reasoning_details")
@@ -26,50 +26,34 @@ def request(conversation: Conversation, model: str, system_prompt: str | None) -
     system = "\n\n".join(filter(None, (system_prompt, conversation.briefing)))
     return {
         "model": model,
-        "messages": _messages(conversation, system),
+        "messages": [*map(_message, chat_messages(replace(conversation, briefing=system)))],
         "tools": [declaration_of(tool)],  # in the exam too, or the cached prefix would be lost
         "tool_choice": "none" if conversation.closed_book else "auto",
     }
 
 
-def _messages(conversation: Conversation, system: str) -> list[Json]:
-    """User and assistant strictly in turn, as some chat templates demand."""
-    messages: list[Json] = [{"role": "system", "content": encodable(system)}]
-    for message in conversation.messages:
-        if isinstance(message, Turn):
-            messages.append(message.native or {"role": "assistant", "content": NO_REPLY})
-            continue
-        text = encodable(message.text)
-        if not isinstance(message, Prompt):
-            messages.append({"role": "tool", "tool_call_id": message.call_id, "content": text})
-        elif messages[-1]["role"] == "user":
-            messages[-1]["content"] += f"\n\n{text}"
-        else:
-            if messages[-1]["role"] == "tool":
-                messages.append({"role": "assistant", "content": NO_REPLY})
-            messages.append({"role": "user", "content": text})
-    return messages
+def _message(message: ChatMessage) -> Json:
+    if message.role == "assistant":
+        native: Json | None = message.turn.native if message.turn else None
+        return native or {"role": "assistant", "content": NO_REPLY}
+    answered = {"tool_call_id": message.call_id} if message.role == "tool" else {}
+    return {"role": message.role, **answered, "content": message.text}
 
 
 def turn_from(message: Json, stop: Stop, conversation: Conversation) -> Turn:
-    tool, text = conversation.tool, message.get("content") or ""
+    tool, text, given = conversation.tool, message.get("content") or "", message.get("tool_calls")
     assert tool
-    native: Json = {"role": "assistant"} | {k: message[k] for k in _RESENT if message.get(k)}
+    completion = Completion(text, [_sent(call) for call in given or []], stop)
     # An id may repeat an earlier turn's: the training client numbers each turn's from 0.
-    ids, calls = CallIds(), []
-    for sent in message.get("tool_calls") or []:
-        call, function = _read_call(ids.claim(sent["id"]), sent["function"], tool)
-        calls.append(call)
-        native.setdefault("tool_calls", []).append(sent | {"id": call.id, "function": function})
-    if not calls and not text.strip():
+    turn = turn_of(completion, conversation, ids=CallIds())
+    native: Json = {"role": "assistant"} | {k: message[k] for k in _RESENT if message.get(k)}
+    if given:
+        native["tool_calls"] = [
+            _mended(*pair, tool) for pair in zip(given, turn.calls, strict=True)
+        ]
+    elif not text.strip():
         native["content"] = NO_REPLY
-    return Turn(
-        text=text,
-        calls=tuple(calls),
-        stop=stop,
-        call_as_text=not calls and text_protocol.resembles_call(text, tool),
-        native=native,
-    )
+    return turn.model_copy(update={"native": native})
 
 
 def withheld(conversation: Conversation) -> Turn:
@@ -83,14 +67,21 @@ def withheld(conversation: Conversation) -> Turn:
     return turn_from({"tool_calls": [call]}, Stop.FINISHED, conversation)
 
 
-def _read_call(call_id: str, function: Json, tool: Tool) -> tuple[ToolCall, Json]:
-    """What the episode is to do, and the function as the history will hold it."""
-    name, arguments = function["name"], function["arguments"]
-    call = native_call(call_id, name, parsed_arguments(arguments), tool)
+def _sent(call: Json) -> SentCall:
+    function = call["function"]
+    return SentCall(call["id"], function["name"], parsed_arguments(function["arguments"]))
+
+
+def _mended(given: Json, read: ToolCall, tool: Tool) -> Json:
+    """Return a call as it can be sent back."""
+    name, arguments = given["function"]["name"], given["function"]["arguments"]
     if not _is_sound(arguments):
-        readable = {} if call.probe is None else {tool.argument: call.probe}
+        readable = {} if read.probe is None else {tool.argument: read.probe}
         arguments = json.dumps(readable, ensure_ascii=False)
-    return call, {"name": sendable_name(name), "arguments": arguments}
+    return given | {
+        "id": read.id,
+        "function": {"name": sendable_name(name), "arguments": arguments},
+    }
 
 
 def _is_sound(arguments: str) -> bool:

@@ -16,9 +16,11 @@ from alienbench.agents.agent import FatalError, TransientError
 from alienbench.agents.chat import faults
 from alienbench.agents.chat.negotiation import window_in
 from alienbench.agents.chat.options import ToolMode
+from alienbench.agents.chat.retries import with_retries
+from alienbench.core.external import ExternalWorld
 from alienbench.protocol.messages import Conversation, Stop, Turn
 
-RETRY_WAITS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)  # seconds
+RETRIES = 7
 _KEY = "alienbench"
 _STOPS = {"stop": Stop.FINISHED, "tool_calls": Stop.FINISHED, "length": Stop.CUT_OFF}
 
@@ -80,21 +82,19 @@ class _Player:
         rollout = self._rollout
         self._note()
         while not rollout.finished and (turn := await self._ask(rollout.conversation)):
-            if rollout.world.is_external:  # a slow program must not hold up other rollouts
+            if isinstance(rollout.world, ExternalWorld):  # a slow probe must not hold up the others
                 await asyncio.to_thread(rollout.take, turn)
             else:
                 rollout.take(turn)
             self._note()
 
     async def _ask(self, conversation: Conversation) -> Turn | None:
-        """None once the framework has ended the rollout, as it does at a limit."""
-        for wait in RETRY_WAITS:
-            try:
-                return await self._call(conversation)
-            except TransientError as fault:
-                self._note(str(fault))
-                await asyncio.sleep(wait)
-        return await self._call(conversation)
+        """Return the next turn, or None once the framework has ended the rollout at a limit."""
+        return await with_retries(lambda _: self._call(conversation), RETRIES, self._wait)
+
+    async def _wait(self, fault: TransientError, seconds: float) -> None:
+        self._note(str(fault))
+        await asyncio.sleep(seconds)
 
     async def _call(self, conversation: Conversation) -> Turn | None:
         request = chat.request(conversation, self._ctx.model, self._system_prompt)

@@ -1,20 +1,24 @@
-"""What a model's tool call asks of the harness. No library: the adapters read calls alike."""
+"""Reading a model's tool calls."""
 
 import json
 import re
+from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
 from alienbench.agents.chat.redaction import encodable
 from alienbench.core.wording import clipped
 from alienbench.core.world import Tool
-from alienbench.protocol.messages import Conversation, Stop, ToolCall, Turn, Usage
+from alienbench.protocol.messages import Conversation, ToolCall, Turn
 
-UNREADABLE = "the arguments are not a whole JSON object"
-CHECK_THE_PARSER = (
-    "check the server's reasoning parser, such as vLLM's --reasoning-parser or llama.cpp's "
-    "--reasoning-format"
-)
+
+@dataclass(frozen=True)
+class SentCall:
+    """A tool call as a server sent it."""
+
+    id: str | None
+    name: str
+    arguments: dict[str, Any] | None  # None where they could not be parsed
 
 
 class CallIds:
@@ -48,18 +52,16 @@ def parsed_arguments(given: Any) -> dict[str, Any] | None:
     return given if isinstance(given, dict) else None
 
 
-def native_call(
-    call_id: str, name: str, arguments: dict[str, Any] | None, tool: Tool | None
-) -> ToolCall:
-    """`arguments` is None where they could not be parsed."""
-    name = _bare(name)
+def native_call(call_id: str, sent: SentCall, tool: Tool | None) -> ToolCall:
+    """Return the probe that a call asks for, or the problem that the agent is to be told."""
+    name, arguments = _bare(sent.name), sent.arguments
     probe = problem = None
     if tool is None or name != tool.name:
         problem = f"there is no tool named {clipped(name)!r}"
     elif tool.argument is None:
         pass
     elif arguments is None:
-        problem = UNREADABLE
+        problem = "the arguments are not a whole JSON object"
     elif tool.argument not in arguments:
         problem = f"the argument {tool.argument} is missing"
     elif isinstance(value := arguments[tool.argument], str):
@@ -67,31 +69,6 @@ def native_call(
     else:
         problem = f"the argument {tool.argument} must be a string"
     return ToolCall(id=call_id, probe=probe, problem=problem)
-
-
-def withheld_call(conversation: Conversation, usage: Usage) -> Turn:
-    """Return the turn of a model whose call the server could not parse, or did not allow."""
-    problem = "the server could not read the call"
-    call = ToolCall(id=CallIds(conversation).claim(), problem=problem)
-    return Turn(calls=(call,) if conversation.tool else (), usage=usage)
-
-
-def marked_if_only_reasoning(turn: Turn, conversation: Conversation) -> Turn:
-    """Mark a whole reply to an exam that has reasoning and nothing else."""
-    is_blank = turn.stop is Stop.FINISHED and not (turn.text.strip() or turn.calls)
-    if conversation.closed_book and is_blank and turn.reasoning:
-        return turn.model_copy(update={"stop": Stop.ONLY_REASONING})
-    return turn
-
-
-def advice_after(turn: Turn, conversation: Conversation, text_mode: str | None) -> str | None:
-    """Say what a turn shows to be wrong with the server. `text_mode` is the option for it."""
-    if turn.stop is Stop.ONLY_REASONING:
-        return f"gave reasoning and no answer: {CHECK_THE_PARSER}"
-    if turn.call_as_text and not conversation.closed_book:
-        remedy = f"try {text_mode}" if text_mode else "check the server's tool parser"
-        return f"wrote a tool call as text, which was not run: {remedy}"
-    return None
 
 
 def written_call(call_id: str, probe: str | None, tool: Tool) -> ToolCall:

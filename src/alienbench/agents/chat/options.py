@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from alienbench.protocol.messages import Conversation
+
 CAP_CEILING = 65_536  # of the default token cap
 
 
@@ -11,6 +13,10 @@ class ToolMode(StrEnum):
     NATIVE = "native"
     DROP = "drop"
     TEXT = "text"
+
+    def offers_tool(self, conversation: Conversation) -> bool:
+        """Return whether a request lists the conversation's tool."""
+        return self is ToolMode.NATIVE or (self is ToolMode.DROP and not conversation.closed_book)
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,11 @@ class ModelOptions:
     deadline: float | None = None
     tools: ToolMode = ToolMode.NATIVE
     price: str | None = None
+    label: str | None = None
+
+    @property
+    def shown_name(self) -> str:
+        return self.label or self.name
 
     @property
     def thinking_budget(self) -> int | None:
@@ -43,4 +54,4 @@ class ModelOptions:
             "max_tokens": self.max_tokens,
             "deadline": self.deadline,
             "tools": self.tools.value,
-        }
+        } | ({} if self.shown_name == self.name else {"model": self.name})

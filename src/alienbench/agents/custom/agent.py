@@ -3,7 +3,6 @@
 import asyncio
 import inspect
 import sys
-import traceback
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -15,9 +14,8 @@ from alienbench.agents.agent import AgentSpec, FatalError
 from alienbench.agents.custom.source import hashes_of
 from alienbench.agents.custom.threads import in_other_loop, in_thread
 from alienbench.agents.plain import briefing_of, evidence_of, forced_turn, probing_turn
-from alienbench.core.errors import InputError, unknown
+from alienbench.core.errors import InputError, described, unknown
 from alienbench.core.explorer import Explorer
-from alienbench.core.wording import clipped
 from alienbench.core.world import fingerprint_of
 from alienbench.protocol.messages import Conversation, Stop, Turn
 
@@ -28,7 +26,7 @@ _IMPORTED: dict[str, str] = {}
 def custom_spec(name: str, deadline: float | None = None, source: str | None = None) -> AgentSpec:
     """Load an agent. A worker gives the hash of the `source` that the run has recorded."""
     imported_before = set(sys.modules)
-    agent = _OwnAgent(name, _load(name), deadline)
+    agent = _CustomAgent(name, _load(name), deadline)
     hashes = hashes_of(name.rpartition(":")[0])
     for module, now in hashes.items():
         if module in imported_before and _IMPORTED.get(module, now) != now:
@@ -42,7 +40,7 @@ def custom_spec(name: str, deadline: float | None = None, source: str | None = N
     return AgentSpec(name, lambda world: agent, settings, remake=remake)
 
 
-class _OwnAgent:
+class _CustomAgent:
     def __init__(self, name: str, explorer: Callable[[], Explorer], deadline: float | None) -> None:
         self._name = name
         self._explorer = explorer
@@ -86,7 +84,7 @@ class _OwnAgent:
         try:
             yield
         except (Exception, SystemExit, KeyboardInterrupt) as error:
-            raise FatalError(f"{self._name}.{method} raised {_described(error)}") from None
+            raise FatalError(f"{self._name}.{method} raised {described(error)}") from None
 
 
 def _load(name: str) -> Callable[[], Explorer]:
@@ -95,12 +93,16 @@ def _load(name: str) -> Callable[[], Explorer]:
         part.isidentifier() for part in [*module_name.split("."), class_name]
     ) or module_name.endswith(".py"):
         raise InputError(f"an agent of your own is named as package.module:Class, not {name!r}")
+    if module_name == "__main__":  # it has no source that a run could record, or a worker import
+        raise InputError(
+            f"put {class_name} in a module of its own, and name it module:{class_name}"
+        )
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     try:
         module = import_module(module_name)
-    except Exception as error:
-        raise InputError(f"cannot import {module_name}: {_described(error)}") from None
+    except (Exception, SystemExit) as error:
+        raise InputError(f"cannot import {module_name}: {described(error)}") from None
     classes: dict[str, Any] = {
         key: value for key, value in vars(module).items() if inspect.isclass(value)
     }
@@ -111,11 +113,3 @@ def _load(name: str) -> Callable[[], Explorer]:
             raise InputError(f"{name} has no method {method}: see alienbench.Explorer")
     explorer: Callable[[], Explorer] = classes[class_name]
     return explorer
-
-
-def _described(error: BaseException) -> str:
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).is_file()]
-    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
-    if isinstance(error, ModuleNotFoundError | SyntaxError):
-        place = ""
-    return f"{type(error).__name__}: {clipped(' '.join(str(error).split()), 300)}{place}"

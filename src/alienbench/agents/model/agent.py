@@ -4,14 +4,14 @@ import asyncio
 from dataclasses import replace
 
 from alienbench.agents.agent import FatalError, ProviderError
-from alienbench.agents.chat.calls import withheld_call
 from alienbench.agents.chat.faults import NoReply, Rejection, UnreadableCall
 from alienbench.agents.chat.negotiation import Negotiation, ServerTraits
 from alienbench.agents.chat.options import ModelOptions, ToolMode
+from alienbench.agents.chat.turns import withheld_call
 from alienbench.agents.model import replies
 from alienbench.agents.model.call import ModelCall
 from alienbench.agents.model.endpoint import Endpoint
-from alienbench.agents.model.history import History, Style
+from alienbench.agents.model.history import History
 from alienbench.agents.model.library import Library
 from alienbench.agents.model.prices import Price
 from alienbench.agents.model.providers import COMPATIBLE
@@ -32,7 +32,7 @@ class ModelAgent:
         self._library: Library | None = None
         self._traits = ServerTraits(options.max_tokens)
         self._history = History(
-            Style(plain=endpoint.provider is COMPATIBLE, text_tools=options.tools is ToolMode.TEXT)
+            plain=endpoint.provider is COMPATIBLE, text_tools=options.tools is ToolMode.TEXT
         )
 
     def open(self) -> Library:

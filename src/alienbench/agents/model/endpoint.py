@@ -51,7 +51,7 @@ def options_for_each(names: Sequence[str], given: ModelOptions) -> list[ModelOpt
     --base-url, with its key and its price, is for the names that have no provider.
     """
     hosted = {name for name in names if name.partition(":")[0] in PROVIDERS and ":" in name}
-    if given.base_url is None or len(set(names)) == 1:
+    if given.base_url is None or len(set(names)) <= 1:
         return [replace(given, name=name) for name in names]
     if hosted == set(names):
         raise InputError(

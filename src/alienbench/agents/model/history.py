@@ -2,10 +2,10 @@
 
 import json
 from collections import OrderedDict
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
 
 from pydantic_ai.messages import (
     CachePoint,
@@ -25,12 +25,11 @@ from pydantic_ai.messages import (
 
 from alienbench.agents.agent import FatalError
 from alienbench.agents.chat import text_protocol
-from alienbench.agents.chat.messages import NO_REPLY
+from alienbench.agents.chat.messages import NO_REPLY, ChatMessage, chat_messages
 from alienbench.agents.chat.redaction import encodable
 from alienbench.core.world import Tool
-from alienbench.protocol.messages import Conversation, Message, Prompt, ToolResult, Turn
+from alienbench.protocol.messages import Conversation, Turn
 
-_PREFIXES_KEPT = 64
 _TURNS_KEPT = 2048
 
 
@@ -58,85 +57,45 @@ def without_reasoning(messages: list[ModelMessage]) -> list[ModelMessage]:
     ]
 
 
-@dataclass(frozen=True)
-class Style:
-    plain: bool  # strings only, and user and assistant strictly in turn
-    text_tools: bool
-
-
 class History:
-    """Messages are immutable, so what was made of one is found again by its identity. Each
-    entry holds its messages too, which keeps their ids from being used again."""
+    """Makes the messages of requests. `plain` and `text_tools` are as for `chat_messages`."""
 
-    def __init__(self, style: Style) -> None:
-        self._style = style
+    def __init__(self, *, plain: bool, text_tools: bool) -> None:
+        self._plain, self._text_tools = plain, text_tools
+        # Restoring a turn is slow. An entry holds its turn too, so that its id is not used again.
         self._turns: OrderedDict[int, tuple[Turn, ModelResponse]] = OrderedDict()
-        self._prefixes: OrderedDict[object, tuple[Sequence[Message], list[ModelMessage]]]
-        self._prefixes = OrderedDict()
 
     def messages(self, conversation: Conversation) -> list[ModelMessage]:
-        said, shared = conversation.messages, conversation.shared
-        # What follows the last shared turn may merge with the copy's own task.
-        settled = max((n + 1 for n in range(shared or 0) if isinstance(said[n], Turn)), default=0)
-        prefix = self._prefix(conversation, said[:settled])
-        mark = None if shared is None or self._style.plain else shared - settled
-        return self._extended(prefix, said[settled:], conversation.tool, mark)
-
-    def _prefix(self, conversation: Conversation, said: Sequence[Message]) -> list[ModelMessage]:
-        briefing, tool = conversation.briefing, conversation.tool
-        key = (briefing, tool, *map(id, said))
-        if key not in self._prefixes:
-            if tool and self._style.text_tools:
-                briefing += f"\n\n{text_protocol.instructions(tool)}"
-            system = ModelRequest(parts=[SystemPromptPart(encodable(briefing))])
-            self._prefixes[key] = said, self._extended([system], said, tool, mark=None)
-        return _used(self._prefixes, key, _PREFIXES_KEPT)[1]
-
-    def _extended(
-        self,
-        start: list[ModelMessage],
-        said: Sequence[Message],
-        tool: Tool | None,
-        mark: int | None,
-    ) -> list[ModelMessage]:
-        """`mark` is how many of `said` come before the cache point."""
-        messages = list(start)
-        returns: list[ModelRequestPart] = []
-        texts: list[str | CachePoint] = []
-        for count, message in enumerate(said, 1):
-            if isinstance(message, Turn):
-                messages += [*self._requests(returns, texts), self._response(message, tool)]
-                returns, texts = [], []
-            elif isinstance(message, Prompt) or not message.call_id or self._style.text_tools:
-                texts.append(self._as_user(message))
+        system, *chat = chat_messages(conversation, plain=self._plain, text_tools=self._text_tools)
+        messages: list[ModelMessage] = [ModelRequest(parts=[SystemPromptPart(system.text)])]
+        for is_reply, stretch in groupby(chat, lambda message: message.role == "assistant"):
+            if is_reply:
+                messages += [self._response(each.turn, conversation.tool) for each in stretch]
             else:
-                name = _name_called(messages[-1], message.call_id)
-                returns.append(ToolReturnPart(name, encodable(message.text), message.call_id))
-            if count == mark and texts:
-                texts.append(CachePoint())
-        return messages + self._requests(returns, texts)
+                parts = [self._part(each, messages[-1]) for each in stretch]
+                messages.append(ModelRequest(parts=parts))
+        return messages
 
-    def _as_user(self, message: Prompt | ToolResult) -> str:
-        answers_call = isinstance(message, ToolResult) and message.call_id
-        return encodable(text_protocol.result(message.text) if answers_call else message.text)
+    def _part(self, message: ChatMessage, last_reply: ModelMessage) -> ModelRequestPart:
+        if message.role == "tool":
+            name = _name_called(last_reply, message.call_id)
+            return ToolReturnPart(name, message.text, message.call_id)
+        if self._plain:
+            return UserPromptPart(message.text)
+        texts: list[str | CachePoint] = [*message.texts]
+        if message.cache_point is not None:
+            texts.insert(message.cache_point + 1, CachePoint())
+        return UserPromptPart(texts)
 
-    def _requests(
-        self, returns: list[ModelRequestPart], texts: list[str | CachePoint]
-    ) -> list[ModelMessage]:
-        if not texts:
-            return [ModelRequest(parts=returns)] if returns else []
-        if not self._style.plain:
-            return [ModelRequest(parts=[*returns, UserPromptPart(texts)])]
-        user = ModelRequest(parts=[UserPromptPart("\n\n".join(map(str, texts)))])
-        if not returns:
-            return [user]
-        # Strict chat templates refuse a user's message straight after a tool's.
-        return [ModelRequest(parts=returns), ModelResponse(parts=[TextPart(NO_REPLY)]), user]
-
-    def _response(self, turn: Turn, tool: Tool | None) -> ModelResponse:
+    def _response(self, turn: Turn | None, tool: Tool | None) -> ModelResponse:
+        if turn is None:
+            return ModelResponse(parts=[TextPart(NO_REPLY)])
         if id(turn) not in self._turns:
             self._turns[id(turn)] = turn, _sendable(self._restored(turn, tool))
-        return _used(self._turns, id(turn), _TURNS_KEPT)[1]
+            if len(self._turns) > _TURNS_KEPT:
+                self._turns.popitem(last=False)
+        self._turns.move_to_end(id(turn))
+        return self._turns[id(turn)][1]
 
     def _restored(self, turn: Turn, tool: Tool | None) -> ModelResponse:
         if turn.native:
@@ -145,7 +104,7 @@ class History:
         for call in turn.calls if tool else ():
             assert tool
             probe = encodable(call.probe or "")
-            if self._style.text_tools:
+            if self._text_tools:
                 parts.append(TextPart(text_protocol.call(tool, probe)))
             else:
                 arguments = {tool.argument: probe} if tool.argument else {}
@@ -171,14 +130,3 @@ def _sendable(response: ModelResponse) -> ModelResponse:
 def _name_called(turn: ModelMessage, call_id: str) -> str:
     calls = (part for part in turn.parts if isinstance(part, ToolCallPart))
     return next((call.tool_name for call in calls if call.tool_call_id == call_id), "unknown")
-
-
-_Key = TypeVar("_Key")
-_Value = TypeVar("_Value")
-
-
-def _used(cache: OrderedDict[_Key, _Value], key: _Key, most: int) -> _Value:
-    cache.move_to_end(key)
-    if len(cache) > most:
-        cache.popitem(last=False)
-    return cache[key]

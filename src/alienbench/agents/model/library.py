@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, cast
+from typing import cast
 
 from anyio.to_thread import current_default_thread_limiter
 from pydantic_ai import exceptions as errors
@@ -13,8 +13,8 @@ from pydantic_ai.tools import ToolDefinition
 
 from alienbench.agents.agent import FatalError, ProviderError, TransientError
 from alienbench.agents.chat.faults import Cause, Rejection, status_of
-from alienbench.agents.chat.messages import declaration_of
-from alienbench.agents.chat.options import ModelOptions, ToolMode
+from alienbench.agents.chat.messages import schema_of
+from alienbench.agents.chat.options import ModelOptions
 from alienbench.agents.model import replies, sdks
 from alienbench.agents.model.call import CURRENT, ModelCall
 from alienbench.agents.model.endpoint import Endpoint
@@ -48,12 +48,8 @@ class Library:
         return cast(int | None, self._model.profile.get("anthropic_max_output_tokens"))
 
     async def request(self, call: ModelCall, messages: list[ModelMessage]) -> ModelResponse:
-        conversation, mode, tools = call.conversation, self._options.tools, []
-        keeps_tool = mode is ToolMode.NATIVE or (
-            mode is ToolMode.DROP and not conversation.closed_book
-        )
-        settings = self._settings(call)
-        if conversation.tool and keeps_tool:
+        conversation, settings, tools = call.conversation, self._settings(call), []
+        if conversation.tool and self._options.tools.offers_tool(conversation):
             tools = [_definition(conversation.tool)]
             settings["tool_choice"] = "none" if conversation.closed_book else "auto"
         elif not call.dialect.thinks_without_tools:
@@ -141,7 +137,7 @@ class Library:
 
 
 def _definition(tool: Tool) -> ToolDefinition:
-    schema: Any = declaration_of(tool)["function"]["parameters"]
+    schema = schema_of(tool)
     return ToolDefinition(
         name=tool.name, description=tool.description, parameters_json_schema=schema, strict=False
     )

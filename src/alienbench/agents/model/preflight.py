@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
-from alienbench.agents.agent import AgentSpec, ProviderError, TransientError
+from alienbench.agents.agent import AgentSpec, ProviderError
 from alienbench.agents.chat import truncation
-from alienbench.agents.chat.calls import CHECK_THE_PARSER
 from alienbench.agents.chat.options import ToolMode
-from alienbench.core.wording import clipped, counted
+from alienbench.agents.chat.retries import with_retries
+from alienbench.core.wording import CHECK_THE_PARSER, clipped, counted
 from alienbench.protocol import exam, prompts
 from alienbench.protocol.messages import (
     Conversation,
@@ -184,15 +184,17 @@ class Preflight:
             )
         return turns
 
-    async def _ask(self, conversation: Conversation, retries: int = _RETRIES) -> Turn:
-        try:
-            turn = await self._agent.respond(replace(conversation, cache_key=self._cache_key))
-        except ProviderError as error:
-            self._usages += [error.usage] if error.usage else []
-            if not (retries and isinstance(error, TransientError)):
+    async def _ask(self, conversation: Conversation) -> Turn:
+        async def call(failures: int) -> Turn:
+            try:
+                return await self._agent.respond(replace(conversation, cache_key=self._cache_key))
+            except ProviderError as error:
+                self._usages += [error.usage] if error.usage else []
                 raise
-            await asyncio.sleep(min(_LONGEST_WAIT, error.retry_after or 0.5))
-            return await self._ask(conversation, retries - 1)
+
+        turn = await with_retries(
+            call, _RETRIES, lambda _, seconds: asyncio.sleep(min(seconds, _LONGEST_WAIT))
+        )
         self._usages.append(turn.usage or Usage())
         return turn
 

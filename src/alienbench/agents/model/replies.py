@@ -1,5 +1,7 @@
 """From the library's response to a turn."""
 
+import json
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,12 +14,11 @@ from pydantic_ai.messages import (
 )
 
 from alienbench.agents.agent import FatalError, TransientError
-from alienbench.agents.chat import text_protocol
-from alienbench.agents.chat.calls import CallIds, marked_if_only_reasoning, written_call
+from alienbench.agents.chat.calls import SentCall, parsed_arguments, sendable_name
 from alienbench.agents.chat.options import ToolMode
-from alienbench.agents.chat.redaction import Redactor
+from alienbench.agents.chat.redaction import Redactor, encodable
+from alienbench.agents.chat.turns import Completion, turn_of
 from alienbench.agents.model import history
-from alienbench.agents.model.tool_calls import read_call
 from alienbench.core.wording import clipped
 from alienbench.protocol.messages import Conversation, Stop, ToolCall, Turn, Usage
 
@@ -70,31 +71,19 @@ def turn_from(
     if reason in _WITHHELD_CALL and tool and not as_text:
         parts.append(ToolCallPart(tool.name, "(withheld)"))
         response = replace(response, finish_reason="tool_call")
-    text = _text_of(parts)
-    has_spoken = bool(text.strip()) or any(isinstance(part, ToolCallPart) for part in parts)
-    stop = _stop(response, reason, has_spoken, usage.max_tokens)
-    if as_text or stop is Stop.CONTEXT_OVERFLOW:
-        parts = [part for part in parts if not isinstance(part, ToolCallPart)]
-
-    calls: list[ToolCall] = []
-    ids = CallIds(conversation)
-    for place, part in enumerate(parts):
-        if isinstance(part, ToolCallPart):
-            call, parts[place] = read_call(part, tool, ids)
-            calls.append(call)
-    if tool and as_text and stop is not Stop.CONTEXT_OVERFLOW:
-        calls = [written_call(ids.claim(), p, tool) for p in text_protocol.calls_in(text, tool)]
-    could_have_called = not (calls or as_text)
-    turn = Turn(
-        text=text,
-        calls=tuple(calls),
-        stop=stop,
+    completion = Completion(
+        text=_text_of(parts),
+        calls=[_sent(part) for part in parts if isinstance(part, ToolCallPart)],
+        stop=_stop(response, reason),
         reasoning="\n\n".join(p.content for p in parts if isinstance(p, ThinkingPart)).strip(),
-        call_as_text=bool(tool and could_have_called and text_protocol.resembles_call(text, tool)),
         usage=usage,
-        native=history.stored(replace(response, parts=parts)),
+    ).checked(
+        announces_call=response.finish_reason == "tool_call",
+        was_read=bool(parts or response.usage.input_tokens or response.usage.unmeasured_requests),
     )
-    return marked_if_only_reasoning(turn, conversation)
+    turn = turn_of(completion, conversation, text_tools=as_text)
+    kept = _with_calls_mended(parts, () if as_text else turn.calls)
+    return turn.model_copy(update={"native": history.stored(replace(response, parts=[*kept]))})
 
 
 def _text_of(parts: list[ModelResponsePart]) -> str:
@@ -107,7 +96,7 @@ def _text_of(parts: list[ModelResponsePart]) -> str:
     return text
 
 
-def _stop(response: ModelResponse, reason: str, has_spoken: bool, cap: int | None) -> Stop:
+def _stop(response: ModelResponse, reason: str) -> Stop:
     if reason in _ACCOUNT_DISABLED:
         raise FatalError(f"the provider has limited or disabled the account ({reason.upper()})")
     if reason in _OVERFLOWS:
@@ -115,13 +104,40 @@ def _stop(response: ModelResponse, reason: str, has_spoken: bool, cap: int | Non
     if (stop := _STOPS.get(response.finish_reason or "")) is None:
         why = f"ended with the reason {clipped(reason)!r}" if reason else "does not say it is whole"
         raise TransientError(f"the reply {why}")
-    usage = response.usage
-    if stop is not Stop.FINISHED or has_spoken:
-        return stop
-    if cap and usage.output_tokens >= cap:
-        return Stop.CUT_OFF
-    if response.finish_reason == "tool_call":
-        raise TransientError("the reply announces a tool call, and holds none")
-    if not (response.parts or usage.input_tokens or usage.unmeasured_requests):
-        raise TransientError("the reply is empty, and the provider says that it read nothing")
-    return Stop.FINISHED
+    return stop
+
+
+def _sent(part: ToolCallPart) -> SentCall:
+    return SentCall(part.tool_call_id, part.tool_name, parsed_arguments(part.args))
+
+
+def _with_calls_mended(
+    parts: list[ModelResponsePart], calls: Sequence[ToolCall]
+) -> Iterator[ModelResponsePart]:
+    """Yield the parts as they can be sent back. A call that the turn lacks is left out."""
+    ids = (call.id for call in calls)
+    for part in parts:
+        if not isinstance(part, ToolCallPart):
+            yield part
+        elif call_id := next(ids, None):
+            yield _mended(part, call_id)
+
+
+def _mended(part: ToolCallPart, call_id: str) -> ToolCallPart:
+    name, arguments = sendable_name(part.tool_name), _to_resend(part.args)
+    return replace(part, tool_name=name, args=arguments, tool_call_id=call_id)
+
+
+def _to_resend(given: Any) -> str:
+    """Return arguments as valid JSON: if possible the text that came, which may be cached."""
+    arguments = parsed_arguments(given)
+    try:
+        valid = json.dumps(arguments or {}, ensure_ascii=False, allow_nan=False)
+    except (ValueError, RecursionError):
+        return "{}"
+    if not isinstance(given, str) or arguments is None or encodable(valid) != valid:
+        return encodable(valid)
+    try:
+        return given if json.loads(given) == arguments else valid
+    except ValueError:
+        return valid

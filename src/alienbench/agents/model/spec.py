@@ -41,7 +41,7 @@ def model_spec(
         return ModelAgent(endpoint, options, price, needs_price)
 
     return AgentSpec(
-        options.name,
+        options.shown_name,
         lambda world: agent(),
         options.settings | ({"server": endpoint.server} if endpoint.server else {}),
         close=lambda: agent().close(),

@@ -1,19 +1,14 @@
-"""A conversation as the `messages` and `tools` that chat templates take.
-
-It is what `agents.model.history` sends to an OpenAI-compatible server, and a test holds the two
-equal. That module needs the `models` extra, and an export does not.
-"""
+"""A conversation as the `messages` and `tools` that chat templates take."""
 
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from alienbench.agents.chat import text_protocol
-from alienbench.agents.chat.messages import NO_REPLY, declaration_of
+from alienbench.agents.chat.messages import NO_REPLY, chat_messages, declaration_of
 from alienbench.agents.chat.options import ToolMode
 from alienbench.core.world import Tool
-from alienbench.protocol.messages import Conversation, Prompt, ToolCall, ToolResult, Turn
+from alienbench.protocol.messages import Conversation, ToolCall, Turn
 
 Json = dict[str, Any]
 
@@ -26,44 +21,26 @@ class Chat:
     tools: list[Json] | None
     generated: list[int] = field(default_factory=list)  # places of the agent's own messages
 
-    def tell(self, text: str) -> None:
-        """Strict templates want user and assistant in turn, and no user straight after a tool."""
-        last = self.messages[-1]
-        if last["role"] == "user":
-            last["content"] += f"\n\n{text}"
-            return
-        if last["role"] == "tool":
-            self.messages.append({"role": "assistant", "content": NO_REPLY})
-        self.messages.append({"role": "user", "content": text})
-
 
 def chat_of(conversation: Conversation, mode: ToolMode = ToolMode.NATIVE) -> Chat:
-    """In a closed-book copy, the turns that all copies share are context, and not `generated`."""
-    tool, briefing, as_text = conversation.tool, conversation.briefing, mode is ToolMode.TEXT
-    if tool and as_text:
-        briefing += f"\n\n{text_protocol.instructions(tool)}"
-    is_offered = mode is ToolMode.NATIVE or (mode is ToolMode.DROP and not conversation.closed_book)
-    tools = [declaration_of(tool)] if tool and is_offered else None
-    chat = Chat([{"role": "system", "content": briefing}], tools)
+    """Return the chat. Turns that all closed-book copies share are context, and not `generated`."""
+    tool, as_text = conversation.tool, mode is ToolMode.TEXT
+    chat = Chat([], [declaration_of(tool)] if tool and mode.offers_tool(conversation) else None)
     names: dict[str, str] = {}
-    for place, message in enumerate(conversation.messages):
-        match message:
-            case Turn():
-                said = _assistant(message, tool, as_text)
-                names = {c["id"]: c["function"]["name"] for c in said.get("tool_calls", ())}
-                is_reply = conversation.closed_book and place == len(conversation.messages) - 1
-                if not (said["content"] or names or is_reply):
-                    said["content"] = NO_REPLY
-                elif place >= (conversation.shared or 0):
-                    chat.generated.append(len(chat.messages))
-                chat.messages.append(said)
-            case Prompt() | ToolResult(call_id=None):
-                chat.tell(message.text)
-            case ToolResult() if as_text:
-                chat.tell(text_protocol.result(message.text))
-            case ToolResult(call_id=str(call_id)):
-                answered = {"tool_call_id": call_id, "name": names.get(call_id, "unknown")}
-                chat.messages.append({"role": "tool", "content": message.text} | answered)
+    messages = chat_messages(conversation, text_tools=as_text)
+    for place, message in enumerate(messages):
+        said: Json = {"role": message.role, "content": message.text}
+        if message.role == "tool":
+            said |= {"tool_call_id": message.call_id, "name": names.get(message.call_id, "unknown")}
+        elif message.turn:
+            said = _assistant(message.turn, tool, as_text)
+            names = {call["id"]: call["function"]["name"] for call in said.get("tool_calls", ())}
+            is_reply = conversation.closed_book and place == len(messages) - 1
+            if not (said["content"] or names or is_reply):
+                said["content"] = NO_REPLY
+            elif not message.is_shared:
+                chat.generated.append(place)
+        chat.messages.append(said)
     return chat
 
 

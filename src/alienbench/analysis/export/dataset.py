@@ -21,7 +21,7 @@ from alienbench.core.formats import Format
 from alienbench.core.names import Split
 from alienbench.core.wording import counted
 from alienbench.core.world import World
-from alienbench.worlds.loading import save_world
+from alienbench.worlds.loading import save_for_publishing
 from alienbench.worlds.series import level_and_split
 
 TOO_LONG = ".too-long.jsonl"  # the end of a file's name; the card leaves such a file out
@@ -77,7 +77,7 @@ def _write_rows(
         for world, row in rows:
             # By fingerprint, since one name may stand for the worlds of several generators.
             if not (world_file := folder / "worlds" / f"{world.fingerprint}.json").exists():
-                save_world(world.without_paths(), world_file)
+                save_for_publishing(world, world_file)
             line = _line(blank | row)
             name = (row["split"] or _UNSPLIT) + (TOO_LONG if _is_too_long(line) else ".jsonl")
             if name not in files:

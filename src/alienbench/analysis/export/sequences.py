@@ -9,7 +9,7 @@ from alienbench.analysis.scoring.trajectory import Trajectory
 from alienbench.core.world import Outcome
 from alienbench.protocol import prompts
 from alienbench.protocol.episode import Episode
-from alienbench.protocol.events import Answer, Draft, Question, Report
+from alienbench.protocol.events import Answer, Question, Report
 from alienbench.protocol.messages import Conversation, Message, Prompt, Stop, Turn
 from alienbench.runs.storage.journal import STANDARD
 
@@ -20,7 +20,7 @@ class SequenceType(StrEnum):
     EXPLORATION = "exploration"
     ANSWER = "answer"
     REPORT = "report"
-    SITTING = "sitting"
+    SESSION = "sitting"
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def sequences_of(trajectory: Trajectory) -> Iterator[Sequence]:
     header = trajectory.header
     episode = Episode(trajectory.world, header.settings, header.arm, header.briefing)
     if header.protocol != STANDARD:
-        whole = SequenceType.SITTING, _session(trajectory, episode)
+        whole = SequenceType.SESSION, _session(trajectory, episode)
     else:
         yield from _copies(trajectory, episode)
         whole = SequenceType.EXPLORATION, episode.conversation
@@ -85,17 +85,11 @@ def _last_words(copy: Conversation, reply: str) -> str:
 
 
 def _session(trajectory: Trajectory, episode: Episode) -> Conversation:
-    """Its exam was in one context, so it is one sequence: each task, with the answer that stood."""
-    replies: dict[Question, str] = {}
-    exam: dict[Question, Prompt | None] = {}
+    """Return a session as one conversation: its probes, then each task with its last answer."""
     for event in trajectory.journal.events():
-        if isinstance(event, Draft):  # a later one replaces it, which the episode does not know
-            replies[event.question] = event.turn.text
-            continue
         episode.record(event)
-        exam = exam or {q: episode.copy_for(q).question for q in episode.questions()}
+    exam = episode.all_questions()
     said: list[Message] = [Prompt(role="exam", text=prompts.EXAM)] if exam else []
-    for question, asked in exam.items():
-        assert asked
-        said += [asked, Turn(text=replies.get(question, ""))]
+    for question in exam:
+        said += [*episode.prompts_of(question), Turn(text=episode.saved_answer(question))]
     return replace(episode.conversation, messages=(*episode.conversation.messages, *said))

@@ -1,6 +1,5 @@
 """What a score is read against: the floors and the scientist's ceiling, measured in each world."""
 
-import asyncio
 from collections.abc import Sequence
 from statistics import fmean
 
@@ -10,11 +9,15 @@ from alienbench.agents.agent import Agent
 from alienbench.agents.builtin import BUILT_IN
 from alienbench.analysis.scoring.cache import Cache
 from alienbench.analysis.scoring.rows import Row, is_built_in
+from alienbench.core.discovery import rule_report_of
 from alienbench.core.errors import InputError
+from alienbench.core.loops import run_blocking
 from alienbench.core.world import Frozen, Outcome, World
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.events import Answer
+from alienbench.protocol.schedule import final_exam
 from alienbench.protocol.settings import Arm, Settings
+from alienbench.worlds.kinds import blaming_plugin
 
 
 class Baselines(Frozen):
@@ -56,10 +59,11 @@ def measured(world: World, settings: Settings, rows: Sequence[Row], cache: Cache
 
 def _without_agents(world: World, settings: Settings) -> Baselines:
     guessing = manual = None
-    if settings.rule_reports and world.rules and (report := world.rule_report()):
+    if settings.rule_reports and world.rules and (report := rule_report_of(world)):
         guessing = 100 * report.guessing / len(world.rules)
         manual = 100 * sum(report.grade(report.naive).values()) / len(world.rules)
-    floors = world.floors(settings.tasks_of(world))
+    with blaming_plugin(world.kind):
+        floors = world.floors(final_exam(world, settings))
     return Baselines(floors=floors, stated_by_guessing=guessing, stated_as_the_manual=manual)
 
 
@@ -83,7 +87,8 @@ def _run(name: str, world: World, settings: Settings) -> float | None:
     once = {"answers": 1, "milestones": (settings.rounds,), "rule_reports": False}
     try:
         episode = Episode(world, settings.model_copy(update=once))
-        return asyncio.run(_play(episode, BUILT_IN[name](world)))
+        with blaming_plugin(world.kind):
+            return run_blocking(_play(episode, BUILT_IN[name](world)))
     except InputError:
         return None
 

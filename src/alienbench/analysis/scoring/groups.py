@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 from alienbench.analysis.scoring.marks import Mark, on_end_point
 from alienbench.analysis.scoring.rows import Row, marks_on
 from alienbench.analysis.scoring.trajectory import Trajectory
-from alienbench.core.names import Level, Split
+from alienbench.core.names import Level, Split, WorldName
 from alienbench.core.wording import printable
-from alienbench.core.world import World, fingerprint_of
 from alienbench.protocol.settings import Arm, Settings
 from alienbench.runs.storage.journal import STANDARD
+from alienbench.worlds.series import edition_of
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
@@ -84,15 +84,17 @@ class Group:
 
 
 def groups_of(members: Sequence[Member]) -> list[Group]:
-    namesakes = _distinct((_entrant(m.row), m.row.agent_settings) for m in members)
-    editions = _distinct((_kind_of(m), _edition(m.trajectory.world)) for m in members)
+    namesakes = _distinct((_agent_name(m.row), m.row.agent_settings) for m in members)
+    editions = _distinct((_kind_of(m), edition_of(m.trajectory.world)) for m in members)
     protocols = _distinct(("", m.row.settings.model_dump()) for m in members)[""]
 
     def key_of(member: Member) -> Key:
         row, kind = member.row, _kind_of(member)
         return Key(
-            kind=_named(kind, _peculiar(_edition(member.trajectory.world), editions[kind])),
-            system=_named(_entrant(row), _peculiar(row.agent_settings, namesakes[_entrant(row)])),
+            kind=_named(kind, _peculiar(edition_of(member.trajectory.world), editions[kind])),
+            system=_named(
+                _agent_name(row), _peculiar(row.agent_settings, namesakes[_agent_name(row)])
+            ),
             protocol=row.protocol,
             arm=row.arm,
             replays_best=member.trajectory.replays_best,
@@ -120,20 +122,13 @@ def _place(group: Group) -> tuple[str, int, int, str, str, int, str]:
     return *series, key.system, list(Arm).index(key.arm), group.label
 
 
-def _entrant(row: Row) -> str:
+def _agent_name(row: Row) -> str:
     """Any protocol but the standard one is named, even with nothing beside it to differ from."""
     return _named(row.agent, [] if row.protocol == STANDARD else [f"protocol={row.protocol}"])
 
 
 def _kind_of(member: Member) -> str:
-    kind, _, seed = member.row.world.partition(":")
-    return kind if seed.isdigit() else member.row.world
-
-
-def _edition(world: World) -> dict[str, Any]:
-    """Return what tells apart worlds of one name: the generator, or which program it is."""
-    manual = {"manual": fingerprint_of({"": world.manual})[:8]} if world.is_external else {}
-    return {"generator": world.generator} | manual
+    return WorldName.of(member.row.world).population
 
 
 def _distinct(pairs: Iterable[tuple[str, dict[str, Any]]]) -> dict[str, list[dict[str, Any]]]:

@@ -6,6 +6,7 @@ Such answers score 0, though they say more about a cap or a server than about wh
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
+from alienbench.core.wording import CHECK_THE_PARSER
 from alienbench.core.world import Frozen, Outcome
 
 _MOST_PERCENT = 5
@@ -24,11 +25,7 @@ _CAUSES = {
         "no answer",
         "check that the replies answer in the form that the task asks for",
     ),
-    Outcome.ONLY_REASONING: (
-        "only reasoning",
-        "check the server's reasoning parser, such as vLLM's --reasoning-parser or llama.cpp's "
-        "--reasoning-format",
-    ),
+    Outcome.ONLY_REASONING: ("only reasoning", CHECK_THE_PARSER),
 }
 Exam = Mapping[Outcome, int]  # its answers, by their outcome
 

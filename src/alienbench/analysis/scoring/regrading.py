@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from alienbench.analysis.scoring.omissions import of_repeats, of_strays
+from alienbench.core.discovery import rule_report_of
 from alienbench.core.drafts import drafted
 from alienbench.core.errors import InputError
 from alienbench.core.files import naming
@@ -40,7 +41,7 @@ class _Grader:
     def __init__(self, world: World, changes: Changes) -> None:
         self.world, self.changes = world, changes
         self.tasks = {task.id: task for task in world.tasks}
-        self.report = world.rule_report()
+        self.report = rule_report_of(world)
         self.grade = lru_cache(maxsize=256)(self._grade)
 
     def _grade(self, task: str, reply: str, stop: Stop) -> Grade:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -26,6 +27,7 @@ from alienbench.analysis.scoring.metrics import Metrics, metrics_of
 from alienbench.analysis.scoring.rows import Row, row_of, total
 from alienbench.analysis.scoring.stages import Findings
 from alienbench.analysis.scoring.trajectory import Trajectory
+from alienbench.core.discovery import findings_of
 from alienbench.core.formats import Format
 from alienbench.core.release import VERSION
 from alienbench.core.wording import counted
@@ -51,6 +53,10 @@ class Summary(Frozen):
 
     def as_json(self) -> str:
         return json.dumps(SUMMARY.stamp() | self.model_dump(), indent=1) + "\n"
+
+    def as_dict(self) -> dict[str, Any]:
+        """Return what a reader of the file would get: lists and strings, not tuples and enums."""
+        return dict(json.loads(self.as_json()))
 
 
 @dataclass(frozen=True)
@@ -107,7 +113,7 @@ def _examine(trajectories: Sequence[Trajectory]) -> tuple[dict[Trajectory, Row],
             world = alike[0].world.model_copy()
             for probes, own in grouped(alike, lambda t: tuple(p.text for p in t.evidence)).items():
                 findings = cache_of(t.folder for t in own).fetch(
-                    _FINDINGS, partial(world.findings, probes), world=fingerprint, probes=probes
+                    _FINDINGS, partial(findings_of, world, probes), world=fingerprint, probes=probes
                 )
                 rows |= {trajectory: row_of(trajectory, findings) for trajectory in own}
             for settings, own in grouped(alike, lambda t: t.header.settings).items():

@@ -1,5 +1,6 @@
 """Means with 95% t intervals, in which the world is the cluster; and ranks."""
 
+import warnings
 from collections.abc import Sequence
 from math import sqrt
 from statistics import fmean, variance
@@ -81,10 +82,14 @@ def unpaired_difference(first: ByWorld, second: ByWorld) -> Estimate | None:
 def _welch(mean: float, samples: Sequence[Sequence[float]], over: Unit) -> Interval | None:
     if min(map(len, samples)) < 2:
         return None
-    parts = [(variance(sample) / len(sample), len(sample) - 1) for sample in samples]
-    total = sum(part for part, _ in parts)
-    freedom = total**2 / sum(part**2 / degrees for part, degrees in parts) if total else 1
-    return _interval(mean, total, freedom, over)
+    if not any(round(max(sample) - min(sample), _DIGITS) for sample in samples):
+        return Interval(low=mean, high=mean, over=over)  # scipy would divide 0 by 0
+    from scipy.stats import ttest_ind
+
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Precision loss")  # where one side has no spread
+        found = ttest_ind(samples[0], samples[1], equal_var=False).confidence_interval()
+    return Interval(low=float(found.low), high=float(found.high), over=over)
 
 
 def _interval(mean: float, variance_of_mean: float, freedom: float, over: Unit) -> Interval:
@@ -95,9 +100,10 @@ def _interval(mean: float, variance_of_mean: float, freedom: float, over: Unit) 
 
 
 def ranks(scores: Sequence[float]) -> list[int]:
-    """1 for the highest. Equal scores share the better rank."""
-    rounded = [round(score, _DIGITS) for score in scores]
-    return [1 + sum(other > score for other in rounded) for score in rounded]
+    """Return each score's rank: 1 for the highest. Equal scores share the better rank."""
+    from scipy.stats import rankdata
+
+    return [int(rank) for rank in rankdata([-round(s, _DIGITS) for s in scores], method="min")]
 
 
 def spearman(first: Sequence[float], second: Sequence[float]) -> float | None:

@@ -11,6 +11,7 @@ from alienbench.core.errors import InputError
 from alienbench.core.world import Frozen, Outcome, Task, World
 from alienbench.protocol.events import Answer, Event, Fault, Milestone, Question, Report, Script
 from alienbench.protocol.messages import Prompt, Stop, ToolResult, Turn
+from alienbench.protocol.schedule import ExamSchedule
 from alienbench.protocol.settings import Arm
 from alienbench.runs.storage.billing import Bill
 from alienbench.runs.storage.copies import copies_among
@@ -213,15 +214,14 @@ def _run_names(paths: Sequence[Path]) -> list[str]:
 def filled(trajectory: Trajectory) -> Trajectory:
     """With the events of its journal."""
     header, path = trajectory.header, trajectory.journal.path
-    settings = header.settings
-    fresh = trajectory.world.fresh_exams(
-        len(header.milestones), settings.tasks, settings.most_probes
-    )
-    for place, milestone in enumerate(header.milestones):
-        trajectory.set_exam(milestone, [t.id for t in fresh[place]] if fresh else header.tasks)
+    schedule = ExamSchedule(trajectory.world, header.settings, header.arm)
     known = {task.id for task in trajectory.world.tasks}
-    if not header.milestones or not 0 < len(header.tasks) == len(known & {*header.tasks}):
+    has_its_tasks = 0 < len(header.tasks) == len(known & {*header.tasks})
+    if header.milestones != tuple(schedule.exams) or not has_its_tasks:
         raise JOURNAL.damaged(path, "line 1: its exams are not those of its world")
+    for milestone, exam in schedule.exams.items():
+        planned = [task.id for task in exam] if schedule.is_fresh else header.tasks
+        trajectory.set_exam(milestone, planned)
     for event in trajectory.journal.events(trajectory.repeats.append):
         try:
             trajectory.record(event)

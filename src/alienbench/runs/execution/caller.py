@@ -1,19 +1,18 @@
 """Calling one agent, with limits on concurrency and cost, and bounded retries."""
 
 import asyncio
-import random
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from alienbench.agents.agent import Agent, FatalError, ProviderError, TransientError
+from alienbench.agents.chat.retries import FIRST_WAIT, with_retries
 from alienbench.agents.chat.truncation import TruncationWatch
 from alienbench.core.wording import clipped
 from alienbench.protocol.messages import Conversation, Turn, Usage
 from alienbench.runs.execution.limiter import Limiter
 from alienbench.runs.execution.progress import Progress
 
-_FIRST_WAIT, _LONGEST_WAIT = 0.25, 60.0
 _REJECTIONS_IN_A_ROW = 20
 _CALLS_FAILING_IN_AN_OUTAGE = 16
 # A server that has never answered is more likely a wrong address than a passing fault.
@@ -89,28 +88,33 @@ class Caller:
         prefix: Prefix,
         on_fault: Callable[[str, Usage | None], None],
     ) -> Turn | None:
-        successes_before, attempt, call = self._successes, 0, object()
-        while True:
-            try:
-                return await self._attempt(agent, conversation, prefix, is_new=not attempt)
-            except _OutageError:
-                await self._progress.sleep(_FIRST_WAIT)
-                successes_before = self._successes
-                continue
-            except ProviderError as error:
-                on_fault(str(error), error.usage)
-                fault = error
-            if not isinstance(fault, TransientError) or attempt >= self._retries(fault):
-                self._failing.discard(call)
-                self._give_up(fault, nothing_worked=self._successes == successes_before)
-                return None
-            if not attempt:
-                self._failing.add(call)
-            backoff = min(_LONGEST_WAIT, _FIRST_WAIT * 2**attempt) * random.uniform(0.75, 1.25)
-            attempt += 1
-            self._progress.retries += 1
-            self._progress.warn(f"retrying after: {clipped(str(fault), 100)}")
-            await self._progress.sleep(max(backoff, fault.retry_after or 0))
+        successes_before, call = self._successes, object()
+
+        async def attempt(failures: int) -> Turn | None:
+            nonlocal successes_before
+            while True:
+                try:
+                    return await self._attempt(agent, conversation, prefix, is_new=not failures)
+                except _OutageError:
+                    await self._progress.sleep(FIRST_WAIT)
+                    successes_before = self._successes
+                except ProviderError as error:
+                    on_fault(str(error), error.usage)
+                    if not failures:
+                        self._failing.add(call)
+                    raise
+
+        try:
+            return await with_retries(attempt, self._retries, self._wait)
+        except ProviderError as fault:
+            self._failing.discard(call)
+            self._give_up(fault, nothing_worked=self._successes == successes_before)
+            return None
+
+    async def _wait(self, fault: TransientError, seconds: float) -> None:
+        self._progress.retries += 1
+        self._progress.warn(f"retrying after: {clipped(str(fault), 100)}")
+        await self._progress.sleep(seconds)
 
     async def _attempt(
         self, agent: Agent, conversation: Callable[[], Conversation], prefix: Prefix, is_new: bool

@@ -8,8 +8,9 @@ from functools import cache, partial
 from typing import Protocol
 
 from alienbench.agents.agent import Agent
-from alienbench.agents.chat.calls import advice_after
+from alienbench.agents.chat.turns import advice_after
 from alienbench.core.errors import InputError
+from alienbench.core.external import ExternalWorld
 from alienbench.core.world import World
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.events import Event, Fault, Milestone, Prices, Question, Reply
@@ -17,6 +18,7 @@ from alienbench.protocol.messages import Conversation, ToolResult, Turn, Usage, 
 from alienbench.runs.execution.caller import Caller, Prefix
 from alienbench.runs.execution.progress import Progress
 from alienbench.runs.storage.journal import Header, usage_of
+from alienbench.worlds.kinds import PluginError, blaming_plugin
 
 
 def count(event: Event, progress: Progress) -> None:
@@ -41,6 +43,10 @@ class JournalLike(Protocol):
     def sync(self) -> None: ...
 
 
+class _AbandonedError(Exception):
+    pass
+
+
 class TrajectoryRunner:
     def __init__(
         self,
@@ -55,6 +61,7 @@ class TrajectoryRunner:
         self.episode = Episode(world, header.settings, header.arm, header.briefing)
         self.agent, self.caller, self.progress = agent, caller, progress
         self.commands = commands
+        self.is_abandoned = False
         self.cache_key = cache_key(header.fingerprint, header.agent, header.arm.value, header.index)
 
     async def run(self) -> None:
@@ -73,8 +80,13 @@ class TrajectoryRunner:
 
     async def next_move(self) -> Event | None:
         try:
-            if move := await self.step():
+            with blaming_plugin(self.episode.world.kind):
+                move = await self.step()
+            if move:
                 return move
+        except PluginError as error:
+            self.abandon(error)
+            return None
         except InputError as error:  # the world's command is gone, which is not the agent's doing
             self.progress.stop(str(error))
             return None
@@ -83,7 +95,7 @@ class TrajectoryRunner:
     async def step(self) -> Event | None:
         """A slow command must not hold up the calls that are in flight."""
         world = self.episode.world
-        if not world.is_external:
+        if not isinstance(world, ExternalWorld):
             return self.episode.step()
         move = await asyncio.get_running_loop().run_in_executor(self.commands, self.episode.step)
         if isinstance(move, ToolResult) and move.result and not move.ran:
@@ -99,9 +111,21 @@ class TrajectoryRunner:
         while not self.episode.is_answered(question):
             if (turn := await self.ask(question, prefix)) is None:
                 return
-            self.record(judged := self.episode.judge(question, turn))
+            try:
+                with blaming_plugin(self.episode.world.kind):
+                    judged = self.episode.judge(question, turn)
+            except PluginError as error:
+                self.record_fault(question, str(error), turn.usage)
+                self.abandon(error)
+                return
+            self.record(judged)
             if usage_of(judged):
                 await asyncio.to_thread(self.journal.sync)  # other calls go on meanwhile
+
+    def abandon(self, error: PluginError) -> None:
+        """Start no more calls for this trajectory. Those in other worlds go on."""
+        self.is_abandoned = True
+        self.progress.warn(f"giving up a trajectory in {self.episode.world.name}: {error}")
 
     def record(self, event: Event) -> None:
         self.journal.write(event)
@@ -118,11 +142,16 @@ class TrajectoryRunner:
 
         @cache
         def conversation() -> Conversation:
+            if self.is_abandoned:  # while this call waited for its turn
+                raise _AbandonedError
             said = self.episode.copy_for(question) if question else self.episode.conversation
             return replace(said, cache_key=self.cache_key)
 
         on_fault = partial(self.record_fault, question)
-        turn = await self.caller.ask(self.agent, conversation, prefix, on_fault)
+        try:
+            turn = await self.caller.ask(self.agent, conversation, prefix, on_fault)
+        except _AbandonedError:
+            return None
         if turn and (advice := advice_after(turn, conversation(), "--tools text")):
             self.progress.warn(f"{self.journal.header.agent} {advice}")
         return turn

@@ -4,12 +4,15 @@ import multiprocessing
 import os
 import secrets
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property, partial
 from multiprocessing.connection import Client, Connection, Listener
+from multiprocessing.context import SpawnContext, SpawnProcess
+from types import ModuleType
 from typing import Any, TypeVar
 
 from alienbench.runs.executors.executor import Connect, Exchange, WorkerError, explained
@@ -19,9 +22,30 @@ _MOST_BY_DEFAULT = 32
 _DIED = "a worker process died, perhaps for lack of memory: try fewer --jobs"
 
 
+class _WorkerProcess(SpawnProcess):
+    _one_at_a_time = threading.Lock()
+
+    def start(self) -> None:
+        """Hide the main module, or the child would run a user's script again from its top."""
+        with self._one_at_a_time:
+            main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+            try:
+                super().start()
+            finally:
+                sys.modules["__main__"] = main
+
+
+class _Context(SpawnContext):
+    """Spawn, and not fork, since this process has threads."""
+
+    Process = _WorkerProcess
+
+
 class Processes:
     def __init__(self, jobs: int | None) -> None:
         self.size = jobs or min(_cores(), _MOST_BY_DEFAULT)
+        if multiprocessing.current_process().daemon:  # a pool's worker may have no children
+            self.size = 1
         self.was_asked_for = jobs is not None
         self.is_caller_busy = False
         self._cleanup = ExitStack()
@@ -57,9 +81,7 @@ class Processes:
 
     @cached_property
     def _pool(self) -> ProcessPoolExecutor:
-        # Not fork: this process has threads.
-        context = multiprocessing.get_context("spawn")
-        pool = ProcessPoolExecutor(self.size, context, _follow_parent)
+        pool = ProcessPoolExecutor(self.size, _Context(), _follow_parent)
         self._cleanup.callback(pool.shutdown, cancel_futures=True)
         return pool
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from alienbench.agents.agent import AgentSpec
+from alienbench.core.discovery import rule_report_of
 from alienbench.core.wording import counted
 from alienbench.protocol import prompts
 from alienbench.protocol.events import Draft, Milestone, Question, Reply
@@ -142,7 +143,7 @@ def _left_of(planned: Planned) -> _Left:
 def _questions(planned: Planned, schedule: ExamSchedule) -> Iterator[tuple[Question, list[int]]]:
     """Each with the length of every prompt in its copy."""
     header, world = planned.header, planned.world
-    report = world.rule_report() if header.has_rule_reports else None
+    report = rule_report_of(world) if header.has_rule_reports else None
     for milestone, exam in schedule.exams.items():
         for index in range(header.settings.answers):
             for task in exam:

@@ -23,9 +23,8 @@ def systems_in(*folders: RunFolder | None) -> list[KnownSystems]:
 
 def with_earlier_cap(options: ModelOptions, known_systems: list[KnownSystems]) -> ModelOptions:
     """Return the options with the default cap of 0.1.0, if a run began the model with it."""
-    system = next(
-        (systems[options.name] for _, systems in known_systems if options.name in systems), None
-    )
+    name = options.shown_name
+    system = next((systems[name] for _, systems in known_systems if name in systems), None)
     if options.max_tokens or system is None or not system.is_from_first_release:
         return options
     if system.settings.get("max_tokens") != _FIRST_RELEASES_CAP:

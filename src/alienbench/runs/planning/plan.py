@@ -24,6 +24,7 @@ from alienbench.runs.planning.worlds import Lineup, with_seeds, worlds_by_trajec
 from alienbench.runs.storage.folder import RunFolder
 from alienbench.runs.storage.journal import Header, Journal
 from alienbench.runs.storage.manifest import FIRST_RELEASE, Manifest, System, TrajectoryKey, new_id
+from alienbench.worlds.description import remarks_on
 from alienbench.worlds.loading import save_world
 
 _T = TypeVar("_T")
@@ -111,7 +112,7 @@ def make_plan(study: Study, folder: RunFolder, executor: Executor | None = None)
     trajectories: list[Planned] = []
     for lineup in lineups:
         notes += [f"{world.kind}: {world.caveat}" for world in lineup if world.caveat]
-        notes += [f"{world.name}: {remark}" for world in lineup for remark in world.remarks()]
+        notes += [f"{world.name}: {remark}" for world in lineup for remark in remarks_on(world)]
         agents = _fit([*specs.values()], partial(why_unfit, world=lineup[0]), 1, notes)
         arms = _fit(wanted, partial(_why_no_arm, world=lineup[0]), least_arms, notes)
         for spec, arm in product(agents, arms):
@@ -185,6 +186,8 @@ def _fit(
 def _why_no_arm(arm: Arm, world: World) -> str | None:
     if arm.is_told_rules and not world.rules:
         return f"the {arm} arm tells the rules, and {world.name} has none to tell"
+    if arm is Arm.FIXED and world.fixed_probes(1) is None:
+        return f"the {arm} arm needs a fixed sequence of probes, and {world.name} has none"
     return None
 
 
@@ -200,8 +203,6 @@ def _trajectories(
     for index, world in enumerate(lineup):
         if episode is None or episode.world is not world:
             episode = Episode(world, study.settings, arm)
-            if arm is Arm.FIXED:
-                episode.step()  # a world with no fixed probes says so now
         header = Header.of(episode, spec.name, spec.settings, index)
         peers = [place for place, other in enumerate(lineup) if other is world]
         sources = _sources(study, folder, of_sources, header, peers) if arm.uses_source else ()

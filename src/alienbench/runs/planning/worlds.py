@@ -43,7 +43,7 @@ def with_seeds(sources: Sequence[str], drawn: Sequence[str]) -> tuple[list[str],
         name = parse_name(source)
         if name.seed:
             named[place] = str(name)
-        elif earlier := next((each for each in unclaimed if each.startswith(f"{name}:")), None):
+        elif earlier := next((n for n in unclaimed if WorldName.of(n).series == name.series), None):
             unclaimed.remove(earlier)
             named[place] = earlier
         else:
@@ -121,14 +121,12 @@ def _check_generator(world: World, other: World, folder: RunFolder) -> None:
 
 
 def _check(world: World, namesake: World | None, folder: RunFolder) -> None:
-    world.require_trust()
     if not world.tasks:
         raise InputError(f"{world.name} has no tasks, so no agent can be measured in it")
     if namesake is None and (path := folder.world_path(world.name)).exists():
         namesake = read_world(path)
     if namesake and namesake.fingerprint != world.fingerprint:
-        cause = ": its files, or what its command does, are not the same" * world.is_external
         raise InputError(
-            f"this run already has a different world named {world.name}{cause}; "
-            "choose another --out"
+            f"this run already has a different world named {world.name}: its files, or what "
+            "its command does, are not the same; choose another --out"
         )

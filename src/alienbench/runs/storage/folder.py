@@ -15,6 +15,7 @@ from pydantic import ValidationError
 
 from alienbench.core.errors import InputError, first_problem
 from alienbench.core.files import is_unused, making_folder, read_text, write_text
+from alienbench.core.names import WorldName
 from alienbench.core.world import World
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.settings import STORED, Arm
@@ -61,13 +62,13 @@ class RunFolder:
             )
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
-        """The system drops the lock when its process dies, so a killed run leaves none behind."""
+    def locked(self, seconds_to_wait: float = 0) -> Iterator[None]:
+        """Hold the folder's lock. The system drops it with its process, so a kill leaves none."""
         self.refuse_foreign()
         with making_folder(self.path):
             lock = FileLock(self.path / ".lock")
             try:
-                lock.acquire(blocking=False)
+                lock.acquire(timeout=seconds_to_wait)
             except Timeout:
                 raise InputError(f"another process is using {self.path}") from None
             try:
@@ -110,7 +111,9 @@ class RunFolder:
 
     def any_world_of(self, kind: str) -> World | None:
         """Return one stored world of a kind, or None. They are all of one generator."""
-        worlds = map(read_world, sorted((self.path / "worlds").glob(f"{kind}*.json")))
+        worlds = map(
+            read_world, sorted((self.path / "worlds").glob(f"{kind.replace('_', '-')}*.json"))
+        )
         return next((world for world in worlds if world.kind == kind), None)
 
     def world_of(self, header: Header) -> World:
@@ -184,5 +187,6 @@ def slug(name: str) -> str:
 
 
 def _order(place: TrajectoryKey) -> tuple[str, int, str, str, int, int]:
-    kind, _, seed = place.world.partition(":")
-    return kind, len(seed), seed, place.agent, list(Arm).index(place.arm), place.index
+    name = WorldName.of(place.world)
+    seed = name.seed or ""
+    return name.series, len(seed), seed, place.agent, list(Arm).index(place.arm), place.index

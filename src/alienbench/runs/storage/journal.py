@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from pydantic import TypeAdapter, ValidationError
 
+from alienbench.core.discovery import rule_report_of
 from alienbench.core.errors import InputError, first_problem
 from alienbench.core.files import naming, write_text
 from alienbench.core.formats import Format, too_deep
@@ -18,6 +19,7 @@ from alienbench.core.world import Frozen
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.events import Answer, Draft, Event, Fault, Milestone, Reply, Report
 from alienbench.protocol.messages import Prompt, ToolResult, Turn, Usage
+from alienbench.protocol.schedule import final_exam
 from alienbench.protocol.settings import STORED, Arm, Settings
 
 JOURNAL = Format("journal", 2)
@@ -56,8 +58,8 @@ class Header(Frozen):
             index=index,
             settings=settings,
             milestones=episode.milestones,
-            tasks=tuple(task.id for task in settings.tasks_of(world)),
-            has_rule_reports=settings.rule_reports and world.rule_report() is not None,
+            tasks=tuple(task.id for task in final_exam(world, settings)),
+            has_rule_reports=settings.rule_reports and rule_report_of(world) is not None,
             briefing=episode.briefing,
         )
 

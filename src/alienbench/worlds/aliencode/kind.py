@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from alienbench.core.world import Kind, Rule
+from alienbench.core.discovery import CatalogKind
+from alienbench.core.names import WorldName
+from alienbench.core.world import Rule
 from alienbench.worlds.aliencode.generator.builder import build
 from alienbench.worlds.aliencode.generator.recipes import from_recipe, listing
 from alienbench.worlds.aliencode.levels.config import GENERATOR, NAMED
@@ -16,10 +18,10 @@ def _scientist(briefing: str, told: Sequence[Rule]) -> CodeScientist:
     return CodeScientist.beginning(briefing, dialect_of(rules) if rules else None)
 
 
-KIND = Kind(
+KIND = CatalogKind(
     world_type=CodeWorld,
     named_seeds=tuple(NAMED),
-    build=build,
+    build=lambda name: build(WorldName.of(name)),
     scientist=_scientist,
     from_recipe=from_recipe,
     catalog=listing,

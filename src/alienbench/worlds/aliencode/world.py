@@ -7,11 +7,11 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, field_validator
 
-from alienbench.core.discovery import Finding, RuleReport
+from alienbench.core.discovery import CatalogWorld, Finding, RuleReport
 from alienbench.core.errors import InputError
 from alienbench.core.names import WorldName
 from alienbench.core.seeding import stream
-from alienbench.core.world import Grade, Observation, Task, Tool, World
+from alienbench.core.world import Grade, Observation, Task, Tool
 from alienbench.worlds.aliencode import probing
 from alienbench.worlds.aliencode.discovery import fixed, report
 from alienbench.worlds.aliencode.discovery.findings import Analyst
@@ -34,7 +34,7 @@ from alienbench.worlds.aliencode.validation.blind_solvers import BlindSolvers
 MAX_TWINS = 1000
 
 
-class CodeWorld(World):
+class CodeWorld(CatalogWorld):
     kind: ClassVar[str] = "aliencode"
 
     rules: tuple[CodeRule, ...]

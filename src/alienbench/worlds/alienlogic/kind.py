@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from alienbench.core.world import Kind, Rule
+from alienbench.core.discovery import CatalogKind
+from alienbench.core.names import WorldName
+from alienbench.core.world import Rule
 from alienbench.worlds.alienlogic.generator.builder import build
 from alienbench.worlds.alienlogic.generator.recipes import from_recipe, listing
 from alienbench.worlds.alienlogic.levels.config import GENERATOR, NAMED_WORLDS
@@ -16,10 +18,10 @@ def _scientist(briefing: str, told: Sequence[Rule]) -> LogicScientist:
     return LogicScientist.beginning(briefing, conditions)
 
 
-KIND = Kind(
+KIND = CatalogKind(
     world_type=LogicWorld,
     named_seeds=tuple(NAMED_WORLDS),
-    build=build,
+    build=lambda name: build(WorldName.of(name)),
     scientist=_scientist,
     from_recipe=from_recipe,
     catalog=listing,

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import ClassVar
 
-from alienbench.core.discovery import Finding, RuleReport
+from alienbench.core.discovery import CatalogWorld, Finding, RuleReport
 from alienbench.core.errors import InputError
 from alienbench.core.names import WorldName
-from alienbench.core.world import Grade, Observation, Task, Tool, World
+from alienbench.core.world import Grade, Observation, Task, Tool
 from alienbench.worlds.alienlogic.discovery import fixed, report
 from alienbench.worlds.alienlogic.discovery.findings import Analyst
 from alienbench.worlds.alienlogic.kernel.checker import Checker, Verdict
@@ -23,7 +23,7 @@ from alienbench.worlds.alienlogic.validation.series import out_of_series
 from alienbench.worlds.alienlogic.validation.styles import floors
 
 
-class LogicWorld(World):
+class LogicWorld(CatalogWorld):
     kind: ClassVar[str] = "alienlogic"
     tool: ClassVar[Tool] = Tool(
         name="check_proof",
@@ -72,7 +72,6 @@ class LogicWorld(World):
         return fixed.fixed_probes(self.name, count)
 
     def rule_report(self) -> RuleReport | None:
-        """None in a world with no condition to ask about."""
         return self._rule_report if self.rules else None
 
     def findings(self, probes: Sequence[str]) -> Sequence[Finding]:

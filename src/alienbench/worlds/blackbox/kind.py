@@ -1,22 +1,20 @@
 """Blackbox as a kind of world. It has no seeds of its own, no catalog and no scientist."""
 
 from alienbench.core.errors import InputError
-from alienbench.core.names import WorldName
-from alienbench.core.world import Kind, World
-from alienbench.worlds.blackbox.builder import Builder, for_trajectories
+from alienbench.core.external import ExternalKind
+from alienbench.core.world import World
+from alienbench.worlds.blackbox.builder import GENERATOR, Builder, for_trajectories
 from alienbench.worlds.blackbox.world import BlackboxWorld
 
 
-def _build(name: WorldName) -> World:
+def _build(name: str) -> World:
     raise InputError("a blackbox world is made from a TOML file: give the path of that file")
 
 
-KIND = Kind(
+KIND = ExternalKind(
     BlackboxWorld,
-    named_seeds=(),
-    build=_build,
-    scientist=None,
-    from_recipe=lambda recipe: Builder(recipe).world(),
+    _build,
+    GENERATOR,
     for_trajectories=for_trajectories,
     for_probing=lambda recipe: Builder(recipe).without_tasks(),
 )

@@ -6,8 +6,9 @@ from typing import ClassVar, Self
 
 from alienbench.core import trust
 from alienbench.core.errors import InputError
+from alienbench.core.external import ExternalWorld
 from alienbench.core.wording import clipped, counted
-from alienbench.core.world import Frozen, Grade, Observation, Result, Task, Tool, World
+from alienbench.core.world import Frozen, Grade, Observation, Result, Task, Tool
 from alienbench.worlds.blackbox import exams, predictions
 from alienbench.worlds.blackbox.command import Command
 from alienbench.worlds.blackbox.inputs import identity
@@ -21,12 +22,11 @@ class LeftOut(Frozen):
     cause: str
 
 
-class BlackboxWorld(World):
+class BlackboxWorld(ExternalWorld):
     """As a world file gives it: its command runs only on the user's word."""
 
     kind: ClassVar[str] = "blackbox"
-    is_external: ClassVar[bool] = True
-    not_fingerprinted: ClassVar[frozenset[str]] = frozenset({"name", "folder"})
+    _not_fingerprinted: ClassVar[frozenset[str]] = frozenset({"name", "folder"})
 
     tasks: tuple[Prediction, ...]  # the reserve, from which every exam is dealt
     command: tuple[str, ...]
@@ -47,10 +47,10 @@ class BlackboxWorld(World):
 
     @property
     def _program(self) -> Command:
-        self.require_trust()
+        self._require_trust()
         return Command(self.command, self.folder, self.timeout, self.max_output)
 
-    def require_trust(self) -> None:
+    def _require_trust(self) -> None:
         trust.require_trust(self.name, self.command, self.folder)
 
     def without_paths(self) -> Self:
@@ -151,7 +151,7 @@ class BlackboxWorld(World):
 class TrustedWorld(BlackboxWorld):
     """Built from a TOML file that the user named. A type, since a file could set a field."""
 
-    def require_trust(self) -> None:
+    def _require_trust(self) -> None:
         pass
 
 

@@ -7,6 +7,7 @@ from concurrent.futures import Future, wait
 from dataclasses import replace
 
 from alienbench.core.errors import InputError
+from alienbench.core.external import ExternalWorld
 from alienbench.runs.execution.caller import CallLimits
 from alienbench.runs.execution.progress import Progress
 from alienbench.runs.execution.remote.coordinator import Coordinator
@@ -19,7 +20,7 @@ _SECONDS_TO_DISMISS = 2
 
 def stays_here(plan: Plan, limits: CallLimits, progress: Progress, executor: Executor) -> bool:
     """Whether the trajectories must run in this process, or had better."""
-    if any(world.is_external for world in plan.worlds.values()):
+    if any(isinstance(world, ExternalWorld) for world in plan.worlds.values()):
         if executor.was_asked_for and executor.spreads(2):
             progress.warn("a blackbox world runs a command of yours, so this run uses no workers")
         return True

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from alienbench.cli.terminal import note
+from alienbench.core.terminal import note
 from alienbench.core.wording import counted
 from alienbench.runs.execution.progress import Progress
 

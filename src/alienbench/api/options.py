@@ -1,0 +1,130 @@
+"""The keys of a study, checked one by one. They are the options of `alienbench run`."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from alienbench.agents.chat.options import ToolMode
+from alienbench.core.errors import InputError, first_problem, unknown
+from alienbench.core.names import MAX_NAME_LENGTH
+from alienbench.core.wording import clipped
+from alienbench.runs.execution.caller import CallLimits
+from alienbench.runs.planning import limits
+
+
+def as_path(value: object) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise InputError(f"a path is needed, not {type(value).__name__}")
+    if not (text := os.fsdecode(value)) or "\0" in text:
+        raise InputError("a path cannot be empty, or hold a NUL")
+    return Path(text)
+
+
+def _listed(value: object) -> object:
+    """Let one item stand for a list of it. A path object is never taken for a world's name."""
+    items = value if isinstance(value, list | tuple) else [value]
+    return [str(as_path(x).absolute()) if isinstance(x, os.PathLike) else x for x in items]
+
+
+def _as_typed(value: object) -> object:
+    """Write a number, or a list of numbers, as on the command line."""
+    if isinstance(value, list | tuple):
+        return ",".join(map(str, value))
+    return str(value) if type(value) is int else value
+
+
+_Names = Annotated[list[str], BeforeValidator(_listed)]
+_Text = Annotated[str, BeforeValidator(_as_typed)]
+_Folder = Annotated[Path, BeforeValidator(as_path)]
+
+
+class ModelSettings(BaseModel):
+    """What a study sets for all of its models, or an entry of `models` for one."""
+
+    model_config = ConfigDict(frozen=True, strict=True, defer_build=True)
+
+    base_url: str | None = Field(None, repr=False)  # it may hold a password
+    api_key_env: str | None = None
+    max_tokens: int | None = None
+    temperature: float | None = None
+    effort: _Text | None = None
+    deadline: float | None = None
+    tools: ToolMode = Field(ToolMode.NATIVE, strict=False)
+    price: _Text | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_known_keys(cls, given: object) -> object:
+        """Refuse a misspelt key, with the nearest right one. A value of None is not given."""
+        if not isinstance(given, Mapping):
+            return given
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in given:
+            if key not in known:
+                raise unknown("key", clipped(str(key)), known)
+        return {key: value for key, value in given.items() if value is not None}
+
+    def given_settings(self) -> dict[str, Any]:
+        return self.model_dump(include=set(ModelSettings.model_fields), exclude_unset=True)
+
+
+class ModelEntry(ModelSettings):
+    model: str
+    label: str | None = Field(None, pattern=r"\S", max_length=MAX_NAME_LENGTH)
+
+
+def _as_entry(value: object) -> object:
+    return {"model": value} if isinstance(value, str) else value
+
+
+_Entries = Annotated[
+    list[Annotated[ModelEntry, BeforeValidator(_as_entry)]], BeforeValidator(_listed)
+]
+
+
+class StudyOptions(ModelSettings):
+    """None is the default, which may depend on `quick`."""
+
+    worlds: _Names | None = Field(None, min_length=1)
+    agents: _Names = []
+    models: _Entries = []
+    arms: _Names | None = Field(None, min_length=1)
+    out: _Folder | None = None
+    same_model: bool = False
+    trajectories: int | None = Field(None, ge=1, le=limits.MOST_TRAJECTORIES)
+    rounds: int | None = None
+    probes: int | None = None
+    answers: int | None = None
+    tasks: int | None = None
+    milestones: _Text | None = None
+    rule_reports: bool = True
+    quick: bool = False
+    earlier_run: _Folder | None = Field(None, alias="from")
+    replay: Literal["each", "best"] = "each"
+    max_cost: float | None = Field(None, ge=0)
+    concurrency: int = Field(CallLimits.concurrency, ge=1, le=limits.MOST_CONCURRENCY)
+    retries: int = Field(CallLimits.retries, ge=0, le=limits.MOST_RETRIES)
+    jobs: int | None = Field(None, ge=1, le=limits.MOST_JOBS)
+    scheduler: str | None = None
+
+
+def options_from(study: object, out: object = None) -> StudyOptions:
+    """Check a study's keys. `out`, if given, overrides the key of that name."""
+    if not isinstance(study, Mapping):
+        raise InputError(f"a study is a mapping of run's options, not {type(study).__name__}")
+    if "dry_run" in study:
+        raise InputError("dry_run is no part of a study: use alienbench run --dry-run")
+    try:
+        return StudyOptions.model_validate({**study, **({} if out is None else {"out": out})})
+    except ValidationError as error:
+        raise InputError(first_problem(error)) from None

@@ -1,0 +1,118 @@
+"""From a study's keys to the study. A key that would do nothing, or is ambiguous, is refused."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from alienbench.agents.agent import AgentSpec
+from alienbench.agents.builtin import agent_named
+from alienbench.agents.chat.options import ModelOptions
+from alienbench.agents.model.endpoint import options_for_each
+from alienbench.api.options import ModelEntry, ModelSettings, StudyOptions
+from alienbench.core.errors import InputError
+from alienbench.protocol.settings import Arm
+from alienbench.runs.planning import defaults, limits
+from alienbench.runs.planning.identity import systems_in, with_earlier_cap
+from alienbench.runs.planning.plan import Study
+from alienbench.runs.storage.folder import RunFolder
+
+_FOR_MODELS = (*ModelSettings.model_fields, "same_model", "max_cost", "retries")
+_FOR_ONE_SERVER = ("base_url", "api_key_env", "price")
+_LONGEST_DEADLINE = 7 * 24 * 3600
+
+
+def study_of(options: StudyOptions, *, needs_key: bool) -> tuple[Study, RunFolder]:
+    """Return the study and its folder. Nothing is written, and no world is built."""
+    arms, quick = defaults.arms_from(options.arms), options.quick
+    _refuse_idle_keys(options, arms)
+    counts = options.model_dump(include={"rounds", "probes", "answers", "tasks", "rule_reports"})
+    study = Study(
+        worlds=options.worlds or (defaults.QUICK_WORLDS if quick else defaults.WORLDS),
+        specs=_specs(options, needs_key),
+        arms=arms,
+        trajectories=options.trajectories or (1 if quick else defaults.TRAJECTORIES),
+        settings=defaults.settings_from(quick, options.milestones, **counts),
+        earlier_run=options.earlier_run,
+        replay=options.replay,
+        same_model=options.same_model,
+    )
+    limits.refuse_too_large(study, options.concurrency)
+    folder = RunFolder(options.out or defaults.folder_for(study))
+    folder.refuse_foreign()
+    return study, folder
+
+
+def _refuse_idle_keys(options: StudyOptions, arms: Sequence[Arm]) -> None:
+    needs = dict.fromkeys(() if options.models else _FOR_MODELS, "--model")
+    if not options.models:
+        needs["deadline"] = "--model, or an agent of your own"
+        if any(":" in name for name in options.agents):
+            del needs["deadline"]
+    if Arm.REPLAY not in arms:
+        needs["replay"] = "--arm replay"
+    if not any(arm.uses_source for arm in arms):
+        needs["earlier_run"] = "--arm " + " or ".join(arm for arm in Arm if arm.uses_source)
+    for name, needed in needs.items():
+        if name in options.model_fields_set and getattr(options, name) is not False:
+            key = StudyOptions.model_fields[name].alias or name
+            raise InputError(f"--{key.replace('_', '-')} needs {needed}")
+
+
+def _specs(options: StudyOptions, needs_key: bool) -> list[AgentSpec]:
+    """Return the agents and then the models, each once."""
+    if options.max_cost is not None and not math.isfinite(options.max_cost):
+        raise InputError(f"--max-cost takes a number of dollars, not {options.max_cost}")
+    if options.deadline is not None and not 0 < options.deadline <= _LONGEST_DEADLINE:
+        raise InputError(
+            f"--deadline takes seconds, above 0 and up to a week, not {options.deadline}"
+        )
+    is_default = not options.model_fields_set & {"agents", "models"}
+    agents = dict.fromkeys(defaults.AGENTS if is_default else options.agents)
+    models = _models(options)
+    if not (agents or models):
+        raise InputError("the study has no agent and no model")
+    if both := agents.keys() & models.keys():
+        raise InputError(f"{min(both)} is the name of both an --agent and a --model")
+    known = systems_in(*(RunFolder(path) for path in (options.out, options.earlier_run) if path))
+    if options.same_model and not any(name in systems for _, systems in known for name in models):
+        raise InputError("--same-model needs --out or --from, with a run that has this model")
+    specs = [agent_named(name, options.deadline) for name in agents]
+    for model in models.values():
+        from alienbench.agents.model.spec import model_spec
+
+        capped, has_cap = with_earlier_cap(model, known), options.max_cost is not None
+        specs.append(model_spec(capped, needs_price=has_cap, needs_key=needs_key))
+    return specs
+
+
+def _models(options: StudyOptions) -> dict[str, ModelOptions]:
+    """Return each model's options, by what reports call it. Its own override the study's."""
+    entries = list(dict.fromkeys(options.models))
+    shared = ModelOptions("", **options.given_settings())
+    _refuse_one_for_all(entries, shared)
+    inherited = options_for_each([entry.model for entry in entries], shared)
+    models: dict[str, ModelOptions] = {}
+    for entry, start in zip(entries, inherited, strict=True):
+        model = replace(start, label=entry.label, **entry.given_settings())
+        if models.setdefault(model.shown_name, model) != model:
+            raise InputError(
+                f"two different models are called {model.shown_name}: give each a label"
+            )
+    return models
+
+
+def _refuse_one_for_all(entries: Sequence[ModelEntry], shared: ModelOptions) -> None:
+    """Refuse a key or a price that could reach a server which it was not meant for."""
+    if len(entries) > 1 and any(entry.base_url for entry in entries):
+        for key in _FOR_ONE_SERVER:
+            if getattr(shared, key) is not None:
+                raise InputError(f"the models have servers of their own: give each its own {key}")
+    if shared.base_url is not None:
+        return
+    remedy = "run them one by one, with the same --out"
+    unpriced = {entry.model for entry in entries if entry.price is None}
+    if shared.price is not None and len(unpriced) > 1:
+        raise InputError(f"one --price cannot be that of {len(unpriced)} models: {remedy}")
+    providers = {entry.model.partition(":")[0] for entry in entries if entry.api_key_env is None}
+    if shared.api_key_env is not None and len(providers) > 1:
+        raise InputError(f"--api-key-env would send one key to several providers: {remedy}")

@@ -1,0 +1,46 @@
+"""The interface of a kind whose probes run a program outside this process, as a blackbox's do."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from alienbench.core.recipes import Recipe
+from alienbench.core.world import Kind, Task, World
+
+
+class ExternalWorld(World):
+    """A probe may be slow, and may give a task away. So each exam has fresh tasks."""
+
+    @abstractmethod
+    def fresh_exams(self, count: int, size: int | None, probes: int) -> Sequence[Sequence[Task]]:
+        """Return exams of one size that share no task, and leave a spare for each of `probes`.
+
+        The last does not depend on `count`.
+        """
+
+    @abstractmethod
+    def unprobed(
+        self, planned: Sequence[Task], spares: Sequence[Task], probes: Collection[str]
+    ) -> Sequence[Task]:
+        """Return an exam with a spare in the place of each task that a probe gave away."""
+
+    @abstractmethod
+    def remarks(self) -> list[str]:
+        """Return what whoever measures an agent here should know. It is not for the agent."""
+
+    @abstractmethod
+    def drift(self) -> str | None:
+        """Run the program, and return how it now departs from what is stored, if it does."""
+
+    @abstractmethod
+    def without_paths(self) -> Self:
+        """Return this world with nothing in it that says where it lay, for publishing."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExternalKind(Kind):
+    """Its worlds come from a recipe, which may give each trajectory one of its own."""
+
+    for_trajectories: Callable[[Recipe, int], Sequence[World]]
+    for_probing: Callable[[Recipe], World]  # a quick build, without the tasks
