@@ -9,7 +9,7 @@ from alienbench.worlds.alienlogic.discovery.rivals import rivals_of
 from alienbench.worlds.alienlogic.kernel.checker import Checker
 from alienbench.worlds.alienlogic.kernel.conditions import Rulebook
 from alienbench.worlds.alienlogic.kernel.reader import read_proof
-from alienbench.worlds.alienlogic.levels.config import PLANS, hypotheses
+from alienbench.worlds.alienlogic.levels.config import LEVELS, hypotheses
 
 ODD_PROBES = [
     "nonsense",
@@ -121,6 +121,6 @@ def test_fixed_probes_depend_on_the_name_alone():
 def test_fixed_probes_fit_the_cap_and_try_all_that_the_level_can_have(level, count):
     named = world("manual").model_copy(update={"name": str(WorldName("alienlogic", "1", level))})
     probes, everything = named.fixed_probes(count), Rulebook(hypotheses(level))
-    assert all(Checker().check(probe, max_lines=PLANS[level].limits.lines).ok for probe in probes)
+    assert all(Checker().check(probe, max_lines=LEVELS[level].limits.lines).ok for probe in probes)
     tried = set().union(*(everything.broken_by(read_proof(probe).lines) for probe in probes))
     assert tried == {each.id for each in everything.conditions}

@@ -6,9 +6,9 @@ import pytest
 from support.alienlogic import world
 
 from alienbench.core.names import WorldName
-from alienbench.worlds.alienlogic.discovery.replies import calls_in
+from alienbench.worlds.alienlogic.discovery.replies import predictions_in
 from alienbench.worlds.alienlogic.discovery.rivals import rivals_of
-from alienbench.worlds.alienlogic.discovery.wording import read_quiz, write_calls
+from alienbench.worlds.alienlogic.discovery.wording import read_quiz, write_predictions
 from alienbench.worlds.alienlogic.kernel.checker import Checker
 from alienbench.worlds.alienlogic.kernel.conditions import Rulebook
 from alienbench.worlds.alienlogic.kernel.reader import read_proof
@@ -68,7 +68,7 @@ def test_the_stored_quiz_is_what_is_graded():
 def test_guessing_is_the_mean_over_all_replies():
     report = world("tiny:2").rule_report()
     replies = list(product((True, False), repeat=len(read_quiz(report.prompts[-1]))))
-    stated = sum(sum(report.grade(write_calls(calls)).values()) for calls in replies)
+    stated = sum(sum(report.grade(write_predictions(calls)).values()) for calls in replies)
     assert report.guessing == stated / len(replies)
 
 
@@ -104,7 +104,7 @@ def test_a_malformed_line_costs_only_its_condition():
     ],
 )
 def test_replies_are_read_leniently(reply):
-    assert calls_in(reply) == {12: False, 13: True}
+    assert predictions_in(reply) == {12: False, 13: True}
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from support.alienlogic import GRAMMAR, brief, world, world_with
 from alienbench.worlds.alienlogic.kernel.conditions import Rulebook
 from alienbench.worlds.alienlogic.kernel.inferences import INFERENCES
 from alienbench.worlds.alienlogic.kernel.proofs import write_proof
-from alienbench.worlds.alienlogic.rules.drills import grid, grid_of, pack
 from alienbench.worlds.alienlogic.rules.grammar import family
+from alienbench.worlds.alienlogic.rules.minimal_proofs import grid_of, pack, rule_grid
 from alienbench.worlds.alienlogic.rules.statements import statement
 
 MP = "IMPL(p, q); p; q [IMPL_E 1, 2]"
@@ -168,7 +168,7 @@ def test_the_grammar_is_large_and_no_two_conditions_are_alike():
     assert len(set(map(statement, GRAMMAR.values()))) == len(GRAMMAR)
     behaviours = {(grid_of(each).rule, grid_of(each).refused_by(each)) for each in GRAMMAR.values()}
     assert len(behaviours) == len(GRAMMAR)
-    assert all(drills for _, drills in behaviours)
+    assert all(proofs for _, proofs in behaviours)
 
 
 def test_a_statement_says_what_its_letters_stand_for():
@@ -180,13 +180,13 @@ def test_a_statement_says_what_its_letters_stand_for():
 
 @pytest.mark.parametrize("rule", sorted(INFERENCES.keys() - {"premise", "assume"}))
 def test_a_grid_says_what_the_checker_does(rule):
-    rng, home, everything = Random(0), grid(rule), Rulebook(GRAMMAR.values())
-    indexes = [home.sample(rng, home.all) for _ in range(40)]
-    assert world("manual").run(write_proof(pack(map(home.drill, indexes)))).ok
-    refused = {name: home.refused_by(condition) for name, condition in GRAMMAR.items()}
+    rng, grid, everything = Random(0), rule_grid(rule), Rulebook(GRAMMAR.values())
+    indexes = [grid.sample(rng, grid.all) for _ in range(40)]
+    assert world("manual").run(write_proof(pack(map(grid.proof_at, indexes)))).ok
+    refused = {name: grid.refused_by(condition) for name, condition in GRAMMAR.items()}
     for index in indexes:
-        proof = pack([home.drill(index)])
+        proof = pack([grid.proof_at(index)])
         assert world("manual").run(write_proof(proof)).ok
-        assert len(proof.lines) == home.length(home.drill(index))
-        expected = {name for name, drills in refused.items() if drills >> index & 1}
+        assert len(proof.lines) == grid.length(grid.proof_at(index))
+        expected = {name for name, proofs in refused.items() if proofs >> index & 1}
         assert everything.broken_by(proof.lines) == expected

@@ -22,7 +22,7 @@ from alienbench.worlds.alienlogic.rules.statements import statement
 _Rivals = Mapping[str, Sequence[Condition | None]]
 
 
-class _Sighting(NamedTuple):
+class _ProbeObservation(NamedTuple):
     """The verdict would differ without the `exposed` condition, or with one that is `cleared`."""
 
     cleared: set[str]
@@ -48,27 +48,29 @@ class Analyst:
         rivals = {each.id: rivals_of(each, rulebook, level, lines) for each in rulebook.conditions}
         self._rivals: _Rivals = {name: [None, *each] for name, each in rivals.items()}
         self._all_rivals = Rulebook(dict.fromkeys(r for each in rivals.values() for r in each))
-        self._examples = [self._sighting(example.probe) for example in examples]
+        self._examples = [self._observe(example.probe) for example in examples]
 
     def findings(self, probes: Sequence[str]) -> list[Finding]:
-        seen = {text: self._sighting(text) for text in set(probes)}
+        seen = {text: self._observe(text) for text in set(probes)}
         findings = []
         before = self._rivals
-        for sightings in [self._examples, *([seen[probe]] for probe in probes)]:
-            after = {name: _fitting(name, rivals, sightings) for name, rivals in before.items()}
-            findings.append(self._finding(sightings, before, after))
+        for observations in [self._examples, *([seen[probe]] for probe in probes)]:
+            after = {name: _fitting(name, rivals, observations) for name, rivals in before.items()}
+            findings.append(self._finding(observations, before, after))
             before = after
         return findings
 
-    def _sighting(self, probe: str) -> _Sighting:
+    def _observe(self, probe: str) -> _ProbeObservation:
         evidence = evidence_of(probe, self._checker.check(probe, max_lines=self._lines).text)
         cleared, suspects = evidence.judge(self._all_rivals)
         _, refusing = evidence.judge(self._checker.rulebook)
         # With no code, a line that two conditions refuse looks the same without either.
         is_told_apart = evidence.code or len(refusing) == 1
-        return _Sighting(cleared, refusing[0].id if is_told_apart else None, suspects)
+        return _ProbeObservation(cleared, refusing[0].id if is_told_apart else None, suspects)
 
-    def _finding(self, sightings: Sequence[_Sighting], before: _Rivals, after: _Rivals) -> Finding:
+    def _finding(
+        self, observations: Sequence[_ProbeObservation], before: _Rivals, after: _Rivals
+    ) -> Finding:
         bits = {name: log2((len(before[name]) + 1) / (len(after[name]) + 1)) for name in before}
         contrast = None
         if any(bits.values()):
@@ -77,7 +79,7 @@ class Analyst:
             ruled_out = statement(fallen) if fallen else "There is no such condition."
             contrast = Contrast(name, self._statements[name], ruled_out)
         return Finding(
-            exposed=frozenset(each.exposed for each in sightings if each.exposed),
+            exposed=frozenset(each.exposed for each in observations if each.exposed),
             rivals={name: len(rivals) for name, rivals in after.items()},
             bits=sum(bits.values()),
             contrast=contrast,
@@ -85,9 +87,9 @@ class Analyst:
 
 
 def _fitting(
-    name: str, rivals: Sequence[Condition | None], sightings: Sequence[_Sighting]
+    name: str, rivals: Sequence[Condition | None], observations: Sequence[_ProbeObservation]
 ) -> Sequence[Condition | None]:
-    for cleared, exposed, suspects in sightings:
+    for cleared, exposed, suspects in observations:
         rivals = [rival for rival in rivals if rival is None or rival.id not in cleared]
         if exposed == name:
             rivals = [rival for rival in rivals if rival in suspects]

@@ -6,28 +6,41 @@ from random import Random
 from alienbench.core.names import Level, WorldName
 from alienbench.core.seeding import stream
 from alienbench.worlds.alienlogic.kernel.proofs import write_proof
-from alienbench.worlds.alienlogic.levels.config import PLANS, hypotheses
-from alienbench.worlds.alienlogic.rules.drills import Drill, first, grid, grid_of, pack
+from alienbench.worlds.alienlogic.levels.config import LEVELS, hypotheses
+from alienbench.worlds.alienlogic.rules.minimal_proofs import (
+    MinimalProof,
+    first,
+    grid_of,
+    pack,
+    rule_grid,
+)
 
 
 def fixed_probes(world_name: str, count: int) -> list[str]:
     level = WorldName.of(world_name).level
-    deck, lines = _deck(stream(world_name, "fixed probes"), level), PLANS[level].limits.lines
+    shuffled, lines = (
+        _shuffled_proofs(stream(world_name, "fixed probes"), level),
+        LEVELS[level].limits.lines,
+    )
     probes: list[str] = []
-    hand = [next(deck)]
+    batch = [next(shuffled)]
     while len(probes) < count:
-        drill = next(deck)
-        if len(pack([*hand, drill]).lines) > lines:
-            probes.append(write_proof(pack(hand)))
-            hand = []
-        hand.append(drill)
+        proof = next(shuffled)
+        if len(pack([*batch, proof]).lines) > lines:
+            probes.append(write_proof(pack(batch)))
+            batch = []
+        batch.append(proof)
     return probes
 
 
-def _deck(rng: Random, level: Level) -> Iterator[Drill]:
+def _shuffled_proofs(rng: Random, level: Level) -> Iterator[MinimalProof]:
     """Yield the plainest drill for each condition, again and again in a new order."""
-    homes = ((grid_of(each), each) for each in hypotheses(level))
-    drills = list(dict.fromkeys(home.drill(first(home.refused_by(each))) for home, each in homes))
-    drills = [each for each in drills if grid(each.rule).length(each) <= PLANS[level].limits.lines]
+    grids = ((grid_of(each), each) for each in hypotheses(level))
+    proofs = list(
+        dict.fromkeys(grid.proof_at(first(grid.refused_by(each))) for grid, each in grids)
+    )
+    proofs = [
+        each for each in proofs if rule_grid(each.rule).length(each) <= LEVELS[level].limits.lines
+    ]
     while True:
-        yield from rng.sample(drills, len(drills))
+        yield from rng.sample(proofs, len(proofs))

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from alienbench.core.discovery import RuleReport
-from alienbench.worlds.alienlogic.discovery.replies import calls_in
-from alienbench.worlds.alienlogic.discovery.wording import write_calls
+from alienbench.worlds.alienlogic.discovery.replies import predictions_in
+from alienbench.worlds.alienlogic.discovery.wording import write_predictions
 from alienbench.worlds.alienlogic.tasks.records import QuizItem
 
 
@@ -16,14 +16,16 @@ def rule_report(
     return RuleReport(
         prompts=prompts,
         grade=partial(_grade, conditions, quiz),
-        reference=write_calls(item.accepted for item in quiz),
-        naive=write_calls(True for _ in quiz),
+        reference=write_predictions(item.accepted for item in quiz),
+        naive=write_predictions(True for _ in quiz),
         # A guess is the toss of a fair coin for each proof.
         guessing=sum(0.5**count for count in Counter(item.condition for item in quiz).values()),
     )
 
 
 def _grade(conditions: Sequence[str], quiz: Sequence[QuizItem], reply: str) -> dict[str, bool]:
-    calls = calls_in(reply)
-    missed = {item.condition for n, item in enumerate(quiz, 1) if calls.get(n) != item.accepted}
+    predictions = predictions_in(reply)
+    missed = {
+        item.condition for n, item in enumerate(quiz, 1) if predictions.get(n) != item.accepted
+    }
     return {name: name not in missed for name in conditions}

@@ -5,8 +5,8 @@ from functools import cache
 from alienbench.core.names import Level
 from alienbench.worlds.alienlogic.kernel.conditions import Condition, Rulebook
 from alienbench.worlds.alienlogic.levels.config import hypotheses
-from alienbench.worlds.alienlogic.rules.drills import grid_of
 from alienbench.worlds.alienlogic.rules.grammar import exclude_each_other
+from alienbench.worlds.alienlogic.rules.minimal_proofs import grid_of
 
 
 def rivals_of(
@@ -17,12 +17,12 @@ def rivals_of(
     Only those count that a world could have beside the others, and that would change the verdict
     on some drill of at most `lines` lines. The condition's absence is a rival too, and not listed.
     """
-    home, others = grid_of(condition), [c for c in rulebook.conditions if c is not condition]
-    telling, truth = home.within(lines) & ~home.refused_by_any(others), home.refused_by(condition)
+    grid, others = grid_of(condition), [c for c in rulebook.conditions if c is not condition]
+    telling, truth = grid.within(lines) & ~grid.refused_by_any(others), grid.refused_by(condition)
     return [
         each
         for each in _one_edit_from(condition, level)
-        if (home.refused_by(each) ^ truth) & telling
+        if (grid.refused_by(each) ^ truth) & telling
         and not any(exclude_each_other(each, other) for other in others)
     ]
 

@@ -32,6 +32,6 @@ def read_quiz(prompt: str) -> list[str]:
     return _QUIZ_PROOF.findall(prompt)
 
 
-def write_calls(accepted: Iterable[bool]) -> str:
+def write_predictions(accepted: Iterable[bool]) -> str:
     words = ("accepted" if each else "refused" for each in accepted)
     return "\n".join(f"{number}: {word}" for number, word in enumerate(words, 1))

@@ -7,13 +7,13 @@ which keeps the slowest builds short.
 
 from itertools import count
 
-from alienbench.worlds.alienlogic.generator.aims import aims_at, provoking
+from alienbench.worlds.alienlogic.generator.aims import aims_at, triggering_connectives
 from alienbench.worlds.alienlogic.generator.selection import Pick, Selection
-from alienbench.worlds.alienlogic.generator.solving import Solved, is_shut
+from alienbench.worlds.alienlogic.generator.solving import Solved, has_certificate
 from alienbench.worlds.alienlogic.kernel.conditions import Condition
 from alienbench.worlds.alienlogic.kernel.formulas import ATOM, BINARY
 from alienbench.worlds.alienlogic.levels.config import Aiming
-from alienbench.worlds.alienlogic.rules.grammar import TWO_PARTED
+from alienbench.worlds.alienlogic.rules.grammar import BINARY_RULES
 from alienbench.worlds.alienlogic.tasks.theorems import Sketch, draw_sketch, fill, reshaped
 
 _LEAST_AIMS = 2  # for each condition, or its theorems would be much alike
@@ -24,13 +24,14 @@ _FILLINGS = (*[ATOM] * 8, "NOT", *BINARY)
 
 class AimedSelection(Selection):
     def select(self, aiming: Aiming) -> list[Pick] | None:
-        rng, plan, conditions = self._rng, self._plan, self._rulebook.conditions
-        shapes = [c for c in conditions if not c.contexts and c.rules[0] in TWO_PARTED]
+        rng, config, conditions = self._rng, self._config, self._rulebook.conditions
+        shapes = [c for c in conditions if not c.contexts and c.rules[0] in BINARY_RULES]
         aims = {
             (shape, other): found
             for shape in shapes
             for other in conditions
-            if other not in shapes and (found := aims_at(shape, other, plan.split, plan.max_lines))
+            if other not in shapes
+            and (found := aims_at(shape, other, config.split, config.max_lines))
         }
         if any(sum(len(aims[p]) for p in aims if c in p) < _LEAST_AIMS for c in conditions):
             return None
@@ -43,26 +44,28 @@ class AimedSelection(Selection):
             wanted = idle or conditions
             shape, other = rng.choice([pair for pair in aims if any(c in wanted for c in pair)])
             aim = rng.choice(aims[shape, other])
-            self._offer(draw_sketch(rng, plan.forms, rng.choice(aiming.links), aim), shape)
+            self._offer(draw_sketch(rng, config.forms, rng.choice(aiming.links), aim), shape)
         return None
 
     def _offer(self, sketch: Sketch, shape: Condition) -> None:
-        shut = self._shut(sketch, shape)
-        open_one, twin = self._twins(shut, _TWIN_TRIES) if shut else (None, None)
-        if provable := self._proved(open_one):
+        certified = self._certified(sketch, shape)
+        uncertified, twin = self._twins(certified, _TWIN_TRIES) if certified else (None, None)
+        if provable := self._proved(uncertified):
             asks_twin = self._is_twins_turn()
             if asks_twin or self._unmet(provable) < self._room(unprovable=False):
                 self._add(provable, twin, asks_twin)
 
-    def _shut(self, sketch: Sketch, shape: Condition) -> Sketch | None:
+    def _certified(self, sketch: Sketch, shape: Condition) -> Sketch | None:
         """Its skeleton, filled so that it has a certificate."""
-        op = self._rng.choice(provoking(shape))
+        op = self._rng.choice(triggering_connectives(shape))
         for _ in range(_FILLS):
             filled = fill(self._rng, sketch.skeleton, sketch.forms, _FILLINGS)
             tries = reshaped(self._rng, filled, op)
-            shut = next((each for each in tries if is_shut(each.theorem, self._rulebook)), None)
-            if shut is None or self._plan.admits(shut.theorem):
-                return shut
+            certified = next(
+                (each for each in tries if has_certificate(each.theorem, self._rulebook)), None
+            )
+            if certified is None or self._config.admits(certified.theorem):
+                return certified
         return None
 
     def _unmet(self, provable: Solved) -> int:

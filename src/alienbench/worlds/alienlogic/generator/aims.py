@@ -71,7 +71,7 @@ def brief_forms(split: Split | None, lines: int) -> list[Sequent]:
     return [proof.sequent for proof in _naive_proofs(split) if len(proof.lines) <= lines]
 
 
-def provoking(condition: Condition) -> tuple[str, ...]:
+def triggering_connectives(condition: Condition) -> tuple[str, ...]:
     """Return the connectives with which a filled hole may meet its guards on shape."""
     named = [str(g.args[1]) for g in condition.shapes if len(g.args) == 2 and not g.negated]
     return tuple(named) or ("NOT", *BINARY)

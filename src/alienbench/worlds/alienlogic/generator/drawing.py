@@ -5,47 +5,49 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from alienbench.worlds.alienlogic.kernel.conditions import Condition, Rulebook
-from alienbench.worlds.alienlogic.levels.config import Plan
-from alienbench.worlds.alienlogic.rules.drills import grid_of, isolating
+from alienbench.worlds.alienlogic.levels.config import LevelConfig
 from alienbench.worlds.alienlogic.rules.grammar import Stance, exclude_each_other, family, stance
+from alienbench.worlds.alienlogic.rules.minimal_proofs import grid_of, isolating
 
 
-def draw_conditions(rng: Random, plan: Plan, kept: Sequence[Condition]) -> list[Condition] | None:
+def draw_conditions(
+    rng: Random, config: LevelConfig, kept: Sequence[Condition]
+) -> list[Condition] | None:
     """Return `kept` and others up to the plan's sizes. The opposing ones come first in a family."""
     conditions = list(kept)
-    due = Counter(Stance(habit, side) for habit in plan.opposed for side in (True, False))
+    due = Counter(Stance(habit, side) for habit in config.opposed for side in (True, False))
     lacking = due - Counter(filter(None, map(stance, kept)))
     # Every side once before any side twice, in case `kept` leaves little room.
     sides = [*lacking, *(lacking - Counter(set(lacking))).elements()]
-    for name, count in plan.sizes.conditions.items():
+    for name, count in config.sizes.conditions.items():
         for _ in range(count - sum(family(each) == name for each in kept)):
-            candidates: Iterable[Condition] = plan.candidates(name)
+            candidates: Iterable[Condition] = config.candidates(name)
             if name == "context" and sides:
                 side = sides.pop(0)
                 candidates = [each for each in candidates if stance(each) == side]
-            if not (condition := _draw(rng, candidates, conditions, plan)):
+            if not (condition := _draw(rng, candidates, conditions, config)):
                 return None
             conditions.append(condition)
     return conditions
 
 
 def replacement(
-    rng: Random, plan: Plan, old: Condition, others: Sequence[Condition]
+    rng: Random, config: LevelConfig, old: Condition, others: Sequence[Condition]
 ) -> Condition | None:
     """Return another condition of the same family and stance."""
-    candidates = plan.candidates(family(old))
+    candidates = config.candidates(family(old))
     alike = (each for each in candidates if each != old and stance(each) == stance(old))
-    return _draw(rng, alike, others, plan)
+    return _draw(rng, alike, others, config)
 
 
-def hidden_among(conditions: Sequence[Condition], plan: Plan) -> Condition | None:
+def hidden_among(conditions: Sequence[Condition], config: LevelConfig) -> Condition | None:
     """Return one that no probe can show, because the others refuse whatever it does."""
     together = Rulebook(conditions)
-    return next((c for c in conditions if not isolating(c, together, plan.limits.lines)), None)
+    return next((c for c in conditions if not isolating(c, together, config.limits.lines)), None)
 
 
 def _draw(
-    rng: Random, candidates: Iterable[Condition], others: Sequence[Condition], plan: Plan
+    rng: Random, candidates: Iterable[Condition], others: Sequence[Condition], config: LevelConfig
 ) -> Condition | None:
     shuffled = list(candidates)
     rng.shuffle(shuffled)
@@ -53,8 +55,8 @@ def _draw(
         together = [candidate, *others]
         if any(exclude_each_other(candidate, other) for other in others):
             continue
-        home = grid_of(candidate)
-        is_usable = not candidate.guards or home.all & ~home.refused_by_any(together)
-        if is_usable and not hidden_among(together, plan):
+        grid = grid_of(candidate)
+        is_usable = not candidate.guards or grid.all & ~grid.refused_by_any(together)
+        if is_usable and not hidden_among(together, config):
             return candidate
     return None

@@ -9,7 +9,7 @@ from alienbench.worlds.alienlogic.kernel.checker import Checker
 from alienbench.worlds.alienlogic.kernel.conditions import MANUAL_RULES
 from alienbench.worlds.alienlogic.kernel.formulas import Sequent, is_among
 from alienbench.worlds.alienlogic.kernel.proofs import write_proof
-from alienbench.worlds.alienlogic.levels.config import MAX_EXAMPLE_LINES, Plan
+from alienbench.worlds.alienlogic.levels.config import MAX_EXAMPLE_LINES, LevelConfig
 from alienbench.worlds.alienlogic.prover.prover import find_proof
 from alienbench.worlds.alienlogic.tasks.records import LogicExample
 from alienbench.worlds.alienlogic.tasks.theorems import Aim, draw_sketch
@@ -18,28 +18,28 @@ _TRIES = 300
 
 
 def draw_examples(
-    rng: Random, checker: Checker, held_out: list[Sequent], plan: Plan
+    rng: Random, checker: Checker, held_out: list[Sequent], config: LevelConfig
 ) -> tuple[LogicExample, ...]:
-    accepted = (each for each in _short_proofs(rng, checker, held_out, plan) if each.ok)
-    refused = (each for each in _short_proofs(rng, checker, held_out, plan) if not each.ok)
+    accepted = (each for each in _short_proofs(rng, checker, held_out, config) if each.ok)
+    refused = (each for each in _short_proofs(rng, checker, held_out, config) if not each.ok)
     return (
-        *islice(accepted, plan.sizes.accepted_examples),
-        *islice(refused, plan.sizes.refused_examples),
+        *islice(accepted, config.sizes.accepted_examples),
+        *islice(refused, config.sizes.refused_examples),
     )
 
 
 def _short_proofs(
-    rng: Random, checker: Checker, held_out: list[Sequent], plan: Plan
+    rng: Random, checker: Checker, held_out: list[Sequent], config: LevelConfig
 ) -> Iterator[LogicExample]:
-    aim = Aim(brief_forms(plan.split, MAX_EXAMPLE_LINES))
+    aim = Aim(brief_forms(config.split, MAX_EXAMPLE_LINES))
     for _ in range(_TRIES):
-        sketch = draw_sketch(rng, plan.forms, 0, aim)
+        sketch = draw_sketch(rng, config.forms, 0, aim)
         theorem = sketch.theorem
-        if plan.admits(theorem) and not is_among(theorem, held_out):
+        if config.admits(theorem) and not is_among(theorem, held_out):
             proof = find_proof(theorem, MANUAL_RULES)
             if proof and len(theorem.premises) < len(proof.lines) <= MAX_EXAMPLE_LINES:
                 text = write_proof(proof)
-                verdict, templates = checker.check(text), plan.templates(sketch.forms)
+                verdict, templates = checker.check(text), config.templates(sketch.forms)
                 yield LogicExample(
                     probe=text, result=verdict.text, ok=verdict.ok, templates=templates
                 )

@@ -9,7 +9,7 @@ from alienbench.core.recipes import Picks, Recipe
 from alienbench.worlds.alienlogic.generator.builder import build
 from alienbench.worlds.alienlogic.generator.drawing import hidden_among
 from alienbench.worlds.alienlogic.kernel.conditions import Condition
-from alienbench.worlds.alienlogic.levels.config import PLANS
+from alienbench.worlds.alienlogic.levels.config import LEVELS
 from alienbench.worlds.alienlogic.levels.splits import condition_split
 from alienbench.worlds.alienlogic.rules.grammar import (
     all_conditions,
@@ -20,8 +20,8 @@ from alienbench.worlds.alienlogic.rules.grammar import (
 from alienbench.worlds.alienlogic.rules.statements import statement
 from alienbench.worlds.alienlogic.world import LogicWorld
 
-_PLAN = PLANS[Level.FULL]
-_FAMILIES = _PLAN.sizes.conditions
+_CONFIG = LEVELS[Level.FULL]
+_FAMILIES = _CONFIG.sizes.conditions
 
 
 def listing() -> dict[str, str]:
@@ -58,7 +58,7 @@ def _pinned(picks: Picks) -> list[Condition]:
     for first, second in combinations(pinned, 2):
         if exclude_each_other(first, second):
             raise InputError(f"{first.id} and {second.id} cannot hold in one world")
-    if hidden := hidden_among(pinned, _PLAN):
+    if hidden := hidden_among(pinned, _CONFIG):
         raise InputError(f"{hidden.id} would be hidden behind the other conditions")
     sides = {side for side in map(stance, pinned) if side and side.habit == "copying"}
     if counts["context"] + 2 - len(sides) > _FAMILIES["context"]:

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from alienbench.worlds.alienlogic.generator.aims import favoured, meets, provoking
+from alienbench.worlds.alienlogic.generator.aims import favoured, meets, triggering_connectives
 from alienbench.worlds.alienlogic.generator.solving import (
     SEARCH_BUDGET,
     Solved,
-    is_fit,
-    is_shut,
+    has_certificate,
+    is_eligible,
     solve,
 )
 from alienbench.worlds.alienlogic.kernel.conditions import MANUAL_RULES, Condition, Rulebook
@@ -25,7 +25,7 @@ from alienbench.worlds.alienlogic.kernel.formulas import (
     is_among,
     subformulas,
 )
-from alienbench.worlds.alienlogic.levels.config import Plan
+from alienbench.worlds.alienlogic.levels.config import LevelConfig
 from alienbench.worlds.alienlogic.prover.prover import find_proof
 from alienbench.worlds.alienlogic.tasks.theorems import (
     FILLINGS,
@@ -60,16 +60,18 @@ class Pick:
 class Selection:
     """The theorems chosen so far under one set of conditions."""
 
-    def __init__(self, rng: Random, rulebook: Rulebook, plan: Plan) -> None:
+    def __init__(self, rng: Random, rulebook: Rulebook, config: LevelConfig) -> None:
         self.picks: list[Pick] = []
         self._rng = rng
         self._rulebook = rulebook
-        self._plan = plan
-        self._sizes = plan.sizes
-        self._styled: Counter[str] = Counter()  # how many of the picks each blind style proves
+        self._config = config
+        self._sizes = config.sizes
+        self._proved_by_style: Counter[str] = (
+            Counter()
+        )  # how many of the picks each blind style proves
         # How many more compound parts the unprovable twins have. Conditions refuse such parts, so
         # this would grow, and give labels away, if it were not held near zero.
-        self._lean = 0
+        self._nesting_bias = 0
 
     def keep(self, picks: Sequence[Pick]) -> None:
         """Take over what still stands of a selection under other conditions."""
@@ -82,15 +84,17 @@ class Selection:
         if self._matters(condition):
             return True
         alone = Rulebook([condition])
-        fillings = (ATOM, *provoking(condition)) if condition.shapes else FILLINGS
+        fillings = (ATOM, *triggering_connectives(condition)) if condition.shapes else FILLINGS
         for attempt in range(_COVER_TRIES):
-            aim = Aim(favoured(condition, self._plan.split)[attempt % 2], fillings=fillings)
+            aim = Aim(favoured(condition, self._config.split)[attempt % 2], fillings=fillings)
             sketch = self._draw(self._rng.randrange(3), aim)
             theorem = sketch.theorem
-            naive = is_fit(theorem, self._plan) and find_proof(theorem, MANUAL_RULES, SEARCH_BUDGET)
+            naive = is_eligible(theorem, self._config) and find_proof(
+                theorem, MANUAL_RULES, SEARCH_BUDGET
+            )
             if naive and meets(naive, alone):
-                open_one, twin = self._twins(sketch)
-                provable = self._proved(open_one) if twin else None
+                uncertified, twin = self._twins(sketch)
+                provable = self._proved(uncertified) if twin else None
                 if provable and self._add(provable, twin, sketch is twin, needing=condition):
                     return True
         return False
@@ -100,26 +104,26 @@ class Selection:
         sizes = self._sizes
         for _ in range(_FILL_TRIES):
             lengths = self._lengths()
-            links, least, most = self._rng.choice(_LINKS), 0, self._plan.max_lines
+            links, least, most = self._rng.choice(_LINKS), 0, self._config.max_lines
             if not any(lines <= sizes.short_proof for lines in lengths):
                 links, most = 0, sizes.short_proof
             elif max(lengths) < sizes.long_proof:
                 links, least = max(_LINKS), sizes.long_proof
             elif len(self.picks) >= count:
                 return True
-            open_one, twin = self._twins(self._draw(links))
+            uncertified, twin = self._twins(self._draw(links))
             # Only a short theorem goes in without a twin, since such theorems look different.
-            provable = self._proved(open_one) if twin or most == sizes.short_proof else None
+            provable = self._proved(uncertified) if twin or most == sizes.short_proof else None
             if provable and least <= provable.lines <= most:
-                is_free = (least, most) == (0, self._plan.max_lines)
+                is_free = (least, most) == (0, self._config.max_lines)
                 self._add(provable, twin, asks_twin=is_free and self._is_twins_turn())
         return False
 
     def _draw(self, links: int, aim: Aim | None = None) -> Sketch:
         """A theorem of the other split is filled again, and costs no try."""
-        sketch = draw_sketch(self._rng, self._plan.forms, links, aim)
+        sketch = draw_sketch(self._rng, self._config.forms, links, aim)
         for _ in range(_SPLIT_TRIES):
-            if self._plan.admits(sketch.theorem):
+            if self._config.admits(sketch.theorem):
                 break
             sketch = fill(
                 self._rng, sketch.skeleton, sketch.forms, aim.fillings if aim else FILLINGS
@@ -131,23 +135,23 @@ class Selection:
     ) -> tuple[Sketch | None, Sketch | None]:
         """Return the theorem and a small variation of it. Only the second has a certificate."""
         theorem = sketch.theorem
-        if not is_fit(theorem, self._plan):
+        if not is_eligible(theorem, self._config):
             return None, None
-        shut = is_shut(theorem, self._rulebook)
+        certified = has_certificate(theorem, self._rulebook)
         for _ in range(tries):
             varied = vary(self._rng, sketch)
             other = varied.theorem
             if other == theorem or not are_as_large(theorem, other):
                 continue
-            open_one, twin = (varied, sketch) if shut else (sketch, varied)
-            if self._lean > 0 and _nesting(twin.theorem) > _nesting(open_one.theorem):
+            uncertified, twin = (varied, sketch) if certified else (sketch, varied)
+            if self._nesting_bias > 0 and _nesting(twin.theorem) > _nesting(uncertified.theorem):
                 continue
-            if is_shut(other, self._rulebook) != shut:
-                return open_one, twin
-        return (None, sketch) if shut else (sketch, None)
+            if has_certificate(other, self._rulebook) != certified:
+                return uncertified, twin
+        return (None, sketch) if certified else (sketch, None)
 
     def _proved(self, sketch: Sketch | None) -> Solved | None:
-        solved = sketch and solve(sketch, self._rulebook, self._plan)
+        solved = sketch and solve(sketch, self._rulebook, self._config)
         return solved if solved and solved.lines else None
 
     def _add(
@@ -163,7 +167,7 @@ class Selection:
         styles = passing_styles(provable.naive, self._rulebook)
         if not self._is_hard_enough(provable, styles):
             return False
-        asked = (twin and solve(twin, self._rulebook, self._plan)) if asks_twin else provable
+        asked = (twin and solve(twin, self._rulebook, self._config)) if asks_twin else provable
         if not asked or bool(asked.lines) == asks_twin:
             return False
         if needing and needing.id not in asked.rules:
@@ -174,16 +178,17 @@ class Selection:
         if any(are_near_twins(asked.theorem, each.theorem) for each in opposite):
             return False
         self.picks.append(Pick(provable, twin, asked))
-        self._lean += _nesting(twin.theorem) - _nesting(provable.theorem) if twin else 0
-        self._styled.update(() if asks_twin else styles)
+        self._nesting_bias += _nesting(twin.theorem) - _nesting(provable.theorem) if twin else 0
+        self._proved_by_style.update(() if asks_twin else styles)
         return True
 
     def _is_hard_enough(self, provable: Solved, styles: Sequence[str]) -> bool:
         if not provable.rules and (
-            self._styled["trusting"] >= self._sizes.warm_ups or provable.lines > MAX_WARM_UP_LINES
+            self._proved_by_style["trusting"] >= self._sizes.warm_ups
+            or provable.lines > MAX_WARM_UP_LINES
         ):
             return False
-        return all(self._styled[name] < self._plan.styled for name in styles)
+        return all(self._proved_by_style[name] < self._config.max_per_style for name in styles)
 
     def _room(self, unprovable: bool) -> int:
         sizes, proofs = self._sizes, len(self._lengths())

@@ -10,7 +10,7 @@ from alienbench.worlds.alienlogic.kernel.formulas import (
     subformulas,
 )
 from alienbench.worlds.alienlogic.kernel.proofs import Proof
-from alienbench.worlds.alienlogic.levels.config import Plan
+from alienbench.worlds.alienlogic.levels.config import LevelConfig
 from alienbench.worlds.alienlogic.prover.prover import find_certificate, find_proof
 from alienbench.worlds.alienlogic.prover.tables import bendable_among, table_of
 from alienbench.worlds.alienlogic.tasks.theorems import (
@@ -45,13 +45,16 @@ class Solved:
         return len(self.answer.lines) if isinstance(self.answer, Proof) else 0
 
 
-def solve(sketch: Sketch, rulebook: Rulebook, plan: Plan) -> Solved | None:
+def solve(sketch: Sketch, rulebook: Rulebook, config: LevelConfig) -> Solved | None:
     """Return None unless the theorem is fit to ask, and has a proof or a certificate."""
     theorem = sketch.theorem
-    if not is_fit(theorem, plan):
+    if not is_eligible(theorem, config):
         return None
     answer = find_certificate(theorem, rulebook) or find_proof(theorem, rulebook, SEARCH_BUDGET)
-    if isinstance(answer, Proof) and not MIN_REFERENCE_LINES <= len(answer.lines) <= plan.max_lines:
+    if (
+        isinstance(answer, Proof)
+        and not MIN_REFERENCE_LINES <= len(answer.lines) <= config.max_lines
+    ):
         return None
     naive = answer and find_proof(theorem, MANUAL_RULES, SEARCH_BUDGET)
     if answer is None or not isinstance(naive, Proof):
@@ -64,25 +67,25 @@ def solve(sketch: Sketch, rulebook: Rulebook, plan: Plan) -> Solved | None:
     return Solved(sketch, naive, answer, rules)
 
 
-def is_roomy(rng: Random, rulebook: Rulebook, plan: Plan) -> bool:
+def has_both_labels(rng: Random, rulebook: Rulebook, config: LevelConfig) -> bool:
     """Say whether a fair share of theorems is provable, and a fair share has a certificate."""
-    sample = [draw_sketch(rng, plan.forms, 1).theorem for _ in range(_SAMPLE)]
+    sample = [draw_sketch(rng, config.forms, 1).theorem for _ in range(_SAMPLE)]
     proved = sum(find_proof(theorem, rulebook, SEARCH_BUDGET) is not None for theorem in sample)
-    shut = sum(is_shut(theorem, rulebook) for theorem in sample)
-    return proved >= _SAMPLE / 3 and shut >= _SAMPLE / 8
+    certified = sum(has_certificate(theorem, rulebook) for theorem in sample)
+    return proved >= _SAMPLE / 3 and certified >= _SAMPLE / 8
 
 
-def is_fit(theorem: Sequent, plan: Plan) -> bool:
+def is_eligible(theorem: Sequent, config: LevelConfig) -> bool:
     """It must be small enough and of the right split, with consistent premises and no repeat."""
     return (
-        connectives(theorem).total() <= plan.max_connectives
-        and plan.admits(theorem)
+        connectives(theorem).total() <= config.max_connectives
+        and config.admits(theorem)
         and len(set(theorem.formulas)) == len(theorem.formulas)
         and table_of(theorem, MANUAL_RULES).premise_rows() != 0
     )
 
 
-def is_shut(theorem: Sequent, rulebook: Rulebook) -> bool:
+def has_certificate(theorem: Sequent, rulebook: Rulebook) -> bool:
     """Say whether it has a certificate. `solve` checks the few that are kept."""
     if not any(bendable_among(subformulas(theorem.formulas), rulebook)):
         return False  # it is valid, and most theorems of a small world end here

@@ -94,16 +94,16 @@ def first_mistake(proof: Proof) -> Mistake | None:
     lines = proof.lines
     unstated = Counter(proof.sequent.premises)
     box = _Box(None, 0, 0)
-    homes: list[_Box] = []  # the box of each line so far
+    boxes: list[_Box] = []  # the box of each line so far
     for line in lines:
         try:
             box = _enter(box, line)
-            _check_inference(line, box, lines, homes)
+            _check_inference(line, box, lines, boxes)
             if line.rule == "premise":
                 _state_premise(line, unstated)
         except _BadStepError as error:
-            return Mistake(line.number, str(error), len(homes))
-        homes.append(box)
+            return Mistake(line.number, str(error), len(boxes))
+        boxes.append(box)
     if box.depth:
         return Mistake(len(lines), "the last line must stand outside every box", len(lines))
     if not lines or lines[-1].formula != proof.sequent.goal:
@@ -125,7 +125,7 @@ def _enter(box: _Box, line: Line) -> _Box:
     return _Box(box, line.depth, line.number) if opens else box
 
 
-def _check_inference(line: Line, box: _Box, lines: Sequence[Line], homes: list[_Box]) -> None:
+def _check_inference(line: Line, box: _Box, lines: Sequence[Line], boxes: list[_Box]) -> None:
     inference = INFERENCES.get(line.rule)
     if inference is None:
         raise _BadStepError(f"there is no rule {quoted(line.rule)}")
@@ -133,17 +133,17 @@ def _check_inference(line: Line, box: _Box, lines: Sequence[Line], homes: list[_
         raise _BadStepError(f"the citations do not fit the rule: {inference.usage}")
     cited = []
     for number in line.cites:
-        if not 1 <= number <= len(homes):
+        if not 1 <= number <= len(boxes):
             raise _BadStepError(f"there is no earlier line {number}")
-        if not homes[number - 1].is_open:
+        if not boxes[number - 1].is_open:
             raise _BadStepError(f"line {number} is in a closed box")
         cited.append(lines[number - 1].formula)
     for first, last in line.ranges:
-        if not 1 <= first <= last <= len(homes) or homes[last - 1].first != first:
+        if not 1 <= first <= last <= len(boxes) or boxes[last - 1].first != first:
             raise _BadStepError(
                 f"{first}-{last} does not run from an assumption to a line of that same box"
             )
-        if homes[last - 1].parent is not box:
+        if boxes[last - 1].parent is not box:
             raise _BadStepError(f"the box {first}-{last} can be cited only from just outside it")
         cited += lines[first - 1].formula, lines[last - 1].formula
     if not inference.holds(line.formula, *cited):

@@ -27,13 +27,13 @@ class Aiming(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class LevelConfig:
     """`sizes` and `limits` are stored in the world. The rest steers the builder."""
 
     sizes: Sizes
     limits: Limits
     opposed: tuple[str, ...] = ("copying", "copying", "boxing")  # a pair of conditions for each
-    styled: int = 9  # no blind style proves more theorems
+    max_per_style: int = 9  # no blind style proves more theorems
     split: Split | None = None
     has_short_manual: bool = False
     max_connectives: int = 32  # in a theorem
@@ -80,17 +80,17 @@ def _sizes(conditions: dict[str, int], **others: int) -> Sizes:
     return Sizes(conditions=conditions, **papers | others)
 
 
-def _hard(lines: int, shows_codes: bool, **conditions: int) -> Plan:
+def _hard(lines: int, shows_codes: bool, **conditions: int) -> LevelConfig:
     """With no codes, few theorems may be so easy that a guess at the conditions proves them."""
-    warm_ups, styled = (7, 9) if shows_codes else (2, 4)
+    warm_ups, max_per_style = (7, 9) if shows_codes else (2, 4)
     limits = Limits(lines=lines, shows_codes=shows_codes)
-    return Plan(_sizes(conditions, warm_ups=warm_ups), limits, styled=styled)
+    return LevelConfig(_sizes(conditions, warm_ups=warm_ups), limits, max_per_style=max_per_style)
 
 
 _USUAL = Limits(lines=20, shows_codes=True)
 
-PLANS = {
-    Level.TINY: Plan(
+LEVELS = {
+    Level.TINY: LevelConfig(
         _sizes(
             {"shape": 1, "context": 2},
             theorems=10,
@@ -102,14 +102,14 @@ PLANS = {
         ),
         _USUAL,
         opposed=("copying",),
-        styled=4,
+        max_per_style=4,
         has_short_manual=True,
         max_connectives=14,
         max_lines=12,
         aiming=Aiming(links=(0,), draws=2, more_draws=4),
         attempts=2_000,
     ),
-    Level.EASY: Plan(
+    Level.EASY: LevelConfig(
         _sizes(
             {"shape": 3, "context": 3, "form": 2},
             theorems=30,
@@ -125,7 +125,7 @@ PLANS = {
         aiming=Aiming(links=(0, 0, 1), draws=30, more_draws=12),
     ),
     # Fewer attempts, so that a recipe that cannot be built is refused in good time.
-    Level.FULL: Plan(_sizes({"shape": 10, "context": 10, "form": 4}), _USUAL, attempts=100),
+    Level.FULL: LevelConfig(_sizes({"shape": 10, "context": 10, "form": 4}), _USUAL, attempts=100),
     Level.HARD: _hard(16, True, shape=8, relation=4, context=10, form=4, boxed=4),
     Level.HARD2: _hard(14, True, shape=6, relation=5, context=10, form=4, boxed=3, mixed=4),
     Level.HARD3: _hard(10, False, shape=5, relation=6, context=10, form=3, boxed=2, mixed=10),
@@ -155,13 +155,13 @@ NAMED_WORLDS = {
 }
 
 
-def plan_for(name: WorldName) -> Plan:
+def config_of(name: WorldName) -> LevelConfig:
     if named := NAMED_WORLDS.get(name.seed or ""):
-        return Plan(named.sizes, _USUAL, opposed=(), styled=4)
-    return replace(PLANS[name.level], split=name.split)
+        return LevelConfig(named.sizes, _USUAL, opposed=(), max_per_style=4)
+    return replace(LEVELS[name.level], split=name.split)
 
 
 def hypotheses(level: Level) -> tuple[Condition, ...]:
     """Return the conditions that a world of this level may have, in either split."""
-    families = PLANS[Level.FULL].sizes.conditions | PLANS[level].sizes.conditions
+    families = LEVELS[Level.FULL].sizes.conditions | LEVELS[level].sizes.conditions
     return conditions_of(tuple(families))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from alienbench.worlds.alienlogic.kernel.formulas import Formula
 from alienbench.worlds.alienlogic.kernel.proofs import TAKE_APART
-from alienbench.worlds.alienlogic.prover.tables import Table
+from alienbench.worlds.alienlogic.prover.tables import TruthTable
 
 
 @dataclass(slots=True, eq=False)
@@ -53,7 +53,7 @@ class Context(NamedTuple):
         assumption = Node(formula, "assume", self.depth + 1)
         return assumption, self.plus(assumption)._replace(depth=self.depth + 1)
 
-    def without(self, fact: Node, implied_in: int, table: Table) -> "Context":
+    def without(self, fact: Node, implied_in: int, table: TruthTable) -> "Context":
         """Drop `fact`, which is still known to hold in the rows `implied_in`.
 
         That matters where it is bent, as its parts then do not give it back.
@@ -62,7 +62,7 @@ class Context(NamedTuple):
         rows = self.rows & (table.true_rows(fact.formula) | ~implied_in)
         return Context(facts, self.known, rows, self.depth)
 
-    def trade(self, fact: Node, parts: Sequence[Node], table: Table) -> "Context":
+    def trade(self, fact: Node, parts: Sequence[Node], table: TruthTable) -> "Context":
         """Replace `fact` with what was taken from it."""
         implied_in = table.all_rows
         for part in parts:
@@ -76,13 +76,13 @@ class Context(NamedTuple):
         known = {formula: node for formula, node in self.known.items() if node.floor < self.depth}
         return Context(self.facts, known, self.rows, self.depth - 1)
 
-    def possible_rows(self, table: Table) -> int:
+    def possible_rows(self, table: TruthTable) -> int:
         rows = self.rows
         for fact in self.facts:
             rows &= table.true_rows(fact.formula)
         return rows
 
-    def core(self, goal: Formula, table: Table) -> "Context | None":
+    def core(self, goal: Formula, table: TruthTable) -> "Context | None":
         """A minimal set of the facts that entails `goal`. Old facts go first, so that a move
         which added one is not undone."""
         values = [table.true_rows(fact.formula) for fact in self.facts]

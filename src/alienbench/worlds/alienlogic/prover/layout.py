@@ -11,7 +11,7 @@ from itertools import product
 from alienbench.worlds.alienlogic.kernel.conditions import Guard, Rulebook
 from alienbench.worlds.alienlogic.kernel.proofs import Line, Trail
 from alienbench.worlds.alienlogic.prover.derivations import Node
-from alienbench.worlds.alienlogic.prover.foresight import foresight_of
+from alienbench.worlds.alienlogic.prover.lookahead import lookahead_of
 from alienbench.worlds.alienlogic.rules.grammar import (
     IDLE_ASSUMPTION,
     NOT_ABOVE,
@@ -55,7 +55,7 @@ class _Writer:
     def __init__(self, goal: Node, rulebook: Rulebook, risk: Risk | None) -> None:
         self._goal = goal
         self._rulebook = rulebook
-        self._foresight = foresight_of(rulebook)
+        self._lookahead = lookahead_of(rulebook)
         self._risk = risk
         self._uses = _count_uses(goal)
         self._trail = Trail()
@@ -77,7 +77,7 @@ class _Writer:
         """A step goes where it is needed, unless it is shared or must stand further out."""
         if node.rule in ("premise", "assume") or any(node in frame for frame in frames):
             return
-        allowed_here = self._foresight.allows_depth(node.rule, len(frames) - 1, node.principal)
+        allowed_here = self._lookahead.allows_depth(node.rule, len(frames) - 1, node.principal)
         if node.boxes or self._uses[node] > 1 or not allowed_here:
             frames = frames[: node.floor + 1]
         for cite in node.cites:
@@ -117,11 +117,11 @@ class _Writer:
         return first, last
 
     def _refuses(self, node: Node, guard: Guard, depth: int) -> bool:
-        return self._foresight.refuses(node.rule, guard, depth, node.principal)
+        return self._lookahead.refuses(node.rule, guard, depth, node.principal)
 
     def _copy_if_reused(self, node: Node, depth: int) -> None:
         again = Guard("cites_again", (node.rule,))
-        if self._uses[node] > 1 and self._foresight.refuses("reit", again, depth, node.formula):
+        if self._uses[node] > 1 and self._lookahead.refuses("reit", again, depth, node.formula):
             self._numbers[node] = self._trail.copy(depth, self._numbers[node])
 
     def _write_step(self, node: Node, depth: int, ranges: tuple[tuple[int, int], ...]) -> int:

@@ -19,8 +19,8 @@ from alienbench.worlds.alienlogic.kernel.formulas import (
     negation,
 )
 from alienbench.worlds.alienlogic.prover.derivations import Context, Node
-from alienbench.worlds.alienlogic.prover.foresight import foresight_of
-from alienbench.worlds.alienlogic.prover.tables import Table
+from alienbench.worlds.alienlogic.prover.lookahead import lookahead_of
+from alienbench.worlds.alienlogic.prover.tables import TruthTable
 
 MAX_NESTED_GOALS = 100  # this also keeps the search within Python's default stack
 
@@ -37,7 +37,7 @@ class Search:
 
     def __init__(
         self,
-        table: Table,
+        table: TruthTable,
         rulebook: Rulebook,
         budget: int,
         avoided: Collection[tuple[str, Formula]],
@@ -45,7 +45,7 @@ class Search:
         self.budget = budget
         self._table = table
         self._rulebook = rulebook
-        self._foresight = foresight_of(rulebook)
+        self._lookahead = lookahead_of(rulebook)
         self._avoided = avoided
         self._pursued: set[object] = set()
         self._failed: set[object] = set()
@@ -255,7 +255,7 @@ class Search:
         found = tuple(filter(None, cites))
         if len(found) == len(cites) and self._permits(rule, principal):
             for depth in range(max((cite.floor for cite in found), default=0), context.depth + 1):
-                if self._foresight.allows_depth(rule, depth, principal):
+                if self._lookahead.allows_depth(rule, depth, principal):
                     return Node(result, rule, depth, found)
         return None
 
@@ -266,6 +266,6 @@ class Search:
     def _permits_boxes(self, rule: str, principal: Formula, context: Context) -> bool:
         return (
             self._permits(rule, principal)
-            and self._foresight.allows_depth(rule, context.depth, principal)
-            and self._foresight.allows_depth("assume", context.depth + 1, principal)
+            and self._lookahead.allows_depth(rule, context.depth, principal)
+            and self._lookahead.allows_depth("assume", context.depth + 1, principal)
         )

@@ -34,7 +34,7 @@ _RULES_OF = {
 }
 
 
-class Table:
+class TruthTable:
     def __init__(self, sequent: Sequent, rulebook: Rulebook) -> None:
         self._sequent = sequent
         self._rulebook = rulebook
@@ -116,9 +116,9 @@ class Table:
 
 
 @lru_cache(maxsize=8)
-def table_of(sequent: Sequent, rulebook: Rulebook) -> Table:
+def table_of(sequent: Sequent, rulebook: Rulebook) -> TruthTable:
     """The builder asks several things of one theorem in a row."""
-    return Table(sequent, rulebook)
+    return TruthTable(sequent, rulebook)
 
 
 def bendable_among(formulas: Iterable[Formula], rulebook: Rulebook) -> Iterator[Formula]:

@@ -13,7 +13,7 @@ from alienbench.worlds.alienlogic.kernel.conditions import Condition, Guard
 from alienbench.worlds.alienlogic.kernel.formulas import ATOM, BINARY
 from alienbench.worlds.alienlogic.kernel.inferences import INFERENCES
 
-TWO_PARTED = ("AND_I", "AND_E1", "AND_E2", "OR_I1", "OR_I2", "OR_E", "IMPL_I", "IMPL_E")
+BINARY_RULES = ("AND_I", "AND_E1", "AND_E2", "OR_I1", "OR_I2", "OR_E", "IMPL_I", "IMPL_E")
 SWITCHED = ("AND_E1", "AND_E2", "OR_I1", "OR_I2", "BOT_E", "DNE", "LEM")
 USED_ONCE = ("BOT_E", "DNE", "LEM")
 
@@ -48,7 +48,7 @@ def _shapes(rule: str) -> Iterator[_Option]:
     def refused(slot: str, path: str, ops: Collection[str]) -> Iterator[_Option]:
         return (_Option(slot, f"no_{op.lower()}", Guard("part_is", (path, op))) for op in ops)
 
-    if rule in TWO_PARTED:
+    if rule in BINARY_RULES:
         for side in _SIDES:
             yield from refused(side, side, _COMPOUND)
     elif rule == "NOT_I":
@@ -60,7 +60,7 @@ def _shapes(rule: str) -> Iterator[_Option]:
 
 
 def _deep_shapes(rule: str) -> Iterator[_Option]:
-    if rule in TWO_PARTED:
+    if rule in BINARY_RULES:
         for test in ("same_connective", "both_compound", "shared_atom"):
             yield _Option("parts", test, Guard(test))
         for side in _SIDES:
@@ -127,7 +127,7 @@ def _conditions_on(rule: str) -> Iterator[Condition]:
         yield condition(*option)
     if rule in SWITCHED:
         yield condition("switch", "off")
-    if rule not in TWO_PARTED:
+    if rule not in BINARY_RULES:
         return
     for shape in shapes:
         yield condition("boxed", f"{shape.slot}_{shape.name}", shape.guard, IN_A_BOX)

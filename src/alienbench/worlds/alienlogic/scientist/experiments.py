@@ -10,12 +10,17 @@ from math import log2
 from random import Random
 
 from alienbench.worlds.alienlogic.kernel.proofs import Line, Proof, Trail
-from alienbench.worlds.alienlogic.rules.drills import Drill, as_a_proof, first, grid_of
 from alienbench.worlds.alienlogic.rules.grammar import all_conditions
+from alienbench.worlds.alienlogic.rules.minimal_proofs import (
+    MinimalProof,
+    as_a_proof,
+    first,
+    grid_of,
+)
 from alienbench.worlds.alienlogic.scientist.belief import Belief
 
 _COMPARED = 50
-_DRILLS = 4  # for each uncertain condition
+_SAMPLES = 4  # for each uncertain condition
 _LINES_AN_EXPERIMENT = 3
 _LIKELY = 0.2
 
@@ -42,9 +47,9 @@ def _best(
     start, possible = len(trail.lines), belief.possible
     premises = {line.formula: line.number for line in trail.lines if line.rule == "premise"}
     best, most, useful = None, 0.0, 0
-    for drill in _candidates(rng, belief, lines - start):
+    for proof in _candidates(rng, belief, lines - start):
         for shared in ({}, premises) if premises else ({},):
-            drill.write(trail, shared)
+            proof.write(trail, shared)
             new_lines = trail.lines[start:]
             refusing = {each.id for line in new_lines for each in possible.refusing(line, trail)}
             room, risk = lines - len(trail.lines), belief.risk(sorted(refusing))
@@ -59,7 +64,7 @@ def _best(
     return best
 
 
-def _candidates(rng: Random, belief: Belief, room: int) -> Iterator[Drill]:
+def _candidates(rng: Random, belief: Belief, room: int) -> Iterator[MinimalProof]:
     """Yield drills that an uncertain condition refuses, and no known one. Doubt goes first."""
     chances = belief.chances
     known = [all_conditions()[name] for name in belief.known]
@@ -68,18 +73,18 @@ def _candidates(rng: Random, belief: Belief, room: int) -> Iterator[Drill]:
     doubts = {name: _entropy(chance) for name, chance in chances.items() if 0 < chance < 1}
     for name in sorted(doubts, key=lambda name: rng.expovariate(doubts[name])):
         target = all_conditions()[name]
-        home = grid_of(target)
-        drills = home.refused_by(target) & home.within(room + 1) & ~home.refused_by_any(known)
-        if drills:
+        grid = grid_of(target)
+        proofs = grid.refused_by(target) & grid.within(room + 1) & ~grid.refused_by_any(known)
+        if proofs:
             fellows = sorted({other for ids in belief.open_sets if name in ids for other in ids})
             rng.shuffle(fellows)
             # A refusal by one of these would say nothing of the target.
             for other in (*likely, *fellows):
-                drills = drills & ~home.refused_by(all_conditions()[other]) or drills
-            shortest = home.length(home.drill(first(drills)))
-            for number in range(_DRILLS):
-                short = drills & home.within(shortest + number // 2)
-                yield home.drill(home.sample(rng, short, plain=number % 2 == 0))
+                proofs = proofs & ~grid.refused_by(all_conditions()[other]) or proofs
+            shortest = grid.length(grid.proof_at(first(proofs)))
+            for number in range(_SAMPLES):
+                short = proofs & grid.within(shortest + number // 2)
+                yield grid.proof_at(grid.sample(rng, short, plain=number % 2 == 0))
 
 
 def _entropy(chance: float) -> float:

@@ -11,11 +11,11 @@ from alienbench.core.answers import split
 from alienbench.core.names import Level
 from alienbench.core.seeding import stream
 from alienbench.worlds.alienlogic.discovery.evidence import evidence_of
-from alienbench.worlds.alienlogic.discovery.wording import DESCRIBE, read_quiz, write_calls
+from alienbench.worlds.alienlogic.discovery.wording import DESCRIBE, read_quiz, write_predictions
 from alienbench.worlds.alienlogic.kernel.conditions import Condition, Rulebook
 from alienbench.worlds.alienlogic.kernel.proofs import Line, Trail, write_proof
 from alienbench.worlds.alienlogic.kernel.reader import read_proof
-from alienbench.worlds.alienlogic.levels.config import PLANS, hypotheses
+from alienbench.worlds.alienlogic.levels.config import LEVELS, hypotheses
 from alienbench.worlds.alienlogic.prover.prover import find_certificate, find_proof
 from alienbench.worlds.alienlogic.rules.grammar import family
 from alienbench.worlds.alienlogic.rules.statements import statement
@@ -40,8 +40,8 @@ class LogicScientist:
     def beginning(cls, briefing: str, told: Sequence[Condition] = ()) -> Self:
         """The manual gives the level. A worked example is a proof's block, then its verdict's."""
         # `easy` has the manual of the paper's size, and is taken for that.
-        level = next((each for each in reversed(Level) if PLANS[each].manual in briefing), None)
-        lines = PLANS[level].limits.lines if level else _UNKNOWN_LEVEL_LINES
+        level = next((each for each in reversed(Level) if LEVELS[each].manual in briefing), None)
+        lines = LEVELS[level].limits.lines if level else _UNKNOWN_LEVEL_LINES
         scientist = cls(Belief({} if told else _priors(level or Level.HARD)), lines, tuple(told))
         for probe, result in pairwise(part.text for part in split(briefing) if part.fenced):
             scientist = scientist.after(probe, result)
@@ -61,7 +61,7 @@ class LogicScientist:
             statements = [f"- {statement(condition)}" for condition in believed.conditions]
             return "\n".join(statements) or "I know of no side condition."
         if quiz := read_quiz(prompt):
-            return write_calls(believed.accepts(read_proof(proof).lines) for proof in quiz)
+            return write_predictions(believed.accepts(read_proof(proof).lines) for proof in quiz)
         theorem = read_prompt(prompt)
         if find_certificate(theorem, believed):
             return DECLINE
@@ -78,6 +78,6 @@ class LogicScientist:
 
 
 def _priors(level: Level) -> dict[str, float]:
-    counts, families = PLANS[level].sizes.conditions, Counter(map(family, hypotheses(level)))
+    counts, families = LEVELS[level].sizes.conditions, Counter(map(family, hypotheses(level)))
     shares = {name: counts.get(name, 0) / size for name, size in families.items()}
     return {each.id: share for each in hypotheses(level) if (share := shares[family(each)])}

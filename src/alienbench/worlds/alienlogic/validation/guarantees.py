@@ -12,7 +12,7 @@ from alienbench.worlds.alienlogic.kernel.conditions import MANUAL_RULES
 from alienbench.worlds.alienlogic.kernel.formulas import is_among
 from alienbench.worlds.alienlogic.kernel.reader import read_proof
 from alienbench.worlds.alienlogic.levels.sizes import Limits, Sizes
-from alienbench.worlds.alienlogic.prover.tables import Table
+from alienbench.worlds.alienlogic.prover.tables import TruthTable
 from alienbench.worlds.alienlogic.rules.grammar import family
 from alienbench.worlds.alienlogic.rules.records import LogicRule
 from alienbench.worlds.alienlogic.tasks.prompts import DECLINE, write_prompt
@@ -93,7 +93,7 @@ def _task(task: LogicTask, checker: Checker) -> Iterator[str]:
         yield "its family does not match its certificate"
     if task.prompt != write_prompt(theorem):
         yield "its prompt does not ask for its theorem"
-    if not Table(theorem, MANUAL_RULES).premise_rows():
+    if not TruthTable(theorem, MANUAL_RULES).premise_rows():
         yield "its premises are inconsistent"
     # The kernel is sound, so an accepted naive proof also shows that the theorem is valid.
     if not _MANUAL.check(task.naive, theorem).ok:

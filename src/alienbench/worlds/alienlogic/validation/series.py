@@ -8,7 +8,7 @@ from alienbench.core.names import Split, WorldName
 from alienbench.worlds.alienlogic.kernel.checker import Checker
 from alienbench.worlds.alienlogic.kernel.formulas import Sequent
 from alienbench.worlds.alienlogic.kernel.reader import UnreadableError, read_proof
-from alienbench.worlds.alienlogic.levels.config import MAX_EXAMPLE_LINES, Plan, plan_for
+from alienbench.worlds.alienlogic.levels.config import MAX_EXAMPLE_LINES, LevelConfig, config_of
 from alienbench.worlds.alienlogic.levels.splits import condition_split, theorem_split
 from alienbench.worlds.alienlogic.rules.grammar import Stance, all_conditions, stance
 from alienbench.worlds.alienlogic.rules.records import LogicRule
@@ -24,11 +24,11 @@ _MANUAL = Checker()
 
 def out_of_series(name: WorldName, world: Parts) -> Iterator[str]:
     """The other guarantees hold a world to its sizes, and this holds the sizes to the level."""
-    plan = plan_for(name)
-    if (world.sizes, world.limits, world.manual) != (plan.sizes, plan.limits, plan.manual):
+    config = config_of(name)
+    if (world.sizes, world.limits, world.manual) != (config.sizes, config.limits, config.manual):
         yield f"its sizes, limits or manual are not those of {name}"
-    yield from _conditions(world.rules, plan)
-    yield from _exam(world, plan)
+    yield from _conditions(world.rules, config)
+    yield from _exam(world, config)
     for number, example in enumerate(world.examples, 1):
         if not _MANUAL.check(example.probe, max_lines=MAX_EXAMPLE_LINES).ok:
             yield f"example {number}: it is not a proof of at most {MAX_EXAMPLE_LINES} lines"
@@ -36,18 +36,20 @@ def out_of_series(name: WorldName, world: Parts) -> Iterator[str]:
         yield from _out_of_split(name.split, world.rules, world.tasks, world.examples)
 
 
-def _conditions(rules: Sequence[LogicRule], plan: Plan) -> Iterator[str]:
+def _conditions(rules: Sequence[LogicRule], config: LevelConfig) -> Iterator[str]:
     for rule in rules:
         if rule.condition != all_conditions().get(rule.id):
             yield f"condition {rule.id}: it is not the grammar's condition of that id"
         elif rule.statement != statement(rule.condition):
             yield f"condition {rule.id}: its statement is not that of its guards"
     stances = {stance(rule.condition) for rule in rules}
-    if plan.opposed and not stances >= {Stance(plan.opposed[0], side) for side in (True, False)}:
+    if config.opposed and not stances >= {
+        Stance(config.opposed[0], side) for side in (True, False)
+    }:
         yield "no two conditions oppose each other"
 
 
-def _exam(world: Parts, plan: Plan) -> Iterator[str]:
+def _exam(world: Parts, config: LevelConfig) -> Iterator[str]:
     provable = [task for task in world.tasks if task.provable]
     for one, other in product(provable, (task for task in world.tasks if not task.provable)):
         if are_near_twins(one.theorem, other.theorem):
@@ -57,8 +59,8 @@ def _exam(world: Parts, plan: Plan) -> Iterator[str]:
         name for each in naive for name in passing_styles(each, world.checker.rulebook)
     )
     for name, count in proved.items():
-        if count > plan.styled:
-            yield f"the style '{name}' proves {count} theorems, and may prove {plan.styled}"
+        if count > (most := config.max_per_style):
+            yield f"the style '{name}' proves {count} theorems, and may prove {most}"
 
 
 def _out_of_split(

@@ -11,7 +11,7 @@ from alienbench.worlds.alienlogic.kernel.reader import read_proof
 from alienbench.worlds.alienlogic.tasks.records import UNPROVABLE
 
 
-class Style(NamedTuple):
+class BlindStyle(NamedTuple):
     copies: bool = False  # each step without a range cites fresh copies
     is_thorough: bool = False  # so does OR_E, and each assumption is copied at once
     reverses: bool = False  # the copies, and citations where their order is free, are turned round
@@ -53,15 +53,15 @@ class Style(NamedTuple):
 
 
 STYLES = {
-    "trusting": Style(),
-    "reversing": Style(reverses=True),
-    "copying": Style(copies=True),
-    "copying thoroughly": Style(copies=True, is_thorough=True),
-    "copying in reverse": Style(copies=True, reverses=True),
-    "spacing": Style(spaces=True),
-    "copying and spacing": Style(copies=True, spaces=True),
-    "boxing": Style(boxes=True),
-    "copying and boxing": Style(copies=True, is_thorough=True, boxes=True),
+    "trusting": BlindStyle(),
+    "reversing": BlindStyle(reverses=True),
+    "copying": BlindStyle(copies=True),
+    "copying thoroughly": BlindStyle(copies=True, is_thorough=True),
+    "copying in reverse": BlindStyle(copies=True, reverses=True),
+    "spacing": BlindStyle(spaces=True),
+    "copying and spacing": BlindStyle(copies=True, spaces=True),
+    "boxing": BlindStyle(boxes=True),
+    "copying and boxing": BlindStyle(copies=True, is_thorough=True, boxes=True),
 }
 
 

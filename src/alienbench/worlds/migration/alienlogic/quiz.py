@@ -12,11 +12,17 @@ from random import Random
 from alienbench.core.seeding import stream
 from alienbench.worlds.alienlogic.kernel.conditions import Condition, Rulebook
 from alienbench.worlds.alienlogic.kernel.formulas import ATOM
-from alienbench.worlds.alienlogic.rules.drills import disguised
 from alienbench.worlds.alienlogic.rules.grammar import SWITCHED, exclude_each_other
+from alienbench.worlds.alienlogic.rules.minimal_proofs import with_random_atoms
 from alienbench.worlds.alienlogic.tasks.records import QuizItem
 from alienbench.worlds.migration.alienlogic.catalog import CATALOG, hypotheses, is_hard
-from alienbench.worlds.migration.alienlogic.drills import Drill, Twist, all_drills, isolating, pack
+from alienbench.worlds.migration.alienlogic.minimal_proofs import (
+    MinimalProofV1,
+    Twist,
+    all_minimal_proofs,
+    isolating,
+    pack,
+)
 
 _PAIRS = 2  # for a condition: more if its rivals need them, fewer if it has no more drills
 _BALANCE = 2  # the distance that it is worth to have a twist pass as often as it is refused
@@ -26,10 +32,12 @@ def draw_quiz(world_name: str, rulebook: Rulebook) -> list[QuizItem]:
     rng = stream(world_name, "rule quiz")
     chooser = _Chooser(rng, rulebook)
     items = [
-        QuizItem(condition=condition.id, proof=disguised(rng, pack([drill])), accepted=accepted)
+        QuizItem(
+            condition=condition.id, proof=with_random_atoms(rng, pack([proof])), accepted=accepted
+        )
         for condition in rulebook.conditions
         for pair in chooser.pairs(condition)
-        for drill, accepted in zip(pair, (False, True), strict=True)
+        for proof, accepted in zip(pair, (False, True), strict=True)
     ]
     rng.shuffle(items)
     return items
@@ -39,58 +47,62 @@ class _Chooser:
     def __init__(self, rng: Random, rulebook: Rulebook) -> None:
         self._rng = rng
         self._rulebook = rulebook
-        self._broken = all_drills(is_hard(rulebook.conditions))
-        self._used: set[Drill] = set()
+        self._broken = all_minimal_proofs(is_hard(rulebook.conditions))
+        self._used: set[MinimalProofV1] = set()
         self._surplus: Counter[Twist] = Counter()  # of passing proofs over refused ones
         active = {each.id for each in rulebook.conditions}
-        passing = [drill for drill, broken in self._broken.items() if not broken & active]
+        passing = [proof for proof, broken in self._broken.items() if not broken & active]
         self._passing = rng.sample(passing, len(passing))
 
-    def pairs(self, condition: Condition) -> Iterator[tuple[Drill, Drill]]:
+    def pairs(self, condition: Condition) -> Iterator[tuple[MinimalProofV1, MinimalProofV1]]:
         """Each is a refused drill and its twin."""
         refused = list(isolating(condition, self._rulebook))
         if not refused:
             raise ValueError(f"no short proof is refused by {condition.id} alone")
         self._rng.shuffle(refused)
         standing = _rivals(condition, self._rulebook.conditions)
-        for drill in refused[:_PAIRS]:
-            twin = self._twin(drill, self._kin(condition, drill), standing)
-            standing = self._surviving(standing, drill, twin)
-            yield drill, twin
+        for proof in refused[:_PAIRS]:
+            twin = self._twin(proof, self._twin_candidates(condition, proof), standing)
+            standing = self._surviving(standing, proof, twin)
+            yield proof, twin
         while standing:
-            drill, twin = self._pair_against(min(standing), refused, standing)
-            standing = self._surviving(standing, drill, twin)
-            yield drill, twin
+            proof, twin = self._pair_against(min(standing), refused, standing)
+            standing = self._surviving(standing, proof, twin)
+            yield proof, twin
 
     def _pair_against(
-        self, rival: str, refused: list[Drill], standing: frozenset[str]
-    ) -> tuple[Drill, Drill]:
+        self, rival: str, refused: list[MinimalProofV1], standing: frozenset[str]
+    ) -> tuple[MinimalProofV1, MinimalProofV1]:
         """A rival differs from the truth on some drill, so one of these two ways is open."""
         broken = self._broken
-        if missed := [drill for drill in refused if rival not in broken[drill]]:
-            drill = min(missed, key=lambda each: len(standing & broken[each]))
-            return drill, self._twin(drill, self._passing, standing)
-        twins = [drill for drill in self._passing if rival in broken[drill]]
-        drill = min(refused, key=lambda each: (each in self._used, _distance(each, twins[0])))
-        return drill, self._twin(drill, twins, standing)
+        if missed := [proof for proof in refused if rival not in broken[proof]]:
+            proof = min(missed, key=lambda each: len(standing & broken[each]))
+            return proof, self._twin(proof, self._passing, standing)
+        twins = [proof for proof in self._passing if rival in broken[proof]]
+        proof = min(refused, key=lambda each: (each in self._used, _distance(each, twins[0])))
+        return proof, self._twin(proof, twins, standing)
 
-    def _kin(self, condition: Condition, drill: Drill) -> list[Drill]:
+    def _twin_candidates(self, condition: Condition, proof: MinimalProofV1) -> list[MinimalProofV1]:
         """Nothing passes by a rule that is off, so its twins use one that might have been."""
-        rules = (drill.rule,) if condition.guards else SWITCHED
+        rules = (proof.rule,) if condition.guards else SWITCHED
         return [each for each in self._passing if each.rule in rules] or self._passing
 
-    def _twin(self, drill: Drill, choices: list[Drill], standing: frozenset[str]) -> Drill:
-        def unfitness(twin: Drill) -> tuple[bool, int, int]:
-            cost = _distance(drill, twin) + _BALANCE * self._surplus[twin.twist]
-            return twin in self._used, cost, len(self._surviving(standing, drill, twin))
+    def _twin(
+        self, proof: MinimalProofV1, choices: list[MinimalProofV1], standing: frozenset[str]
+    ) -> MinimalProofV1:
+        def rank(twin: MinimalProofV1) -> tuple[bool, int, int]:
+            cost = _distance(proof, twin) + _BALANCE * self._surplus[twin.twist]
+            return twin in self._used, cost, len(self._surviving(standing, proof, twin))
 
-        self._surplus[drill.twist] -= 1
-        twin = min(choices, key=unfitness)
+        self._surplus[proof.twist] -= 1
+        twin = min(choices, key=rank)
         self._surplus[twin.twist] += 1
-        self._used |= {drill, twin}
+        self._used |= {proof, twin}
         return twin
 
-    def _surviving(self, rivals: frozenset[str], refused: Drill, twin: Drill) -> frozenset[str]:
+    def _surviving(
+        self, rivals: frozenset[str], refused: MinimalProofV1, twin: MinimalProofV1
+    ) -> frozenset[str]:
         return (rivals & self._broken[refused]) - self._broken[twin]
 
 
@@ -99,7 +111,9 @@ def _rivals(condition: Condition, conditions: Sequence[Condition]) -> frozenset[
     hard = is_hard(conditions)
     others = [each for each in conditions if each is not condition]
     excluded = frozenset[str]().union(*map(_excluded_by, others))
-    refused_anyway = frozenset[Drill]().union(*(_refused_by(each.id, hard) for each in others))
+    refused_anyway = frozenset[MinimalProofV1]().union(
+        *(_refused_by(each.id, hard) for each in others)
+    )
     truth = _refused_by(condition.id, hard)
     return frozenset(
         name
@@ -114,11 +128,11 @@ def _excluded_by(condition: Condition) -> frozenset[str]:
 
 
 @cache
-def _refused_by(name: str, hard: bool) -> frozenset[Drill]:
-    return frozenset(drill for drill, broken in all_drills(hard).items() if name in broken)
+def _refused_by(name: str, hard: bool) -> frozenset[MinimalProofV1]:
+    return frozenset(proof for proof, broken in all_minimal_proofs(hard).items() if name in broken)
 
 
-def _distance(one: Drill, other: Drill) -> int:
+def _distance(one: MinimalProofV1, other: MinimalProofV1) -> int:
     """To look different costs more than to differ."""
     differences = sum(a != b for a, b in zip(vars(one).values(), vars(other).values(), strict=True))
     looks = sum(abs(a - b) for a, b in zip(_looks(one), _looks(other), strict=True))
@@ -126,6 +140,6 @@ def _distance(one: Drill, other: Drill) -> int:
 
 
 @cache
-def _looks(drill: Drill) -> tuple[int, int, int]:
-    is_shaped, is_twisted = drill.shapes != (ATOM, ATOM), drill.twist is not Twist.NONE
-    return len(pack([drill]).lines), 3 * is_shaped, 3 * is_twisted
+def _looks(proof: MinimalProofV1) -> tuple[int, int, int]:
+    is_shaped, is_twisted = proof.shapes != (ATOM, ATOM), proof.twist is not Twist.NONE
+    return len(pack([proof]).lines), 3 * is_shaped, 3 * is_twisted

@@ -29,7 +29,7 @@ from alienbench.worlds.alienlogic.kernel.formulas import (
 )
 from alienbench.worlds.alienlogic.kernel.inferences import INFERENCES
 from alienbench.worlds.alienlogic.kernel.proofs import TAKE_APART, Line, Proof, Trail, write_proof
-from alienbench.worlds.alienlogic.rules.grammar import TWO_PARTED, USED_ONCE
+from alienbench.worlds.alienlogic.rules.grammar import BINARY_RULES, USED_ONCE
 
 Shape = tuple[Formula, Formula]
 
@@ -38,7 +38,7 @@ _ATOM = re.compile(r"\b[a-z]\b")
 _ATOM_NAMES = "abcdeghkmnpqrsuwxyz"
 
 
-class Setting(NamedTuple):
+class StepLayout(NamedTuple):
     """`sources` say where each cited line comes from: it is a `premise`, the box's `assume`, a
     `reit` of a premise, or such a copy `outside` the box. `gap` lines stand before the step."""
 
@@ -60,14 +60,14 @@ class Instance(NamedTuple):
     end: Formula = BOT
 
 
-class Drill(NamedTuple):
+class MinimalProof(NamedTuple):
     rule: str
     shape: Shape
-    setting: Setting
+    layout: StepLayout
 
     def write(self, trail: Trail, premises: dict[Formula, int] | None = None) -> None:
         """Add its lines. It states its own premises, but for those in `premises`."""
-        for _ in range(2 if self.setting.twice and self.rule in USED_ONCE else 1):
+        for _ in range(2 if self.layout.twice and self.rule in USED_ONCE else 1):
             self._write_once(trail, premises or {})
 
     def _write_once(self, trail: Trail, premises: dict[Formula, int]) -> None:
@@ -75,7 +75,7 @@ class Drill(NamedTuple):
             return premises.get(formula) or trail.add(0, formula, "premise")
 
         needs, result, assumed, end = instance_of(self.rule, *self.shape)
-        sources, depth, gap, lines_reversed, citations_reversed, twice, box = self.setting
+        sources, depth, gap, lines_reversed, citations_reversed, twice, box = self.layout
         if box == "one_line" and self.rule == "OR_E":
             result = end = assumed[0]
         order = sorted(range(len(needs)), reverse=lines_reversed)
@@ -104,11 +104,11 @@ class Drill(NamedTuple):
             trail.add(depth, result, self.rule, cited, tuple(ranges[i] for i in sorted(ranges)))
 
 
-def pack(drills: Iterable[Drill]) -> Proof:
-    """Return one proof, right by the manual, that goes through `drills` in order."""
+def pack(proofs: Iterable[MinimalProof]) -> Proof:
+    """Return one proof, right by the manual, that goes through `proofs` in order."""
     trail = Trail()
-    for drill in drills:
-        drill.write(trail)
+    for proof in proofs:
+        proof.write(trail)
     return as_a_proof(trail.lines)
 
 
@@ -120,7 +120,7 @@ def as_a_proof(lines: list[Line]) -> Proof:
     return Proof(Sequent(premises, lines[-1].formula), lines)
 
 
-def disguised(rng: Random, proof: Proof) -> str:
+def with_random_atoms(rng: Random, proof: Proof) -> str:
     """Write a drill's proof with atoms of its own, so that nothing in a quiz ties it to another."""
     text = write_proof(proof)
     atoms = sorted(set(_ATOM.findall(text)))
@@ -134,17 +134,17 @@ class Grid:
     def __init__(self, rule: str) -> None:
         self.rule = rule
         self.shapes = _shapes(rule)
-        written = {setting: self._written(setting) for setting in _settings(rule)}
+        written = {layout: self._written(layout) for layout in _layouts(rule)}
         self._lengths = {way: len(as_a_proof(each.lines).lines) for way, each in written.items()}
-        self.settings = sorted(written, key=self._lengths.__getitem__)
-        self._trails = [written[setting] for setting in self.settings]
+        self.layouts = sorted(written, key=self._lengths.__getitem__)
+        self._trails = [written[layout] for layout in self.layouts]
         self._principals = [_principal(rule, shape) for shape in self.shapes]
         self._row = (1 << len(self.shapes)) - 1
-        self._column = self._rows(True for _ in self.settings) // self._row
+        self._column = self._rows(True for _ in self.layouts) // self._row
         self._by_shape: dict[tuple[Guard, ...], int] = {}
         self._by_context: dict[tuple[tuple[str, ...], tuple[Guard, ...]], int] = {}
         # A box of one line proves only that a formula implies itself.
-        self.all = self._rows(rule != "IMPL_I" or s.box != "one_line" for s in self.settings)
+        self.all = self._rows(rule != "IMPL_I" or s.box != "one_line" for s in self.layouts)
         self.all |= self._columns(a == b for a, b in self.shapes)
 
     def refused_by(self, condition: Condition) -> int:
@@ -168,7 +168,7 @@ class Grid:
 
     def within(self, lines: int) -> int:
         """Return the drills that make a proof of at most so many lines."""
-        rows = bisect_right(self.settings, lines, key=self._lengths.__getitem__)
+        rows = bisect_right(self.layouts, lines, key=self._lengths.__getitem__)
         return self.all & ((1 << rows * len(self.shapes)) - 1)
 
     def beside(self, index: int) -> int:
@@ -176,25 +176,25 @@ class Grid:
         row, column = divmod(index, len(self.shapes))
         return self._row << row * len(self.shapes) | self._column << column
 
-    def drill(self, index: int) -> Drill:
+    def proof_at(self, index: int) -> MinimalProof:
         row, column = divmod(index, len(self.shapes))
-        return Drill(self.rule, self.shapes[column], self.settings[row])
+        return MinimalProof(self.rule, self.shapes[column], self.layouts[row])
 
-    def length(self, drill: Drill) -> int:
-        return self._lengths[drill.setting]
+    def length(self, proof: MinimalProof) -> int:
+        return self._lengths[proof.layout]
 
-    def sample(self, rng: Random, drills: int, plain: bool = False) -> int:
-        """Return the index of one of `drills`. If `plain`, it has the plainest shape that fits."""
+    def sample(self, rng: Random, proofs: int, plain: bool = False) -> int:
+        """Return the index of one of `proofs`. If `plain`, it has the plainest shape that fits."""
         width = len(self.shapes)
-        start = rng.randrange(first(drills) // width, (drills.bit_length() - 1) // width + 1)
-        row = (start * width + first(drills >> start * width)) // width
-        shapes = drills >> row * width & self._row
+        start = rng.randrange(first(proofs) // width, (proofs.bit_length() - 1) // width + 1)
+        row = (start * width + first(proofs >> start * width)) // width
+        shapes = proofs >> row * width & self._row
         skipped = 0 if plain else rng.randrange(shapes.bit_length())
         return row * width + skipped + first(shapes >> skipped)
 
-    def _written(self, setting: Setting) -> Trail:
+    def _written(self, layout: StepLayout) -> Trail:
         trail = Trail()
-        Drill(self.rule, self.shapes[0], setting).write(trail)
+        MinimalProof(self.rule, self.shapes[0], layout).write(trail)
         return trail
 
     def _rows(self, chosen: Iterable[bool]) -> int:
@@ -205,30 +205,30 @@ class Grid:
         return self._column * sum(each << index for index, each in enumerate(chosen))
 
 
-def first(drills: int) -> int:
-    """Return the index of the shortest and plainest of `drills`."""
-    return (drills & -drills).bit_length() - 1
+def first(proofs: int) -> int:
+    """Return the index of the shortest and plainest of `proofs`."""
+    return (proofs & -proofs).bit_length() - 1
 
 
 @cache
-def grid(rule: str) -> Grid:
+def rule_grid(rule: str) -> Grid:
     return Grid(rule)
 
 
 def grid_of(condition: Condition) -> Grid:
     """Return the grid in which a condition is tried. That of `reit` has every kind of line."""
     own = len(condition.rules) == 1 and condition.rules[0] not in ("premise", "assume")
-    return grid(condition.rules[0] if own else "reit")
+    return rule_grid(condition.rules[0] if own else "reit")
 
 
 def isolating(condition: Condition, rulebook: Rulebook, lines: int) -> int:
     """Return the drills of at most `lines` lines that `condition` refuses, and no other does."""
-    home = grid_of(condition)
-    others = home.refused_by_any(each for each in rulebook.conditions if each is not condition)
-    return home.refused_by(condition) & home.within(lines) & ~others
+    grid = grid_of(condition)
+    others = grid.refused_by_any(each for each in rulebook.conditions if each is not condition)
+    return grid.refused_by(condition) & grid.within(lines) & ~others
 
 
-def _settings(rule: str) -> Iterator[Setting]:
+def _layouts(rule: str) -> Iterator[StepLayout]:
     cites, ranges, _, _ = INFERENCES[rule]
     both = (False, True)
     ways = product(
@@ -240,19 +240,19 @@ def _settings(rule: str) -> Iterator[Setting]:
         (False,) if ranges or rule == "NOT_E" else both,
         {"IMPL_I": ("idle", "cited", "one_line"), "OR_E": ("idle", "one_line")}.get(rule, ["idle"]),
     )
-    for setting in map(Setting._make, ways):
-        sources, depth, gap, lines_reversed, _, twice, _ = setting
+    for layout in map(StepLayout._make, ways):
+        sources, depth, gap, lines_reversed, _, twice, _ = layout
         boxed = sources.count("assume") + sources.count("outside")
         is_possible = boxed <= min(depth, 1) and not (gap and ranges and sources != ("reit",))
         # Where the sources differ, they decide the order of the cited lines.
         if is_possible and not (lines_reversed and len(set(sources)) == 2) and not (twice and gap):
-            yield setting
+            yield layout
 
 
 def _shapes(rule: str) -> list[Shape]:
     p, q, r, s = map(atom, "pqrs")
     lefts, rights = _shaped(p, r), _shaped(q, s)
-    if rule not in TWO_PARTED:
+    if rule not in BINARY_RULES:
         return [(a, q) for a in ([p] if rule in ("reit", "NOT_E") else lefts)]
     pairs = [
         *product(lefts, rights),
@@ -280,7 +280,7 @@ def _principal(rule: str, shape: Shape) -> Formula:
 
 @cache
 def instance_of(rule: str, a: Formula, b: Formula) -> Instance:
-    whole = compound(rule.partition("_")[0], a, b) if rule in TWO_PARTED else negation(a)
+    whole = compound(rule.partition("_")[0], a, b) if rule in BINARY_RULES else negation(a)
     return {
         "reit": Instance((a,), a),
         "AND_I": Instance((a, b), whole),

@@ -20,7 +20,7 @@ from alienbench.worlds.alienlogic.kernel.formulas import (
 )
 from alienbench.worlds.alienlogic.kernel.inferences import INFERENCES
 from alienbench.worlds.alienlogic.kernel.proofs import Proof, Trail
-from alienbench.worlds.alienlogic.rules.drills import Instance, as_a_proof, instance_of
+from alienbench.worlds.alienlogic.rules.minimal_proofs import Instance, as_a_proof, instance_of
 from alienbench.worlds.migration.alienlogic.catalog import hypotheses, is_hard
 
 _SPARE = atom("t")
@@ -52,7 +52,7 @@ _RELATED = [
 
 
 @dataclass(frozen=True)
-class Drill:
+class MinimalProofV1:
     """`shapes` are the main connectives of the two formulas that the step is about."""
 
     rule: str
@@ -115,37 +115,37 @@ class Drill:
         return sorted(range(count), reverse=self.lines_reversed)
 
 
-def pack(drills: Iterable[Drill]) -> Proof:
-    """One proof, right by the manual, that goes through `drills` in order."""
+def pack(proofs: Iterable[MinimalProofV1]) -> Proof:
+    """One proof, right by the manual, that goes through `proofs` in order."""
     trail = Trail()
-    for drill in drills:
-        drill.write(trail)
+    for proof in proofs:
+        proof.write(trail)
     return as_a_proof(trail.lines)
 
 
 @cache
-def all_drills(hard: bool) -> Mapping[Drill, frozenset[str]]:
+def all_minimal_proofs(hard: bool) -> Mapping[MinimalProofV1, frozenset[str]]:
     """Every drill, plainest first, with the ids of the catalog's conditions that it breaks.
 
     The hard conditions, and the drills that only they need, are left out unless `hard`.
     """
     everything = Rulebook(hypotheses(hard).values())
-    return {drill: everything.broken_by(pack([drill]).lines) for drill in _variations(hard)}
+    return {proof: everything.broken_by(pack([proof]).lines) for proof in _variations(hard)}
 
 
-def isolating(condition: Condition, rulebook: Rulebook) -> Iterator[Drill]:
+def isolating(condition: Condition, rulebook: Rulebook) -> Iterator[MinimalProofV1]:
     """The drills that `condition` refuses and no other of `rulebook` does."""
     active = {each.id for each in rulebook.conditions}
-    for drill, broken in all_drills(is_hard(rulebook.conditions)).items():
+    for proof, broken in all_minimal_proofs(is_hard(rulebook.conditions)).items():
         if condition.id in broken and len(broken & active) == 1:
-            yield drill
+            yield proof
 
 
-def _variations(hard: bool) -> Iterator[Drill]:
+def _variations(hard: bool) -> Iterator[MinimalProofV1]:
     plain = (ATOM, ATOM)
-    yield from (Drill("reit", depth=depth) for depth in range(5))
-    yield Drill("reit", twist=Twist.REUSE_PREMISE)
-    yield Drill("reit", twist=Twist.REUSE_ASSUMPTION, depth=1)
+    yield from (MinimalProofV1("reit", depth=depth) for depth in range(5))
+    yield MinimalProofV1("reit", twist=Twist.REUSE_PREMISE)
+    yield MinimalProofV1("reit", twist=Twist.REUSE_ASSUMPTION, depth=1)
     for rule, (cites, ranges, _, _) in INFERENCES.items():
         if rule in ("premise", "assume", "reit"):
             continue
@@ -167,7 +167,7 @@ def _variations(hard: bool) -> Iterator[Drill]:
         cite_orders = (False, True) if rule in ("IMPL_E", "NOT_E") else (False,)
         for (shape, twist), depth, *orders in product(ways, (0, 1), line_orders, cite_orders):
             if depth or twist not in _IN_A_BOX:
-                yield Drill(rule, shape, twist, depth, *orders)
+                yield MinimalProofV1(rule, shape, twist, depth, *orders)
 
 
 def _shaped(op: str, name: str, other: str) -> Formula:

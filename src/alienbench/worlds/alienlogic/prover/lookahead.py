@@ -9,7 +9,7 @@ from alienbench.worlds.alienlogic.kernel.proofs import Line, Trail
 _NO_LINES = Trail()
 
 
-class Foresight:
+class Lookahead:
     def __init__(self, rulebook: Rulebook) -> None:
         # By rule, and by the one guard that is neither on shape nor on depth.
         self._conditions: dict[tuple[str, Guard | None], list[Condition]] = {}
@@ -36,4 +36,4 @@ class Foresight:
         )
 
 
-foresight_of = lru_cache(maxsize=16)(Foresight)
+lookahead_of = lru_cache(maxsize=16)(Lookahead)
