@@ -4,7 +4,7 @@ from alienbench.worlds.aliencode.discovery.wording import report_prompt
 from alienbench.worlds.aliencode.rules.dialect import Dialect
 from alienbench.worlds.aliencode.rules.guards import guard_named
 from alienbench.worlds.aliencode.rules.records import rules_of
-from alienbench.worlds.aliencode.rules.trees import Alteration, Case, effect_named
+from alienbench.worlds.aliencode.rules.trees import Alteration, RuleCase, effect_named
 from alienbench.worlds.aliencode.tasks import records
 from support.common import world_named
 
@@ -18,7 +18,7 @@ def rule(text):
     cases = []
     for case in written.split("; "):
         guard, _, effect = case.rpartition(": ")
-        cases.append(Case(guard_named(slot, guard), effect_named(slot, effect)))
+        cases.append(RuleCase(guard_named(slot, guard), effect_named(slot, effect)))
         assert cases[-1].effect and bool(cases[-1].guard) == bool(guard), case
     return Alteration(slot, tuple(cases))
 

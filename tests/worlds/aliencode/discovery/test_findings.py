@@ -9,7 +9,7 @@ from support.common import world_named
 from alienbench.core.world import Example
 from alienbench.worlds.aliencode import probing
 from alienbench.worlds.aliencode.discovery import findings
-from alienbench.worlds.aliencode.discovery.observations import Shown
+from alienbench.worlds.aliencode.discovery.observations import ObservedOutput
 from alienbench.worlds.aliencode.discovery.rivals import rivals_of
 from alienbench.worlds.aliencode.language.compiler import compile_program
 from alienbench.worlds.aliencode.language.interpreter import run
@@ -105,12 +105,12 @@ def test_a_long_run_never_claims_more_than_the_oracle():
 @pytest.mark.parametrize(
     ("first", "second", "differ"),
     [
-        (Shown("1"), Shown("1\n2"), True),
-        (Shown("1", is_whole=False), Shown("1\n2"), False),
-        (Shown("1", is_whole=False), Shown("12"), True),
-        (Shown("1\n2", is_whole=False), Shown("1"), True),
-        (Shown("1\n2", is_whole=False), Shown("1", is_whole=False), False),
-        (Shown("", is_whole=False), Shown("1"), False),
+        (ObservedOutput("1"), ObservedOutput("1\n2"), True),
+        (ObservedOutput("1", is_whole=False), ObservedOutput("1\n2"), False),
+        (ObservedOutput("1", is_whole=False), ObservedOutput("12"), True),
+        (ObservedOutput("1\n2", is_whole=False), ObservedOutput("1"), True),
+        (ObservedOutput("1\n2", is_whole=False), ObservedOutput("1", is_whole=False), False),
+        (ObservedOutput("", is_whole=False), ObservedOutput("1"), False),
     ],
 )
 def test_a_stopped_run_counts_only_for_what_it_printed(first, second, differ):

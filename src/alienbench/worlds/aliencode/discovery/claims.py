@@ -62,7 +62,7 @@ def _agreements(
             yield same(_effect(slot, sample, machine, stated), expected)
         except _FAULTS:
             # `sorted(items)[1]` is silent about a lone item, rather than wrong about it.
-            yield _is_a_corner(slot, sample) and machine.left >= 0
+            yield _is_edge_case(slot, sample) and machine.left >= 0
 
 
 @lru_cache(maxsize=512)
@@ -93,7 +93,7 @@ def _effect(slot: str, sample: Arguments, machine: Machine, apply: Callable[...,
     return [result, arguments, "\n".join(machine.lines)]
 
 
-def _is_a_corner(slot: str, sample: Arguments) -> bool:
+def _is_edge_case(slot: str, sample: Arguments) -> bool:
     """Tell whether an operation that goes through a sequence is given one of under two items."""
     return any(
         name in ("s", ARGS, ITEMS) and isinstance(value, SEQUENCES) and len(value) < 2

@@ -14,7 +14,7 @@ from functools import cached_property
 from math import log2
 
 from alienbench.core.discovery import Contrast, Finding
-from alienbench.worlds.aliencode.discovery.observations import Shown
+from alienbench.worlds.aliencode.discovery.observations import ObservedOutput
 from alienbench.worlds.aliencode.discovery.rivals import Hypothesis, rivals_of
 from alienbench.worlds.aliencode.language.compiler import Program, compile_program
 from alienbench.worlds.aliencode.language.interpreter import Run, attempt
@@ -53,7 +53,7 @@ class _Evidence:
     ) -> tuple[set[_Rival], int]:
         """Return the rivals under which it shows something else, and the steps spent on them."""
         true = _run(program, self.dialect, TRUE_STEPS, limits)
-        shown = Shown.by(true)
+        shown = ObservedOutput.by(true)
         refuted: set[_Rival] = set()
         spent = 0
         steps = RIVAL_STEPS + (RIVAL_TIMES * true.steps if true.finished else 0)
@@ -64,7 +64,7 @@ class _Evidence:
                 break
             run = _run(program, rival.dialect, steps, limits)
             spent += run.steps + _STEPS_TO_START + _STEPS_FOR_A_LITERAL * len(program.literals)
-            if Shown.by(run).contradicts(shown):
+            if ObservedOutput.by(run).contradicts(shown):
                 refuted.add(rival)
         return refuted, spent
 

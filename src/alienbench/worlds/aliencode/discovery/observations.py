@@ -7,7 +7,7 @@ from alienbench.worlds.aliencode.language.interpreter import Run
 
 
 @dataclass(frozen=True)
-class Shown:
+class ObservedOutput:
     """The whole of a text, or its first lines."""
 
     text: str

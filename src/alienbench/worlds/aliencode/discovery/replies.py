@@ -50,12 +50,12 @@ _QUALIFIER = re.compile(
 
 
 @dataclass(frozen=True)
-class _Line:
+class _ReportLine:
     said: Said
     fenced: bool
     is_whole: bool  # `EXTENT(n) = ...` is not: it is about one form of call
 
-    def gives_way_to(self, later: "_Line") -> bool:
+    def gives_way_to(self, later: "_ReportLine") -> bool:
         explains_it = self.fenced and not later.fenced and later.said is Phrase.MALFORMED
         return not explains_it and later.is_whole >= self.is_whole
 
@@ -65,7 +65,7 @@ def said_in(reply: str, lexicon: Lexicon = USUAL) -> dict[str, Said]:
     slots = {lexicon.name(slot).lower(): slot for slot in SLOTS}
     any_name = "|".join(name.replace("_", "[_ ]") for name in slots)
     pattern = re.compile(_HEADING.format(names=any_name), re.VERBOSE | re.IGNORECASE)
-    lines: dict[str, _Line] = {}
+    lines: dict[str, _ReportLine] = {}
     for part in split(reply):
         for text in part.text.split("\n"):
             if not (heading := _heading_of(text, pattern)) or (names := _operands(heading)) is None:
@@ -73,7 +73,7 @@ def said_in(reply: str, lexicon: Lexicon = USUAL) -> dict[str, Said]:
             slot = slots[heading["slot"].lower().replace(" ", "_")]
             own = SLOTS[slot].names
             said = _said(slot, names if len(names) == len(own) else own, text[heading.end() :])
-            line = _Line(said, part.fenced, is_whole=len(names) in (0, len(own)))
+            line = _ReportLine(said, part.fenced, is_whole=len(names) in (0, len(own)))
             if slot not in lines or lines[slot].gives_way_to(line):
                 lines[slot] = line
     return {slot: line.said for slot, line in lines.items()}
@@ -100,7 +100,7 @@ def _said(slot: str, names: Sequence[str], text: str) -> Said:
         return Phrase.MALFORMED
     known = {*FUNCTIONS, *Place._fields, *SLOTS[slot].names, *names}
     for candidate in _without_remarks(text):
-        bare = _undressed(candidate)
+        bare = _without_markup(candidate)
         words = " ".join(bare.lower().strip("\"'_*").split())
         if _AS_THE_MANUAL.fullmatch(words):
             return Phrase.AS_THE_MANUAL
@@ -121,6 +121,6 @@ def _without_remarks(text: str) -> Iterator[str]:
             yield text[:end]
 
 
-def _undressed(text: str) -> str:
+def _without_markup(text: str) -> str:
     """No expression begins or ends with any of these marks."""
     return text.replace("`", "").lstrip(" \t*").rstrip(" \t*|.,")

@@ -40,7 +40,7 @@ def _drawn(name: WorldName, config: LevelConfig, lexicon: Lexicon, seed: str) ->
     rng = stream(seed, "rules")
     shown = _slots_to_show(config, rng)
     drawn = drawing.draw_dialect(config, lexicon, rng, shown[:1] if config.altered else [])
-    lower = _workable(drawn, config, rng)
+    lower = _with_cheap_inverses(drawn, config, rng)
     dialect = lower.dialect
     programs = Programs(dialect, config, stream(seed, "examples"))
     examples = tuple(islice(programs.examples(shown), config.examples))
@@ -72,7 +72,7 @@ def _slots_to_show(config: LevelConfig, rng: Random) -> list[str]:
     return quiet[: config.operations_shown]
 
 
-def _workable(dialect: Dialect, config: LevelConfig, rng: Random) -> Lowering:
+def _with_cheap_inverses(dialect: Dialect, config: LevelConfig, rng: Random) -> Lowering:
     """Draw again, a few times, the rules that take too much code to write around.
 
     One that stays so is still examined, by predictions and gaps.

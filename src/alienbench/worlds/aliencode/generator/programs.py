@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from alienbench.core.world import Example
-from alienbench.worlds.aliencode.generator.pieces import Pieces
+from alienbench.worlds.aliencode.generator.snippets import Snippets
 from alienbench.worlds.aliencode.language import syntax as ast
 from alienbench.worlds.aliencode.language.interpreter import run
 from alienbench.worlds.aliencode.language.printer import source_of
@@ -34,13 +34,13 @@ _DRAWS_FOR_EXAMPLES = 80
 class Programs:
     def __init__(self, dialect: Dialect, config: LevelConfig, rng: Random) -> None:
         self.dialect, self.config, self.rng = dialect, config, rng
-        self.pieces = Pieces(dialect, config.manual.slots, rng)
+        self.snippets = Snippets(dialect, config.manual.slots, rng)
 
     def prediction(self, aims: Sequence[CaseId]) -> PredictionTask | None:
         named = zip(self.rng.sample(aims, len(aims)), "fgh", strict=False)
-        pieces = [self.pieces.printing(*aim, name) for aim, name in named]
-        tree = [statement for piece in pieces for statement in piece or ()]
-        program = self._source(tree) if all(pieces) else None
+        snippets = [self.snippets.printing(*aim, name) for aim, name in named]
+        tree = [statement for snippet in snippets for statement in snippet or ()]
+        program = self._source(tree) if all(snippets) else None
         output = program and self._output(program)
         # Whoever knows that the manual is wrong can guess truth values.
         if not (program and output) or set(output.split()) <= _TRUTH_VALUES:
@@ -60,10 +60,10 @@ class Programs:
 
     def gap(self, aim: CaseId) -> GapTask | None:
         through = "PLUCK" if "PLUCK" in self.config.focus else None
-        piece = self.pieces.with_a_gap(*aim, through, in_function="integer" not in self.dialect)
-        if not (piece and (program := self._source(piece[0]))):
+        snippet = self.snippets.with_a_gap(*aim, through, in_function="integer" not in self.dialect)
+        if not (snippet and (program := self._source(snippet[0]))):
             return None
-        output = self._output(program.replace(prompts.HOLE, str(piece[1])))
+        output = self._output(program.replace(prompts.HOLE, str(snippet[1])))
         if not (output and re.fullmatch("-?[0-9]+", output)):
             return None
         # A gap that the manual could not fill would tell that much of the rules.
@@ -76,7 +76,7 @@ class Programs:
             template=template_of(program, self.dialect.lexicon),
             prompt=prompts.gap_prompt(program, output),
             rules=(),
-            reference=prompts.gap_answer(piece[1]),
+            reference=prompts.gap_answer(snippet[1]),
             naive=prompts.gap_answer(naive),
             program=program,
             output=output,

@@ -13,8 +13,8 @@ from itertools import islice
 
 from alienbench.core.seeding import stream
 from alienbench.worlds.aliencode.generator.functions import function_task
-from alienbench.worlds.aliencode.generator.pieces import IN_GAPS
 from alienbench.worlds.aliencode.generator.programs import Programs
+from alienbench.worlds.aliencode.generator.snippets import IN_GAPS
 from alienbench.worlds.aliencode.language import syntax as ast
 from alienbench.worlds.aliencode.language.parser import parse
 from alienbench.worlds.aliencode.levels.config import LevelConfig

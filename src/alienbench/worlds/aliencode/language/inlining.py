@@ -44,7 +44,7 @@ _EXTREMES = {"NADIR": "<=", "APEX": ">="}
 _GROWING = {"SHATTER": "+", "WEAVE": "-", "PARE": "*"}
 
 
-class LostBetError(Exception):
+class SpeculationError(Exception):
     """An integer grew large."""
 
 
@@ -128,7 +128,7 @@ class _InliningWriter(Writer):
 
 def _bounded(value: Any) -> Any:
     if type(value) is int and not -_LARGE < value < _LARGE:
-        raise LostBetError
+        raise SpeculationError
     return value
 
 

@@ -15,14 +15,14 @@ from alienbench.core.world import Result
 from alienbench.worlds.aliencode.language.behaviours import OPERAND_FAULTS, Behaviour
 from alienbench.worlds.aliencode.language.compiler import FILENAME, Program, compile_program
 from alienbench.worlds.aliencode.language.errors import OutOfStepsError, ProgramError, RefusalError
-from alienbench.worlds.aliencode.language.inlining import LostBetError, inlined
+from alienbench.worlds.aliencode.language.inlining import SpeculationError, inlined
 from alienbench.worlds.aliencode.language.limits import (
     MAX_CALL_DEPTH,
     MAX_STEPS,
     MAX_VALUE_NESTING,
 )
 from alienbench.worlds.aliencode.language.machine import Function, Machine, callee
-from alienbench.worlds.aliencode.language.semantics import Semantics, Watch, settling_value
+from alienbench.worlds.aliencode.language.semantics import Hook, Semantics, settling_value
 from alienbench.worlds.aliencode.language.slots import LAZY, OPERATIONS, TOP
 
 NO_OUTPUT = "(no output)"
@@ -56,7 +56,7 @@ def run(source: str | Program, semantics: Semantics, max_steps: int = MAX_STEPS)
         first = attempt(program, semantics, _STEPS_BEFORE_INLINING)
         if first.finished:
             return first.result
-        with suppress(LostBetError, ProgramError, *OPERAND_FAULTS):
+        with suppress(SpeculationError, ProgramError, *OPERAND_FAULTS):
             second = attempt(inlined(program, semantics), semantics, max_steps)
             if not (second.error and second.finished):
                 return second.result
@@ -83,14 +83,14 @@ def attempt(
     program: Program,
     semantics: Semantics,
     max_steps: int,
-    watch: Watch | None = None,
+    hook: Hook | None = None,
     operations: int | None = None,
 ) -> Run:
     """Run the plain code once."""
     machine = Machine(max_steps, operations)
     error, finished = "", True
     try:
-        LoadedProgram(program, semantics, machine, watch).start()
+        LoadedProgram(program, semantics, machine, hook).start()
     except ProgramError as fault:
         error, finished = str(fault), not isinstance(fault, OutOfStepsError)
     return Run(
@@ -110,7 +110,7 @@ class LoadedProgram:
         source: str | Program,
         semantics: Semantics,
         machine: Machine,
-        watch: Watch | None = None,
+        hook: Hook | None = None,
     ) -> None:
         _make_room_on_stack()
         self.program = program = _compiled(source, semantics)
@@ -125,7 +125,7 @@ class LoadedProgram:
         reader = Machine()  # literals are part of the source, and cost no steps
         for position, (slot, place, written) in enumerate(program.literals):
             read = semantics.behaviour(slot, place)
-            read = watch(slot, place, read) if watch else read
+            read = hook(slot, place, read) if hook else read
             self._given[f"c{position}"] = read(reader, written)
         for position, (slot, place) in enumerate(program.uses):
             apply = semantics.behaviour(slot, place)
@@ -133,7 +133,7 @@ class LoadedProgram:
                 self._given[f"o{position}_settled_by"] = settling_value(apply)
             if machine.operations and slot in OPERATIONS:
                 apply = partial(_counted, apply)
-            self._given[f"o{position}"] = watch(slot, place, apply) if watch else apply
+            self._given[f"o{position}"] = hook(slot, place, apply) if hook else apply
 
     def start(self) -> None:
         """Run the top level, with nothing left of an earlier run."""

@@ -34,7 +34,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(slots=True)
-class Line:
+class LogicalLine:
     indent: int
     tokens: list[Token]  # the last is "end"
 
@@ -43,10 +43,10 @@ def physical_lines(source: str) -> list[str]:
     return source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
-def tokenize(source: str) -> list[Line]:
+def tokenize(source: str) -> list[LogicalLine]:
     if len(source) > MAX_SOURCE_CHARACTERS:
         raise ProgramError(f"the program is longer than {MAX_SOURCE_CHARACTERS:,} characters")
-    lines: list[Line] = []
+    lines: list[LogicalLine] = []
     open_brackets: list[int] = []
     tokens: list[Token] = []
     indent = 0
@@ -70,7 +70,7 @@ def tokenize(source: str) -> list[Line]:
             elif stray:
                 raise ProgramError(_about_stray(stray), number)
         if tokens and not open_brackets:
-            lines.append(Line(indent, [*tokens, ("end", "", number)]))
+            lines.append(LogicalLine(indent, [*tokens, ("end", "", number)]))
             tokens = []
     if open_brackets:
         raise ProgramError("a '(' is never closed", open_brackets[0])

@@ -6,7 +6,7 @@ from alienbench.core.wording import clipped, counted
 from alienbench.worlds.aliencode.language import syntax as ast
 from alienbench.worlds.aliencode.language.errors import ProgramError
 from alienbench.worlds.aliencode.language.lexer import (
-    Line,
+    LogicalLine,
     number_value,
     string_value,
     tokenize,
@@ -38,7 +38,7 @@ class _Context:
 
 
 class _Parser:
-    def __init__(self, lines: list[Line], lexicon: Lexicon) -> None:
+    def __init__(self, lines: list[LogicalLine], lexicon: Lexicon) -> None:
         self.operations = lexicon.operations
         self.lines = lines[::-1]
         self.functions = 0

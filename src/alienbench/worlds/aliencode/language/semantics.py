@@ -10,7 +10,7 @@ from alienbench.worlds.aliencode.language.machine import Machine
 from alienbench.worlds.aliencode.language.slots import Place
 
 # Given what a slot does at a place, it returns what a run is to call instead: to count, or record.
-Watch = Callable[[str, Place, Behaviour], Behaviour]
+Hook = Callable[[str, Place, Behaviour], Behaviour]
 
 
 class Semantics(Protocol):

@@ -15,12 +15,12 @@ from typing import Generic, TypeVar
 from alienbench.core.names import Split
 from alienbench.worlds.aliencode.rules import samples
 from alienbench.worlds.aliencode.rules.effects import EFFECTS, WRAPPERS
-from alienbench.worlds.aliencode.rules.guards import GUARDS, Guard
+from alienbench.worlds.aliencode.rules.guards import GUARDS, CaseGuard
 from alienbench.worlds.aliencode.rules.splits import split_of_effect
 from alienbench.worlds.aliencode.rules.trees import (
     Alteration,
-    Case,
     Effect,
+    RuleCase,
     Step,
     always,
     effect_of,
@@ -28,7 +28,7 @@ from alienbench.worlds.aliencode.rules.trees import (
 )
 from alienbench.worlds.aliencode.rules.writing import can_write_all
 
-Layout = tuple[Guard, ...]
+Layout = tuple[CaseGuard, ...]
 _T = TypeVar("_T")
 
 # Here every parameter is as likely as any other effect, so that no guess is a good one.
@@ -76,7 +76,7 @@ class Grammar:
         for _ in range(_DRAWS):
             layout = self.layouts(slot).draw(rng)
             effects = (each.draw(rng) for each in self.choices(slot, layout))
-            rule = Alteration(slot, tuple(map(Case, (*layout, None), effects)))
+            rule = Alteration(slot, tuple(map(RuleCase, (*layout, None), effects)))
             if not layout or slot == "DELIVER" or (is_normal(rule) and can_write_all(rule)):
                 return rule
         return always(self.effects(slot).draw(rng))
@@ -93,13 +93,13 @@ class Grammar:
         for n, (guard, effect) in enumerate(cases):
             before, after = cases[:n], cases[n + 1 :]
             for other in self._near(effect):
-                yield Alteration(slot, (*before, Case(guard, other), *after))
+                yield Alteration(slot, (*before, RuleCase(guard, other), *after))
             if guard:
                 yield Alteration(slot, (*before, *after))
                 for other_guard in GUARDS[slot]:
-                    yield Alteration(slot, (*before, Case(other_guard, effect), *after))
+                    yield Alteration(slot, (*before, RuleCase(other_guard, effect), *after))
             elif before:
-                yield Alteration(slot, (*before[:-1], Case(None, before[-1].effect)))
+                yield Alteration(slot, (*before[:-1], RuleCase(None, before[-1].effect)))
 
     def _near(self, effect: Effect) -> Iterator[Effect]:
         slot = effect.slot

@@ -14,7 +14,7 @@ from alienbench.worlds.aliencode.language.slots import Place
 
 
 @dataclass(frozen=True, eq=False)
-class Guard:
+class CaseGuard:
     name: str
     term: Term
     words: str
@@ -42,11 +42,13 @@ class Guard:
         return compile_term(self.term, ())[0]
 
 
-def _guard(name: str, text: str, words: str, test: str = "", edges: tuple[int, ...] = ()) -> Guard:
-    return Guard(name, formula(text), words, test, edges)
+def _guard(
+    name: str, text: str, words: str, test: str = "", edges: tuple[int, ...] = ()
+) -> CaseGuard:
+    return CaseGuard(name, formula(text), words, test, edges)
 
 
-def _of_number(n: str, *wanted: str | int, among_others: bool = False) -> list[Guard]:
+def _of_number(n: str, *wanted: str | int, among_others: bool = False) -> list[CaseGuard]:
     """Make the guards on a number that are `wanted` by name. A number there is a bound."""
     known = {
         "odd": (f"{n} % 2", "odd", f"RESIDUE({n}, 2)"),
@@ -68,7 +70,7 @@ def _of_number(n: str, *wanted: str | int, among_others: bool = False) -> list[G
     return guards
 
 
-def _of_length(s: str, length: str = "") -> list[Guard]:
+def _of_length(s: str, length: str = "") -> list[CaseGuard]:
     length, gauge = length or f"the length of {s}", f"GAUGE({s})"
     return [
         _guard("odd_length", f"len({s}) % 2", f"{length} is odd", f"RESIDUE({gauge}, 2)"),
@@ -79,7 +81,7 @@ def _of_length(s: str, length: str = "") -> list[Guard]:
     ]
 
 
-def _of_type(operand: str, name: str) -> Guard:
+def _of_type(operand: str, name: str) -> CaseGuard:
     noun = {"int": "an integer", "list": "a list", "str": "a string"}[name]
     return _guard(name, f"type({operand}) == {name}", f"{operand} is {noun}")
 
@@ -111,7 +113,7 @@ _ITEMS = [
 ]
 _INTEGER = [*_of_number("n", "odd", "even", "negative", "positive", 5, 10), _IN_LOOP]
 
-GUARDS: dict[str, Sequence[Guard]] = {
+GUARDS: dict[str, Sequence[CaseGuard]] = {
     "integer": _INTEGER,
     "function_integer": _INTEGER,
     "float": [
@@ -140,5 +142,5 @@ GUARDS: dict[str, Sequence[Guard]] = {
 }
 
 
-def guard_named(slot: str, name: str) -> Guard | None:
+def guard_named(slot: str, name: str) -> CaseGuard | None:
     return next((guard for guard in GUARDS[slot] if guard.name == name), None)

@@ -12,9 +12,9 @@ from textwrap import dedent, indent
 from alienbench.worlds.aliencode.language import syntax as ast
 from alienbench.worlds.aliencode.language.parser import parse
 from alienbench.worlds.aliencode.language.slots import ITEMS, SLOTS, Place
-from alienbench.worlds.aliencode.rules.guards import Guard
+from alienbench.worlds.aliencode.rules.guards import CaseGuard
 from alienbench.worlds.aliencode.rules.identities import EXTRA_MEANINGS
-from alienbench.worlds.aliencode.rules.trees import Alteration, Case, Effect, Step
+from alienbench.worlds.aliencode.rules.trees import Alteration, Effect, RuleCase, Step
 
 MEANINGS = {slot.id: slot.operands for slot in SLOTS.values()} | EXTRA_MEANINGS
 IN_A_HELPER = Place(in_function=True)
@@ -53,17 +53,17 @@ def inverses_of(rule: Alteration, sequences: type) -> Iterator[tuple[str, ast.Bl
                 yield meaning, _branched(guards, bodies)
 
 
-def cases_for(rule: Alteration, meaning: str, sequences: type) -> list[Case]:
+def cases_for(rule: Alteration, meaning: str, sequences: type) -> list[RuleCase]:
     """List the cases that a helper must still tell apart as it runs."""
     if meaning.endswith("_OF_TWO") or rule.slot == "DELIVER":
         known = (0, 0) if rule.slot != "DELIVER" else (_VALUES.get(meaning.partition("_")[2]),)
-        return [Case(None, rule.cases[rule.case_for(known, IN_A_HELPER)].effect)]
-    cases: list[Case] = []
+        return [RuleCase(None, rule.cases[rule.case_for(known, IN_A_HELPER)].effect)]
+    cases: list[RuleCase] = []
     for guard, effect in rule.cases_at(IN_A_HELPER):
         if guard is None or guard.name == sequences.__name__:
-            return [*cases, Case(None, effect)]
+            return [*cases, RuleCase(None, effect)]
         if guard.name not in _VALUES:
-            cases.append(Case(guard, effect))
+            cases.append(RuleCase(guard, effect))
     return cases
 
 
@@ -98,8 +98,8 @@ def _bodies(effect: Effect) -> list[tuple[str, ast.Block]]:
         found = []
     if not (wrapper := effect.wrapper):
         return found
-    mends = [_filled(inverse.code, wrapper) for inverse in wrapper.family.inverses]
-    return [(meaning, _mended(body, mend)) for meaning, body in found for mend in mends]
+    fixups = [_filled(inverse.code, wrapper) for inverse in wrapper.family.inverses]
+    return [(meaning, _with_fixup(body, fixup)) for meaning, body in found for fixup in fixups]
 
 
 def _filled(code: str, step: Step) -> ast.Block:
@@ -108,9 +108,9 @@ def _filled(code: str, step: Step) -> ast.Block:
     return body_of(code)
 
 
-def _mended(body: ast.Block, mend: ast.Block) -> ast.Block:
+def _with_fixup(body: ast.Block, fixup: ast.Block) -> ast.Block:
     """Undo a wrapper on every result of `raw`."""
-    template = expression_of(mend)
+    template = expression_of(fixup)
     assert template
 
     def around(node: ast.Node) -> ast.Node:
@@ -134,7 +134,7 @@ def _keeps(body: ast.Block, slot: str, meaning: str, asked: set[str]) -> bool:
     return True
 
 
-def _branched(guards: Sequence[Guard], bodies: Sequence[ast.Block]) -> ast.Block:
+def _branched(guards: Sequence[CaseGuard], bodies: Sequence[ast.Block]) -> ast.Block:
     tests = [expression_of(body_of(guard.test)) for guard in guards]
     branches = [ast.Branch(test, body) for test, body in zip([*tests, None], bodies, strict=True)]
     return [ast.Upon(branches)] if guards else bodies[0]

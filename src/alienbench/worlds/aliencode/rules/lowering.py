@@ -178,10 +178,10 @@ class _Rewriter:
         node: ast.Expression = ast.Literal(writing.value)
         if isinstance(wanted, list):
             node = ast.Operation(slot, padded(writing.value))
-        if writing.mend == "r":
+        if writing.fixup == "r":
             return node
         return self.in_place(
-            Route(slot, body_of(writing.mend), slot, frozenset(), 0), {"r": node}, scope
+            Route(slot, body_of(writing.fixup), slot, frozenset(), 0), {"r": node}, scope
         )
 
     def operation(

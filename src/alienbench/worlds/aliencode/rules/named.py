@@ -13,8 +13,8 @@ from alienbench.worlds.aliencode.rules.effects.family import SMALL_OFFSETS, Para
 from alienbench.worlds.aliencode.rules.guards import GUARDS, guard_named
 from alienbench.worlds.aliencode.rules.trees import (
     Alteration,
-    Case,
     Effect,
+    RuleCase,
     Step,
     always,
     effect_named,
@@ -85,14 +85,14 @@ def _alone(effect: Effect) -> Alteration:
     """Make a rule of one effect. That of DELIVER holds for the types that it takes."""
     if effect.slot != "DELIVER":
         return always(effect)
-    cases = [Case(guard, effect) for guard in GUARDS["DELIVER"] if effect.delivers(guard.name)]
-    return Alteration("DELIVER", (*cases, Case(None, effect_of("DELIVER"))))
+    cases = [RuleCase(guard, effect) for guard in GUARDS["DELIVER"] if effect.delivers(guard.name)]
+    return Alteration("DELIVER", (*cases, RuleCase(None, effect_of("DELIVER"))))
 
 
 def _only_if(slot: str, guard_name: str, effect_name: str) -> Alteration:
     guard, effect = guard_named(slot, guard_name), effect_named(slot, effect_name)
     assert guard and effect
-    return Alteration(slot, (Case(guard, effect), Case(None, effect_of(slot))))
+    return Alteration(slot, (RuleCase(guard, effect), RuleCase(None, effect_of(slot))))
 
 
 def choices_of(slot: str, name: str) -> dict[Parameter | None, Alteration]:

@@ -17,8 +17,8 @@ from alienbench.worlds.aliencode.language.notation.printer import text_of
 from alienbench.worlds.aliencode.language.notation.storage import term_from_json, term_to_json
 from alienbench.worlds.aliencode.language.slots import LAZY, SLOTS, Place
 from alienbench.worlds.aliencode.rules.dialect import Dialect
-from alienbench.worlds.aliencode.rules.guards import Guard, guard_named
-from alienbench.worlds.aliencode.rules.trees import Alteration, Case, Effect, effect_named
+from alienbench.worlds.aliencode.rules.guards import CaseGuard, guard_named
+from alienbench.worlds.aliencode.rules.trees import Alteration, Effect, RuleCase, effect_named
 
 MAX_CASES = 8
 
@@ -57,7 +57,7 @@ class CodeRule(Rule):
     @cached_property
     def alteration(self) -> Alteration | None:
         cases = (
-            Case(
+            RuleCase(
                 _guard(self.slot, case.guard) if case.guard else None,
                 _effect(self.slot, case.effect),
             )
@@ -66,7 +66,7 @@ class CodeRule(Rule):
         return Alteration(self.slot, tuple(cases)) if self.cases else None
 
 
-def _guard(slot: str, part: StoredPart) -> Guard:
+def _guard(slot: str, part: StoredPart) -> CaseGuard:
     if part.tree in [["name", name] for name in Place._fields]:
         term = term_from_json(part.tree, Place._fields)
     elif slot in LAZY:  # their second operand may not have been worked out
@@ -74,7 +74,9 @@ def _guard(slot: str, part: StoredPart) -> Guard:
     else:
         term = term_from_json(part.tree, SLOTS[slot].names)
     known = guard_named(slot, part.name)
-    return known if known and known.term == term else Guard(part.name, term, f"`{text_of(term)}`")
+    return (
+        known if known and known.term == term else CaseGuard(part.name, term, f"`{text_of(term)}`")
+    )
 
 
 def _effect(slot: str, part: StoredPart) -> Effect:
@@ -86,7 +88,7 @@ def _effect(slot: str, part: StoredPart) -> Effect:
 
 
 def stored_cases(alteration: Alteration) -> tuple[StoredCase, ...]:
-    def stored(part: Guard | Effect) -> StoredPart:
+    def stored(part: CaseGuard | Effect) -> StoredPart:
         return StoredPart(name=part.name, tree=term_to_json(part.term))
 
     return tuple(

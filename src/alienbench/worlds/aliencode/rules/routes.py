@@ -23,7 +23,7 @@ from alienbench.worlds.aliencode.rules.inverses import (
     slot_of,
 )
 from alienbench.worlds.aliencode.rules.trees import Alteration
-from alienbench.worlds.aliencode.rules.writing import WRITTEN, mend_of
+from alienbench.worlds.aliencode.rules.writing import WRITTEN, fixup_of
 
 _NODES_OF_A_HELPER = 4
 # A slot's own inverse is worth this much more code, since a task is to need the slot's rule.
@@ -51,17 +51,19 @@ class Routes:
         self._sequences = sequences
         self._helpers = {meaning: frozenset[Route]() for meaning in self._routes}
         rules = ((slot, dialect.in_force(slot)) for slot in usable)
-        offers = [each for slot, rule in rules if rule for each in _offers(slot, rule, sequences)]
-        offers += _identities()
+        candidates = [
+            each for slot, rule in rules if rule for each in _candidates(slot, rule, sequences)
+        ]
+        candidates += _identities()
         while ready := [
             each
-            for each in offers
+            for each in candidates
             if each.meaning not in self._routes and self._routes.keys() >= each.needs
         ]:
             best = min(ready, key=self._price)
             self._routes[best.meaning] = best
             self._helpers[best.meaning] = self._helpers_for(best.needs) | {best}
-            offers = [each for each in offers if each.meaning not in self._routes]
+            candidates = [each for each in candidates if each.meaning not in self._routes]
 
     def __contains__(self, meaning: str) -> bool:
         return meaning in self._routes
@@ -78,8 +80,8 @@ class Routes:
     def nodes_to_undo(self, rule: Alteration) -> int | None:
         """Count the nodes that another rule's own inverse would take, with the meanings here."""
         own = meanings_of(rule.slot)[0]
-        offers = (o for o in _offers(rule.slot, rule, self._sequences) if o.meaning == own)
-        able = (o for o in offers if own not in o.needs and self._routes.keys() >= o.needs)
+        candidates = (o for o in _candidates(rule.slot, rule, self._sequences) if o.meaning == own)
+        able = (o for o in candidates if own not in o.needs and self._routes.keys() >= o.needs)
         return min(map(self._price, able), default=None)
 
     def slots_for(self, meanings: Collection[str]) -> set[str]:
@@ -122,17 +124,17 @@ def _is_unaltered(dialect: Dialect, meaning: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _offers(slot: str, rule: Alteration, sequences: type) -> list[Route]:
-    return list(_each_offer(slot, rule, sequences))
+def _candidates(slot: str, rule: Alteration, sequences: type) -> list[Route]:
+    return list(_each_candidate(slot, rule, sequences))
 
 
-def _each_offer(slot: str, rule: Alteration, sequences: type) -> Iterator[Route]:
+def _each_candidate(slot: str, rule: Alteration, sequences: type) -> Iterator[Route]:
     if slot == "assignment":
         yield Route(slot, [], slot, frozenset(), 0)
     elif slot in WRITTEN:
-        mends = {mend_of(effect) for _, effect in rule.cases_at(IN_A_HELPER)}
-        if None not in mends:
-            body = [line for mend in mends if mend and mend != "r" for line in body_of(mend)]
+        fixups = {fixup_of(effect) for _, effect in rule.cases_at(IN_A_HELPER)}
+        if None not in fixups:
+            body = [line for fixup in fixups if fixup and fixup != "r" for line in body_of(fixup)]
             yield _route(slot, body, slot)
     else:
         for meaning, inverse in inverses_of(rule, sequences):

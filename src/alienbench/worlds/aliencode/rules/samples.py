@@ -14,7 +14,7 @@ from alienbench.worlds.aliencode.language.behaviours import Behaviour, binder
 from alienbench.worlds.aliencode.language.errors import ProgramError
 from alienbench.worlds.aliencode.language.machine import Machine
 from alienbench.worlds.aliencode.language.slots import MUTATING, PLACES, Place
-from alienbench.worlds.aliencode.rules.guards import Guard
+from alienbench.worlds.aliencode.rules.guards import CaseGuard
 from alienbench.worlds.aliencode.rules.operands import Arguments, draw_arguments, fresh
 from alienbench.worlds.aliencode.rules.trees import Alteration, Effect
 
@@ -23,15 +23,15 @@ ERROR = 0
 _STEPS = 1000
 
 
-class Call(NamedTuple):
+class SlotCall(NamedTuple):
     place: Place
     arguments: Arguments
 
 
 @cache
-def calls_of(slot: str) -> Sequence[Call]:
+def calls_of(slot: str) -> Sequence[SlotCall]:
     rng = stream(slot.removeprefix("function_"), "sample")  # one rule may hold for both integers
-    return [Call(PLACES[n % len(PLACES)], draw_arguments(slot, rng)) for n in range(SIZE)]
+    return [SlotCall(PLACES[n % len(PLACES)], draw_arguments(slot, rng)) for n in range(SIZE)]
 
 
 def outcome(slot: str, apply: Behaviour, arguments: Arguments) -> int:
@@ -52,7 +52,7 @@ def outcomes(effect: Effect) -> Sequence[int]:
 
 
 @lru_cache(maxsize=16_384)
-def regions(slot: str, guards: tuple[Guard, ...]) -> Sequence[Sequence[int]]:
+def regions(slot: str, guards: tuple[CaseGuard, ...]) -> Sequence[Sequence[int]]:
     """List the positions of the calls that each guard decides, and then those of the rest."""
     left = set(range(SIZE))
     found = []
@@ -63,7 +63,7 @@ def regions(slot: str, guards: tuple[Guard, ...]) -> Sequence[Sequence[int]]:
 
 
 @lru_cache(maxsize=1024)
-def _holding(slot: str, guard: Guard) -> frozenset[int]:
+def _holding(slot: str, guard: CaseGuard) -> frozenset[int]:
     calls = enumerate(calls_of(slot))
     return frozenset(n for n, (place, given) in calls if guard.holds(binder(slot)(given), place))
 

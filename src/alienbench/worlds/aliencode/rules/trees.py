@@ -15,7 +15,7 @@ from alienbench.worlds.aliencode.language.notation.terms import Term, constant
 from alienbench.worlds.aliencode.language.slots import BOUNDS, SLOTS, Place
 from alienbench.worlds.aliencode.rules.effects import EFFECTS, WRAPPERS
 from alienbench.worlds.aliencode.rules.effects.family import Family, Parameter
-from alienbench.worlds.aliencode.rules.guards import Guard
+from alienbench.worlds.aliencode.rules.guards import CaseGuard
 
 MANUAL = "manual"
 
@@ -97,22 +97,22 @@ def effect_named(slot: str, name: str) -> Effect | None:
     return effect if effect.name == name else None
 
 
-class Case(NamedTuple):
-    guard: Guard | None  # None in the last case alone
+class RuleCase(NamedTuple):
+    guard: CaseGuard | None  # None in the last case alone
     effect: Effect
 
 
 @dataclass(frozen=True)
 class Alteration:
     slot: str
-    cases: tuple[Case, ...]
+    cases: tuple[RuleCase, ...]
 
     @cached_property
     def term(self) -> Term:
         return _term_of(self.cases)
 
     @property
-    def layout(self) -> tuple[Guard, ...]:
+    def layout(self) -> tuple[CaseGuard, ...]:
         return tuple(case.guard for case in self.cases if case.guard)
 
     @property
@@ -130,14 +130,14 @@ class Alteration:
         ifs = "; else ".join(f"if {g.words}, it {effect.words}" for g, effect in guarded if g)
         return f"{subject.rstrip(',')}: {ifs}; else it {last.effect.words}: `{self.formula}`."
 
-    def cases_at(self, place: Place) -> list[Case]:
+    def cases_at(self, place: Place) -> list[RuleCase]:
         """List the cases that are left once the guards on the place are settled."""
         cases = []
         for guard, effect in self.cases:
             if guard and not guard.is_of_place:
-                cases.append(Case(guard, effect))
+                cases.append(RuleCase(guard, effect))
             elif guard is None or guard.holds({}, place):
-                return [*cases, Case(None, effect)]
+                return [*cases, RuleCase(None, effect)]
         raise AssertionError("the last case has a guard")
 
     def case_for(self, arguments: Sequence[Any], place: Place) -> int:
@@ -159,9 +159,9 @@ class Alteration:
 
 
 def always(effect: Effect) -> Alteration:
-    return Alteration(effect.slot, (Case(None, effect),))
+    return Alteration(effect.slot, (RuleCase(None, effect),))
 
 
-def _term_of(cases: Sequence[Case]) -> Term:
+def _term_of(cases: Sequence[RuleCase]) -> Term:
     (guard, effect), *others = cases
     return Term("if", (guard.term, effect.term, _term_of(others))) if guard else effect.term

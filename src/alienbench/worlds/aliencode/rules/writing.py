@@ -27,7 +27,7 @@ _MUST_BE_WRITABLE: dict[str, Sequence[Any]] = {
 
 class Writing(NamedTuple):
     value: Any  # a literal's value, or a list of arguments in which 0 is padding
-    mend: str = "r"  # AlienCode that turns the result `r` into what was wanted
+    fixup: str = "r"  # AlienCode that turns the result `r` into what was wanted
 
 
 def writing_for(rule: Alteration | None, wanted: Any, place: Place) -> Writing | None:
@@ -47,7 +47,7 @@ def writing_for(rule: Alteration | None, wanted: Any, place: Place) -> Writing |
     return None
 
 
-def mend_of(effect: Effect) -> str | None:
+def fixup_of(effect: Effect) -> str | None:
     """Return the code that mends the result of a written effect, or None without an inverse."""
     inverse = _inverse(effect)
     return inverse[1] if inverse else None
@@ -69,8 +69,8 @@ def _inverse(effect: Effect) -> tuple[list[tuple[str, Code]], str] | None:
     """Return the formulas to apply in turn, each with the name of its operand, and the mend."""
     if not effect.is_manual and not (effect.steps and all(s.family.inverses for s in effect.steps)):
         return None
-    mend = effect.base.family.inverses[0].code if effect.base else "r"
-    if effect.wrapper and mend != "r":
+    fixup = effect.base.family.inverses[0].code if effect.base else "r"
+    if effect.wrapper and fixup != "r":
         return None
     formulas = []
     for name, step in (("r", effect.wrapper), (SLOTS[effect.slot].operands, effect.base)):
@@ -78,4 +78,4 @@ def _inverse(effect: Effect) -> tuple[list[tuple[str, Code]], str] | None:
             formulas.append(
                 (name, compile_term(step.term(step.family.inverses[0].write), [name])[0])
             )
-    return formulas, mend
+    return formulas, fixup

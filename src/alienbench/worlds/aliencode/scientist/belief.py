@@ -18,8 +18,14 @@ from alienbench.worlds.aliencode.rules import samples
 from alienbench.worlds.aliencode.rules.effects import EFFECTS
 from alienbench.worlds.aliencode.rules.grammar import Grammar, Layout, Weighted
 from alienbench.worlds.aliencode.rules.guards import GUARDS
-from alienbench.worlds.aliencode.rules.samples import Call
-from alienbench.worlds.aliencode.rules.trees import Alteration, Case, Effect, effect_of, steps_of
+from alienbench.worlds.aliencode.rules.samples import SlotCall
+from alienbench.worlds.aliencode.rules.trees import (
+    Alteration,
+    Effect,
+    RuleCase,
+    effect_of,
+    steps_of,
+)
 
 _PARTICLES = 64
 _CHANCE_OF_ANY_EFFECT = 0.01  # also one that no seed draws
@@ -57,7 +63,7 @@ class _Trees(NamedTuple):
         return self.prior * prod(total for _, total in map(_fitting, self.choices, self.fitting))
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
     call: int  # its position in the sample
     gain: float  # how likely two trees that earlier questions left together are to differ on it
     risk: float  # how likely it is to be an error
@@ -70,7 +76,7 @@ class Belief:
     trees: Sequence[_Trees]
     tried: frozenset[int] = frozenset()  # sampled calls that are not to be asked again
 
-    def after(self, call: Call, fitting: int) -> Self:
+    def after(self, call: SlotCall, fitting: int) -> Self:
         """Learn which effects explain a call. Evidence that no tree explains is set aside."""
         operands = binder(self.slot)(call.arguments)
         holding = {guard for guard in GUARDS[self.slot] if guard.holds(operands, call.place)}
@@ -98,10 +104,10 @@ class Belief:
 
     @cached_property
     def is_settled(self) -> bool:
-        first = next(self.questions(range(samples.SIZE)), None)
+        first = next(self.queries(range(samples.SIZE)), None)
         return first is None or first.gain < _DOUBT_WHEN_SETTLED
 
-    def questions(self, calls: Collection[int]) -> Iterator[Question]:
+    def queries(self, calls: Collection[int]) -> Iterator[Query]:
         """Yield the best of these calls to ask, then the best given that one, and so on."""
         groups = [self._particles]
         left = [call for call in calls if call not in self.tried and self._doubts[call]]
@@ -111,7 +117,7 @@ class Belief:
             call = max(left, key=lambda n: gains[n] * (1 - self._risks[n] / 2))
             if gains[call] < _DOUBT_WHEN_DONE:
                 return
-            yield Question(call, gains[call], self._risks[call])
+            yield Query(call, gains[call], self._risks[call])
             left.remove(call)
             groups = [part for group in groups for part in _split(group, call) if len(part) > 1]
             gains = {n: sum(_disagreement(group, n) for group in groups) for n in left}
@@ -153,7 +159,7 @@ class Belief:
 
     def _rule(self, trees: _Trees, picks: Sequence[int]) -> Alteration:
         effects = (self.effects[n] for n in picks)
-        return Alteration(self.slot, tuple(map(Case, (*trees.layout, None), effects)))
+        return Alteration(self.slot, tuple(map(RuleCase, (*trees.layout, None), effects)))
 
 
 _Particle = tuple[float, tuple[int, ...]]  # a weight, and the outcome of each sampled call

@@ -12,14 +12,14 @@ from alienbench.worlds.aliencode.language.machine import Machine
 from alienbench.worlds.aliencode.language.slots import Place
 from alienbench.worlds.aliencode.rules.dialect import Dialect
 from alienbench.worlds.aliencode.rules.operands import fresh
-from alienbench.worlds.aliencode.rules.samples import Call
+from alienbench.worlds.aliencode.rules.samples import SlotCall
 from alienbench.worlds.aliencode.rules.trees import Effect
 from alienbench.worlds.aliencode.scientist.segments import Segment
 
 _STEPS = 2000
 
 
-def calls_in(program: Program, dialect: Dialect) -> list[tuple[str, Call]]:
+def calls_in(program: Program, dialect: Dialect) -> list[tuple[str, SlotCall]]:
     """List the calls that a run makes, in order, but for those that no rule can alter."""
     calls = []
 
@@ -29,7 +29,7 @@ def calls_in(program: Program, dialect: Dialect) -> list[tuple[str, Call]]:
                 "DELIVER",
                 (None,),
             ):
-                calls.append((slot, Call(place, tuple(fresh(arguments)))))
+                calls.append((slot, SlotCall(place, tuple(fresh(arguments)))))
             return apply(m, *arguments)
 
         return recording
@@ -40,12 +40,15 @@ def calls_in(program: Program, dialect: Dialect) -> list[tuple[str, Call]]:
 
 def explaining(segment: Segment, dialect: Dialect, effects: Sequence[Effect]) -> int:
     """Return, as bits, the effects with which the segment shows what it showed."""
-    runs = (attempt(segment.program, _Supposing(dialect, effect), _STEPS) for effect in effects)
+    runs = (
+        attempt(segment.program, _HypotheticalDialect(dialect, effect), _STEPS)
+        for effect in effects
+    )
     return sum(1 << n for n, run in enumerate(runs) if (run.error or run.output) == segment.text)
 
 
 @dataclass(frozen=True)
-class _Supposing:
+class _HypotheticalDialect:
     """A dialect in which one slot has one effect everywhere."""
 
     dialect: Dialect

@@ -23,32 +23,32 @@ from alienbench.worlds.aliencode.language.slots import LITERALS, literal_slot
 from alienbench.worlds.aliencode.limits import Limits
 from alienbench.worlds.aliencode.rules import samples
 from alienbench.worlds.aliencode.rules.dialect import Dialect
-from alienbench.worlds.aliencode.scientist.belief import Belief, Question
+from alienbench.worlds.aliencode.scientist.belief import Belief, Query
 
 _FOUNDATIONS = ("integer", "function_integer", "string", "boolean", "EMIT", "STRAND")
 _WEIGHT_OF_A_FOUNDATION = 100
 _COST_OF_A_VALUE = 0.2  # in operations: room in the output is limited too
 _RISKY = 0.08
-_QUESTIONS_FOR_A_SLOT = 8
+_QUERIES_FOR_A_SLOT = 8
 _MOST_VALUES = 24
-_MISFITS = 12
+_MOST_SKIPPED = 12
 
 
 class _Step(NamedTuple):
     value: float
     experiment: Experiment
-    question: Question
+    query: Query
 
 
 @dataclass(frozen=True)
-class Plan:
+class ProbePlan:
     source: str
     value: float
     # Each slot and sampled call that it asks, in order, with the last line of its statements.
     asked: Sequence[tuple[str, int, int]]
 
 
-def best_plan(beliefs: Mapping[str, Belief], dialect: Dialect, limits: Limits) -> Plan | None:
+def best_plan(beliefs: Mapping[str, Belief], dialect: Dialect, limits: Limits) -> ProbePlan | None:
     plans = (_Planner(beliefs, dialect, limits, inside).plan() for inside in (False, True))
     return max(filter(None, plans), key=lambda plan: plan.value, default=None)
 
@@ -62,26 +62,26 @@ class _Planner:
         self.settled = {slot for slot, belief in beliefs.items() if belief.is_settled}
         self.chosen: list[tuple[_Step, Written]] = []
 
-    def plan(self) -> Plan | None:
+    def plan(self) -> ProbePlan | None:
         slots = (
             s for s in self.beliefs if IN_FUNCTION.get(s, self.in_function) == self.in_function
         )
-        misfits = 0
+        skipped = 0
         for step in merge(*map(self._steps, slots), key=lambda step: -step.value):
             text = written(step.experiment, str(len(self.chosen)), self.dialect.in_force)
             self.chosen.append((step, text))
             if not self._fits():
                 self.chosen.pop()
-                if (misfits := misfits + 1) == _MISFITS:
+                if (skipped := skipped + 1) == _MOST_SKIPPED:
                     break
         if not self.chosen:
             return None
-        value = sum(s.question.gain * _weight(s.experiment.slot) for s, _ in self.chosen)
-        return Plan(self._source(), value, self._asked())
+        value = sum(s.query.gain * _weight(s.experiment.slot) for s, _ in self.chosen)
+        return ProbePlan(self._source(), value, self._asked())
 
     def _steps(self, slot: str) -> Iterator[_Step]:
         belief, calls = self.beliefs[slot], samples.calls_of(slot)
-        if belief.is_settled and not next(belief.questions(range(samples.SIZE)), None):
+        if belief.is_settled and not next(belief.queries(range(samples.SIZE)), None):
             return
         able = [
             n
@@ -89,12 +89,12 @@ class _Planner:
             if (slot in IN_FUNCTION or place.in_function == self.in_function)
             and (slot in LITERALS or all(map(self._can_write, arguments)))
         ]
-        for question in islice(belief.questions(able), _QUESTIONS_FOR_A_SLOT):
-            place, arguments = calls[question.call]
+        for query in islice(belief.queries(able), _QUERIES_FOR_A_SLOT):
+            place, arguments = calls[query.call]
             experiment = Experiment(slot, place._replace(in_function=self.in_function), arguments)
             weight = 1 if belief.is_settled else _weight(slot)
             cost = experiment.operations + _COST_OF_A_VALUE
-            yield _Step(weight * question.gain / cost, experiment, question)
+            yield _Step(weight * query.gain / cost, experiment, query)
 
     def _can_write(self, value: Any) -> bool:
         if isinstance(value, list):
@@ -106,8 +106,8 @@ class _Planner:
 
     def _groups(self) -> list[list[tuple[_Step, Written]]]:
         """Share one EMIT once its rule is known. What may fail goes last, by itself."""
-        risky = [each for each in self.chosen if each[0].question.risk > _RISKY]
-        safe = [each for each in self.chosen if each[0].question.risk <= _RISKY]
+        risky = [each for each in self.chosen if each[0].query.risk > _RISKY]
+        safe = [each for each in self.chosen if each[0].query.risk <= _RISKY]
         if "EMIT" in self.settled:
             return [safe, *([each] for each in risky)]
         return [[each] for each in (*safe, *risky)]
@@ -125,7 +125,7 @@ class _Planner:
             <= (limits.printing.units if limits.printing else _MOST_VALUES)
             and sum(map(bool, shown)) + len(emitted) <= limits.output_lines
             and ("EMIT" in self.settled or max(shown) < 2)
-            and sum(step.question.risk > _RISKY for step, _ in self.chosen) < 2
+            and sum(step.query.risk > _RISKY for step, _ in self.chosen) < 2
             and self._source().count("\n") < limits.lines
         )
 
@@ -139,7 +139,7 @@ class _Planner:
         for group in reversed(self._groups()):
             lines -= any(text.shown for _, text in group)
             for step, text in reversed(group):
-                asked.append((step.experiment.slot, step.question.call, lines))
+                asked.append((step.experiment.slot, step.query.call, lines))
                 lines -= len(source_of(text.statements).splitlines())
         return asked[::-1]
 

@@ -23,7 +23,7 @@ from alienbench.worlds.aliencode.rules.grammar import Grammar
 from alienbench.worlds.aliencode.rules.lowering import InexpressibleError, Lowering
 from alienbench.worlds.aliencode.scientist.belief import Belief, prior_of
 from alienbench.worlds.aliencode.scientist.evidence import calls_in, explaining
-from alienbench.worlds.aliencode.scientist.planning import Plan, best_plan
+from alienbench.worlds.aliencode.scientist.planning import ProbePlan, best_plan
 from alienbench.worlds.aliencode.scientist.segments import Segment, failing_line, segments_of
 from alienbench.worlds.aliencode.tasks import prompts
 from alienbench.worlds.aliencode.tasks.bank import FUNCTIONS, SHORT_FUNCTIONS
@@ -122,7 +122,7 @@ class CodeScientist:
         return Lowering(self.dialect, self.usable)
 
     @cached_property
-    def _plan(self) -> Plan | None:
+    def _plan(self) -> ProbePlan | None:
         return best_plan(self.beliefs, self.dialect, self.limits)
 
 

@@ -12,7 +12,7 @@ from alienbench.worlds.aliencode.levels.config import LevelConfig
 from alienbench.worlds.aliencode.levels.drawing import shown_slots
 from alienbench.worlds.aliencode.rules.dialect import Dialect
 from alienbench.worlds.aliencode.rules.grammar import Grammar
-from alienbench.worlds.aliencode.rules.trees import Alteration, Case, Effect, always, effect_of
+from alienbench.worlds.aliencode.rules.trees import Alteration, Effect, RuleCase, always, effect_of
 from alienbench.worlds.aliencode.tasks.solving import STEPS_OF_A_PROGRAM
 
 _Guess = tuple[float, dict[str, Effect]]  # its prior, and an effect for each slot so far
@@ -54,4 +54,4 @@ def _likeliest(slot: str, grammar: Grammar) -> Alteration:
     layout = next(iter(grammar.layouts(slot).chances)) if slot == "DELIVER" else ()
     choices = (each.chances for each in grammar.choices(slot, layout))
     effects = (max(chances, key=chances.__getitem__) for chances in choices)
-    return Alteration(slot, tuple(map(Case, (*layout, None), effects)))
+    return Alteration(slot, tuple(map(RuleCase, (*layout, None), effects)))

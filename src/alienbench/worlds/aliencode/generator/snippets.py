@@ -43,7 +43,7 @@ _DRAWS = 200
 _X = ast.Name("x")
 
 
-class Pieces:
+class Snippets:
     def __init__(self, dialect: Dialect, usable: Collection[str], rng: Random) -> None:
         self.dialect, self.usable, self.rng = dialect, usable, rng
 
