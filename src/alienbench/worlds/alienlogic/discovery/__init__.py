@@ -1,4 +1,4 @@
 """From evidence to rules: the rule report, what probes showed, and the fixed probes.
 
-The scientist shares `evidence` and `wording`, so these know no world's conditions.
+The scientist imports `evidence` and `wording`, so those two must not read a world's conditions.
 """

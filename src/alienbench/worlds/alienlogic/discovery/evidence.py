@@ -14,16 +14,17 @@ _REFUSED = re.compile(r"REFUSED at line ([0-9]{1,9}): (?:(side condition)(?: (\w
 
 
 class Evidence(NamedTuple):
-    """No condition refuses any of `lines`, but for the last if it `is_refused`."""
+    """The checked lines of a probe. All passed, except the last if `is_refused`."""
 
     lines: Sequence[Line] = ()
     is_refused: bool = False
     code: str | None = None
 
     def judge(self, hypotheses: Rulebook) -> tuple[set[str], list[Condition]]:
-        """Return the ids of those that refuse a passing line, and those that refuse the refused.
+        """Return the ids of the hypotheses ruled out, and those that explain the refusal.
 
-        The refused line clears none: no agent is told which of two refusals is shown.
+        A hypothesis is ruled out if it would refuse a line that passed. The refused line rules out
+        none, since no agent is told which of two refusals is shown.
         """
         cleared: set[str] = set()
         for line, refusing in hypotheses.refusals(self.lines):

@@ -23,15 +23,15 @@ _Rivals = Mapping[str, Sequence[Condition | None]]
 
 
 class _ProbeObservation(NamedTuple):
-    """The verdict would differ without the `exposed` condition, or with one that is `cleared`."""
+    """What the verdict on one probe shows about the conditions."""
 
-    cleared: set[str]
-    exposed: str | None
+    cleared: set[str]  # the ids of the rivals that would refuse a line that passed
+    exposed: str | None  # the condition without which the verdict would differ
     suspects: list[Condition]  # the rivals that would refuse the same line
 
 
 class Analyst:
-    """Keeps what all the trajectories of a world share: its rivals, and its worked examples."""
+    """Computes findings. It caches a world's rivals and what its worked examples show."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""The probes of the `fixed` arm. They know the level's grammar, and of a world only its name."""
+"""The probes of the `fixed` arm. They depend only on the level's grammar and the world's name."""
 
 from collections.abc import Iterator
 from random import Random
@@ -34,7 +34,7 @@ def fixed_probes(world_name: str, count: int) -> list[str]:
 
 
 def _shuffled_proofs(rng: Random, level: Level) -> Iterator[MinimalProof]:
-    """Yield the plainest drill for each condition, again and again in a new order."""
+    """Yield the simplest minimal proof for each condition, forever, reshuffled on each pass."""
     grids = ((grid_of(each), each) for each in hypotheses(level))
     proofs = list(
         dict.fromkeys(grid.proof_at(first(grid.refused_by(each))) for grid, each in grids)

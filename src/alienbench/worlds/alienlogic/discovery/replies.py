@@ -1,4 +1,4 @@
-"""Reading a reply to the quiz. It is read without the key, and a proof gets one call at most."""
+"""Reading a reply to the quiz, without the answer key. Each proof gets at most one prediction."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ _WORD = rf"(?:{_ACCEPTS}|{_REFUSES})\b"
 _LEAD = r"(?:(?:so|thus|it|is|would|will|be|probably|likely|verdict|answer|result)\b\W*+){0,4}"
 _PREDICTION = rf"\W*+{_LEAD}(not )?(?:({_ACCEPTS})|{_REFUSES})\b"
 _BARE = re.compile(rf"{_PREDICTION}\W*+")
-# A remark may follow. "Refused proofs all use DNE" and "accepted or refused" are no calls.
+# A remark may follow. "Refused proofs all use DNE" and "accepted or refused" predict nothing.
 _OPENING = re.compile(
     rf"{_PREDICTION}\s*+(?:$|[^\w\s/]|(?:at|as|by|on|for|due|with|under|since|because|line|code)\b)"
 )
@@ -26,9 +26,9 @@ _ASIDE = re.compile(r"\([^()]*+\)")
 
 
 def predictions_in(reply: str) -> dict[int, bool]:
-    """For each number, whether the last line about it calls the proof accepted."""
+    """Return whether each numbered proof is predicted to pass. The last line about it counts."""
     predictions = {}
-    heading = None  # a line such as "Proof 3" leaves its call to a later line
+    heading = None  # a line such as "Proof 3" leaves its prediction to a later line
     for row in _rows(reply):
         numbered = _NUMBER.match(row)
         if numbered and (prediction := _prediction_in(row[numbered.end() :])) is not None:
@@ -48,7 +48,7 @@ def _rows(reply: str) -> Iterator[str]:
 
 
 def _prediction_in(text: str) -> bool | None:
-    """The call that opens the text, or else the last clause that is nothing but a call."""
+    """Return the prediction that opens the text, or else the last that is a whole clause."""
     if _UNDECIDED.search(text):
         return None
     if opening := _OPENING.match(text):

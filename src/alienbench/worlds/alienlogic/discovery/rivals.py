@@ -1,4 +1,4 @@
-"""What a condition could be instead, with the world's other conditions held true."""
+"""A condition's rivals: what it could be instead, given the world's other conditions."""
 
 from functools import cache
 
@@ -14,8 +14,9 @@ def rivals_of(
 ) -> list[Condition]:
     """Return the level's conditions one edit away: a guard changed, added or dropped.
 
-    Only those count that a world could have beside the others, and that would change the verdict
-    on some drill of at most `lines` lines. The condition's absence is a rival too, and not listed.
+    Only those count that a world could have beside the others, and that would change the verdict on
+    some minimal proof of at most `lines` lines. The condition's absence is a rival too, and not
+    listed.
     """
     grid, others = grid_of(condition), [c for c in rulebook.conditions if c is not condition]
     telling, truth = grid.within(lines) & ~grid.refused_by_any(others), grid.refused_by(condition)

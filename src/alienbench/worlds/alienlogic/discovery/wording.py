@@ -28,7 +28,7 @@ def write_prompts(proofs: Sequence[str]) -> tuple[str, ...]:
 
 
 def read_quiz(prompt: str) -> list[str]:
-    """Its proofs, in order. Any other prompt has none."""
+    """Return the proofs of a quiz prompt, in order. Any other prompt has none."""
     return _QUIZ_PROOF.findall(prompt)
 
 

@@ -1,8 +1,8 @@
-"""Choosing the theorems of a small world, whose few conditions chance would seldom meet.
+"""Choosing the theorems of a small world, whose few conditions random theorems would seldom meet.
 
-Every theorem is aimed at a shape condition, so that it has a twin, and at one more condition, so
-that its naive proof is refused. A set of conditions that yields too slowly is given up early,
-which keeps the slowest builds short.
+Every theorem is aimed at (built to trigger) a shape condition, so that it has an unprovable twin,
+and one more condition, so that its naive proof is refused. A set of conditions that yields theorems
+too slowly is given up early, which keeps the slowest builds short.
 """
 
 from itertools import count
@@ -56,7 +56,7 @@ class AimedSelection(Selection):
                 self._add(provable, twin, asks_twin)
 
     def _certified(self, sketch: Sketch, shape: Condition) -> Sketch | None:
-        """Its skeleton, filled so that it has a certificate."""
+        """Refill the sketch so that its theorem has a certificate. Return None on failure."""
         op = self._rng.choice(triggering_connectives(shape))
         for _ in range(_FILLS):
             filled = fill(self._rng, sketch.skeleton, sketch.forms, _FILLINGS)
@@ -69,7 +69,7 @@ class AimedSelection(Selection):
         return None
 
     def _unmet(self, provable: Solved) -> int:
-        """Count the proofs that the guarantees may still take after this one."""
+        """Count the provable theorems that the guarantees may still need after this one."""
         sizes, lengths = self._sizes, [*self._lengths(), provable.lines]
         ends = (min(lengths) > sizes.short_proof) + (max(lengths) < sizes.long_proof)
         return ends + sum(

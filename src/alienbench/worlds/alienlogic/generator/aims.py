@@ -1,4 +1,4 @@
-"""Which forms and fillings make a theorem likely to meet a condition."""
+"""Aiming a theorem: which argument forms and fillings make it likely to trigger a condition."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -22,22 +22,24 @@ _SEARCH_BUDGET = 30
 
 
 class Favoured(NamedTuple):
-    """The forms that meet a condition's context, and those that at least use its rule.
-    Where none meets it, the two are the same."""
+    """The forms whose naive proofs trigger a condition, and those that at least use its rule.
+
+    If no form triggers it, the two lists are the same.
+    """
 
     breaking: list[Sequent]
     using: list[Sequent]
 
 
 def meets(naive: Proof, rulebook: Rulebook) -> bool:
-    """Say whether a condition refuses the naive proof, as it is or with every line copied."""
+    """Return whether a condition refuses the naive proof, as it is or with every line copied."""
     proofs = (naive, STYLES["copying thoroughly"].applied_to(naive))
     return not all(rulebook.accepts(each.lines) for each in proofs)
 
 
 @cache
 def favoured(condition: Condition, split: Split | None) -> Favoured:
-    # Fillings give a shape, but not the parts of its parts.
+    # Fillings can meet any shape guard but `part_has`, which needs a compound part in the form.
     guards = [each for each in condition.guards if not each.is_shape or each.test == "part_has"]
     loosened = [
         Guard("part_is", (guard.args[0], ATOM), negated=True) if guard.is_shape else guard
@@ -55,7 +57,7 @@ def favoured(condition: Condition, split: Split | None) -> Favoured:
 
 
 def aims_at(shape: Condition, other: Condition, split: Split | None, lines: int) -> list[Aim]:
-    """The ways to meet both, in one form or in two, whose proofs should fit in so many lines."""
+    """Return the ways to trigger both conditions with one or two forms, in about `lines` lines."""
     using = _lengths(shape, split)
     aims = []
     for form, length in _lengths(other, split).items():
@@ -72,16 +74,16 @@ def brief_forms(split: Split | None, lines: int) -> list[Sequent]:
 
 
 def triggering_connectives(condition: Condition) -> tuple[str, ...]:
-    """Return the connectives with which a filled hole may meet its guards on shape."""
+    """Return the main connectives with which a hole's filling may trigger the shape guards."""
     named = [str(g.args[1]) for g in condition.shapes if len(g.args) == 2 and not g.negated]
     return tuple(named) or ("NOT", *BINARY)
 
 
 @cache
 def _lengths(condition: Condition, split: Split | None) -> dict[Sequent, int]:
-    """The forms that can meet `condition`, each with the length of a proof that it allows.
+    """Return the forms that can trigger `condition`, each with the length of an accepted proof.
 
-    A shape condition is met through the fillings, so any form that uses its rule will do.
+    A shape condition is triggered through the fillings, so any form that uses its rule will do.
     """
     proofs: Iterable[Proof | None]
     if not condition.contexts:

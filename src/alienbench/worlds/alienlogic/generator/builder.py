@@ -59,7 +59,10 @@ def build(name: WorldName, pinned: Sequence[Condition] = ()) -> LogicWorld:
 def _select(
     rng: Random, conditions: list[Condition], config: LevelConfig, kept: Sequence[Condition]
 ) -> list[Pick] | None:
-    """Choose the theorems. A condition that matters to none is replaced in `conditions`."""
+    """Return the theorems, or None on failure.
+
+    A condition that matters to no theorem is replaced in `conditions`.
+    """
     if config.aiming:
         return AimedSelection(rng, Rulebook(conditions), config).select(config.aiming)
     if not has_both_labels(rng, Rulebook(conditions), config):
@@ -68,7 +71,7 @@ def _select(
     for _ in range(_REPLACEMENTS):
         selection = Selection(rng, Rulebook(conditions), config)
         selection.keep(picks)
-        # An aimed theorem hints at its label, so chance gets to meet most conditions first.
+        # An aimed theorem hints at its label, so random ones are drawn first.
         if not selection.fill(round(_BY_CHANCE * config.sizes.theorems)):
             break
         idle = next((each for each in conditions if not selection.cover(each)), None)

@@ -13,7 +13,10 @@ from alienbench.worlds.alienlogic.rules.minimal_proofs import grid_of, isolating
 def draw_conditions(
     rng: Random, config: LevelConfig, kept: Sequence[Condition]
 ) -> list[Condition] | None:
-    """Return `kept` and others up to the plan's sizes. The opposing ones come first in a family."""
+    """Return `kept` and new conditions up to the level's sizes, or None if one cannot be drawn.
+
+    Within a family, the opposing conditions are drawn first.
+    """
     conditions = list(kept)
     due = Counter(Stance(habit, side) for habit in config.opposed for side in (True, False))
     lacking = due - Counter(filter(None, map(stance, kept)))
@@ -41,7 +44,7 @@ def replacement(
 
 
 def hidden_among(conditions: Sequence[Condition], config: LevelConfig) -> Condition | None:
-    """Return one that no probe can show, because the others refuse whatever it does."""
+    """Return a condition that no probe can show, because the others refuse all that it does."""
     together = Rulebook(conditions)
     return next((c for c in conditions if not isolating(c, together, config.limits.lines)), None)
 

@@ -1,4 +1,4 @@
-"""Quiet worked examples: the manual's own proofs of short theorems, so that none shows a detour."""
+"""Worked examples: proofs of short theorems by the manual alone, so none shows a workaround."""
 
 from collections.abc import Iterator
 from itertools import islice

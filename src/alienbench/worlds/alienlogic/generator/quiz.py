@@ -1,7 +1,7 @@
-"""The quiz: for each condition, drills that it alone refuses, each with a similar one that passes.
+"""The quiz: for each condition, pairs of a minimal proof that it alone refuses and one that passes.
 
-Pairs are added until every rival of the condition would call one of the proofs wrongly. The two of
-a pair are about as long and as complex, so that oddness is no sign of refusal.
+Pairs are added until every rival of the condition would predict one of the verdicts wrongly. The
+two proofs of a pair are about as long and as complex, so that oddness is no sign of refusal.
 """
 
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ from alienbench.worlds.alienlogic.rules.minimal_proofs import (
 from alienbench.worlds.alienlogic.tasks.records import QuizItem
 
 _PAIRS = 2  # for a condition, unless its rivals need more
-_SHORT = 7  # lines; a longer drill is taken only where no short one will do
+_SHORT = 7  # lines; a longer proof is taken only where no short one will do
 _SAMPLES = 8
 
 
@@ -44,13 +44,13 @@ def draw_quiz(rng: Random, rulebook: Rulebook, level: Level) -> tuple[QuizItem, 
 def _pairs(
     rng: Random, condition: Condition, rulebook: Rulebook, level: Level
 ) -> Iterator[tuple[MinimalProof, MinimalProof]]:
-    """Yield a refused drill with a passing one. A rival is the set of drills that it refuses."""
+    """Yield (refused, passing) pairs. A rival is held as the bit set of proofs that it refuses."""
     grid, lines = grid_of(condition), LEVELS[level].limits.lines
     refused, passing = isolating(condition, rulebook, lines), _passing(grid, rulebook, lines)
     rivals = [grid.refused_by(each) for each in rivals_of(condition, rulebook, level, lines)]
     pairs = 0
     while rivals or pairs < _PAIRS:
-        # A rival lets a refused drill pass, or refuses a passing one.
+        # A rival lets a refused proof pass, or refuses a passing one.
         missed = refused & ~rivals[0] if rivals else refused
         samples = _samples(rng, grid, missed or refused)
         index = min(samples, key=lambda each: sum(rival >> each & 1 for rival in rivals))
@@ -69,7 +69,10 @@ def _pairs(
 def _by_another_rule(
     rng: Random, proof: MinimalProof, rulebook: Rulebook, lines: int
 ) -> MinimalProof:
-    """Nothing passes by a rule that is off, so its twins use one that might have been."""
+    """Return a similar passing proof by another rule, for a rule that has no passing proof.
+
+    It prefers a rule that a world could have switched off.
+    """
     for rule in (*rng.sample(SWITCHED, len(SWITCHED)), "reit"):
         if passing := _passing(other := rule_grid(rule), rulebook, lines):
             break

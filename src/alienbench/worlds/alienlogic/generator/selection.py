@@ -1,7 +1,7 @@
-"""Choosing a world's theorems, so that each condition matters and the label does not show.
+"""Choosing a world's theorems, so that each condition matters and the label cannot be guessed.
 
 Theorems are drawn in pairs of near-twins, one provable and one not, and chance decides which of a
-pair is asked. So the two labels have the same looks, and the exam has no pair to compare.
+pair is asked. So provable and unprovable theorems look alike, and the exam has no pair to compare.
 """
 
 from collections import Counter
@@ -74,13 +74,13 @@ class Selection:
         self._nesting_bias = 0
 
     def keep(self, picks: Sequence[Pick]) -> None:
-        """Take over what still stands of a selection under other conditions."""
+        """Add the picks of an earlier selection that are still valid under these conditions."""
         for old in picks:
             if provable := self._proved(old.provable.sketch):
                 self._add(provable, old.twin, asks_twin=not old.asked.lines)
 
     def cover(self, condition: Condition) -> bool:
-        """Make `condition` matter to some theorem, if that can be done."""
+        """Make `condition` matter to some theorem. Return whether that succeeded."""
         if self._matters(condition):
             return True
         alone = Rulebook([condition])
@@ -100,7 +100,7 @@ class Selection:
         return False
 
     def fill(self, count: int) -> bool:
-        """Add theorems until there are `count`, a short and a long one first."""
+        """Add theorems up to `count`, a short and a long one first. Return False on failure."""
         sizes = self._sizes
         for _ in range(_FILL_TRIES):
             lengths = self._lengths()
@@ -120,7 +120,7 @@ class Selection:
         return False
 
     def _draw(self, links: int, aim: Aim | None = None) -> Sketch:
-        """A theorem of the other split is filled again, and costs no try."""
+        """Draw a sketch. One of the wrong split is refilled here, so the caller loses no try."""
         sketch = draw_sketch(self._rng, self._config.forms, links, aim)
         for _ in range(_SPLIT_TRIES):
             if self._config.admits(sketch.theorem):
@@ -133,7 +133,10 @@ class Selection:
     def _twins(
         self, sketch: Sketch, tries: int = _TWIN_TRIES
     ) -> tuple[Sketch | None, Sketch | None]:
-        """Return the theorem and a small variation of it. Only the second has a certificate."""
+        """Return the theorem and a small variation of it: first the one without a certificate.
+
+        One of the two is None if no variation was found, and both if the theorem is not eligible.
+        """
         theorem = sketch.theorem
         if not is_eligible(theorem, self._config):
             return None, None
@@ -161,7 +164,10 @@ class Selection:
         asks_twin: bool,
         needing: Condition | None = None,
     ) -> bool:
-        """Ask one of the pair, if it fits. The provable one must fit either way, or labels show."""
+        """Add one theorem of the pair if it fits, and return whether it did.
+
+        The provable one must fit whichever is asked, or the label could be guessed.
+        """
         if not self._room(asks_twin):
             return False
         styles = passing_styles(provable.naive, self._rulebook)

@@ -1,4 +1,4 @@
-"""Whether a theorem is fit to ask, and its proof or certificate under some conditions."""
+"""Whether a theorem is eligible as a task, and its proof or certificate under some conditions."""
 
 from dataclasses import dataclass
 from random import Random
@@ -46,7 +46,7 @@ class Solved:
 
 
 def solve(sketch: Sketch, rulebook: Rulebook, config: LevelConfig) -> Solved | None:
-    """Return None unless the theorem is fit to ask, and has a proof or a certificate."""
+    """Return the theorem with its proof or certificate. None if it has neither or is ineligible."""
     theorem = sketch.theorem
     if not is_eligible(theorem, config):
         return None
@@ -68,7 +68,7 @@ def solve(sketch: Sketch, rulebook: Rulebook, config: LevelConfig) -> Solved | N
 
 
 def has_both_labels(rng: Random, rulebook: Rulebook, config: LevelConfig) -> bool:
-    """Say whether a fair share of theorems is provable, and a fair share has a certificate."""
+    """Return whether a fair share of theorems is provable, and a fair share has a certificate."""
     sample = [draw_sketch(rng, config.forms, 1).theorem for _ in range(_SAMPLE)]
     proved = sum(find_proof(theorem, rulebook, SEARCH_BUDGET) is not None for theorem in sample)
     certified = sum(has_certificate(theorem, rulebook) for theorem in sample)
@@ -76,7 +76,7 @@ def has_both_labels(rng: Random, rulebook: Rulebook, config: LevelConfig) -> boo
 
 
 def is_eligible(theorem: Sequent, config: LevelConfig) -> bool:
-    """It must be small enough and of the right split, with consistent premises and no repeat."""
+    """Check a theorem's size and split, and that its premises are consistent with no repeat."""
     return (
         connectives(theorem).total() <= config.max_connectives
         and config.admits(theorem)
@@ -86,7 +86,7 @@ def is_eligible(theorem: Sequent, config: LevelConfig) -> bool:
 
 
 def has_certificate(theorem: Sequent, rulebook: Rulebook) -> bool:
-    """Say whether it has a certificate. `solve` checks the few that are kept."""
+    """Return whether the truth table has a certificate. `solve` checks the few that are kept."""
     if not any(bendable_among(subformulas(theorem.formulas), rulebook)):
         return False  # it is valid, and most theorems of a small world end here
     return table_of(theorem, rulebook).counterexamples() != 0

@@ -1,4 +1,4 @@
-"""All that a verdict or a certificate depends on. Everything else is checked here again.
+"""The trusted core: all that a verdict or a certificate depends on. It rechecks other results.
 
 Read in this order: formulas, proofs, reader, inferences, conditions, checker, certificates.
 """

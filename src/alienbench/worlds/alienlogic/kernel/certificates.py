@@ -25,7 +25,10 @@ from alienbench.worlds.alienlogic.kernel.formulas import (
 
 
 class Certificate(Frozen):
-    """Every other atom is false. With nothing bent, this is a classical countermodel."""
+    """A truth assignment and the formulas that are bent. Atoms that are not listed are false.
+
+    With nothing bent, this is a classical countermodel.
+    """
 
     true_atoms: tuple[str, ...]
     bent: tuple[str, ...]
@@ -40,7 +43,7 @@ class Certificate(Frozen):
 
 
 def evaluate(certificate: Certificate, formulas: Iterable[Formula]) -> dict[Formula, bool]:
-    """The value of each of `formulas` and of all their parts."""
+    """Return the value of each of `formulas` and of all their parts."""
     values: dict[Formula, bool] = {}
     for formula in subformulas(formulas):
         if formula.op == ATOM:
@@ -60,7 +63,7 @@ def evaluate(certificate: Certificate, formulas: Iterable[Formula]) -> dict[Form
 
 
 def broken_steps(certificate: Certificate) -> list[tuple[str, Formula]]:
-    """Each rule that does not keep truth, with the bent formula on which it fails."""
+    """Return each rule that does not preserve truth, with the bent formula on which it fails."""
     bent = certificate.bent_formulas()
     values = evaluate(certificate, bent)
     steps = []
@@ -79,7 +82,7 @@ def broken_steps(certificate: Certificate) -> list[tuple[str, Formula]]:
 
 
 def flaw(certificate: Certificate, sequent: Sequent, rulebook: Rulebook) -> str | None:
-    """Why `certificate` fails to show that `sequent` has no proof. None if it is valid."""
+    """Return why `certificate` fails to show that `sequent` has no proof, or None if valid."""
     if any(formula.op not in BINARY for formula in certificate.bent_formulas()):
         return "only AND, OR and IMPL can be bent"
     values = evaluate(certificate, sequent.formulas)
@@ -95,6 +98,6 @@ def flaw(certificate: Certificate, sequent: Sequent, rulebook: Rulebook) -> str 
 
 
 def relied_on(certificate: Certificate, rulebook: Rulebook) -> frozenset[str]:
-    """The ids of the conditions that refuse the steps which a valid certificate breaks."""
+    """Return the ids of the conditions that refuse the steps which a valid certificate breaks."""
     steps = broken_steps(certificate)
     return frozenset(each.id for step in steps for each in rulebook.always_refusing(*step))

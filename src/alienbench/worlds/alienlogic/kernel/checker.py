@@ -1,4 +1,4 @@
-"""A verdict: the reader, then the inferences, then the side conditions."""
+"""The proof checker. It reads the text, checks the inferences, then the side conditions."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -16,8 +16,11 @@ ACCEPTED = "ACCEPTED"
 
 @dataclass(frozen=True)
 class Verdict(Result):
-    """`line` is the first refused line, and `hidden` says that a side condition refused it.
-    Text that is not `readable` had no line checked."""
+    """The result of checking a proof.
+
+    `line` is the first refused line, and `hidden` says that a side condition refused it. Text that
+    is not `readable` had no line checked.
+    """
 
     line: int | None = None
     hidden: bool = False
@@ -25,9 +28,9 @@ class Verdict(Result):
 
 
 class Checker:
-    """The checker of a world with these conditions, each under its code.
+    """The checker of a world, given its conditions and their codes.
 
-    When several refuse one line, the code of the first is shown, if codes are.
+    When several conditions refuse one line and codes are shown, that of the first is.
     """
 
     def __init__(

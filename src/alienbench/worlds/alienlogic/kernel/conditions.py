@@ -1,4 +1,4 @@
-"""Side conditions, as data. One sees steps that follow the manual, and can only refuse them.
+"""Side conditions, as data. A condition can only refuse a step that the manual accepts.
 
 A condition names some inference rules, and refuses a step by one of them when all its guards hold.
 A guard on **shape** sees only the step's principal formula, so a condition with no other guard
@@ -23,7 +23,7 @@ _PATHS = {"whole": (), "left": (0,), "right": (1,), "left.left": (0, 0)}
 
 
 class Guard(NamedTuple):
-    """A test by its name, with its arguments. A `negated` one holds where the test fails."""
+    """A named test with its arguments. A `negated` guard holds where the test fails."""
 
     test: str
     args: tuple[str | int, ...] = ()
@@ -158,7 +158,10 @@ _CONTEXT_TESTS: Mapping[str, _Test] = {
 
 @dataclass(frozen=True)
 class Condition:
-    """It refuses a step by one of `rules` when all `guards` hold. Bad data is a ValueError."""
+    """A side condition: it refuses a step by one of `rules` when all `guards` hold.
+
+    Invalid rules or guards raise ValueError.
+    """
 
     id: str
     rules: tuple[str, ...]
@@ -193,7 +196,7 @@ class Condition:
         return True
 
     def refuses(self, line: Line, trail: Trail) -> bool:
-        """Judge a step by one of `rules`. `trail` has at least the lines before it."""
+        """Return whether it refuses a step by one of `rules`. `trail` has the earlier lines."""
         for guard in self.contexts:
             if not guard.holds(line, trail):
                 return False
@@ -217,7 +220,7 @@ class Rulebook:
         return [each for each in self.by_rule.get(line.rule, ()) if each.refuses(line, trail)]
 
     def refusals(self, lines: Iterable[Line]) -> Iterator[tuple[Line, list[Condition]]]:
-        """Yield each refused line, with all that refuse it. `lines` must follow the manual."""
+        """Yield each refused line with all that refuse it. `lines` must follow the manual."""
         trail = Trail()
         for line in lines:
             if line.rule in self.by_rule and (refusing := self.refusing(line, trail)):

@@ -19,10 +19,10 @@ _SYNTAX = "write atoms, BOT, NOT(a), AND(a, b), OR(a, b) and IMPL(a, b)"
 
 
 class Formula(str):
-    """A formula is its one spelling, so comparing and hashing it are fast and never recurse.
+    """An immutable formula. It is its canonical text, so comparing and hashing never recurse.
 
-    Only `atom` and `compound` make one, and it cannot be changed, so its parts always agree with
-    its spelling. A negation has only `left`. An atom and BOT have no parts.
+    Only `atom` and `compound` make one, so its parts always agree with its text.
+    A negation has only `left`. An atom and BOT have no parts.
     """
 
     __slots__ = ("left", "op", "right")
@@ -79,7 +79,7 @@ def is_excluded_middle(formula: Formula) -> bool:
 
 
 def subformulas(formulas: Iterable[Formula]) -> list[Formula]:
-    """Each subformula once, after its parts."""
+    """Return each subformula once, after its parts."""
     found: dict[Formula, None] = {}
     pending = list(formulas)[::-1]
     while pending:
@@ -104,7 +104,7 @@ class Sequent(NamedTuple):
 
 
 def is_among(theorem: Sequent, others: Iterable[Sequent]) -> bool:
-    """The order of premises does not make a new theorem."""
+    """Return whether `theorem` is one of `others`, ignoring the order of premises."""
     return any(
         theorem.goal == other.goal and set(theorem.premises) == set(other.premises)
         for other in others
@@ -112,7 +112,7 @@ def is_among(theorem: Sequent, others: Iterable[Sequent]) -> bool:
 
 
 def quoted(text: str) -> str:
-    """An agent's text, made short and printable for a message."""
+    """Return an agent's text, shortened and quoted for an error message."""
     text = text.strip()
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
@@ -135,7 +135,7 @@ class FormulaReader:
         return () if text.strip().lower() in _NO_PREMISES else tuple(self._read(text))
 
     def _read(self, text: str) -> list[Formula]:
-        """Formulas with commas between them."""
+        """Parse a comma-separated list of formulas."""
         seen = self._seen
         unclosed: list[tuple[str, list[Formula]]] = []
         parts: list[Formula] = []

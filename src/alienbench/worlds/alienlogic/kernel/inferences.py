@@ -14,7 +14,10 @@ from alienbench.worlds.alienlogic.kernel.proofs import Line, Proof
 
 
 class Inference(NamedTuple):
-    """`holds` takes the new formula, the cited ones, then each range's first and last."""
+    """An inference rule: how many lines and ranges it cites, its usage text and its test.
+
+    `holds` takes the new formula, the cited ones, then each range's first and last.
+    """
 
     cites: int
     ranges: int
@@ -90,7 +93,7 @@ class _BadStepError(Exception):
 
 
 def first_mistake(proof: Proof) -> Mistake | None:
-    """None exactly when `proof` derives its goal from its premises under the manual."""
+    """Return the first mistake, or None if the manual accepts `proof` as a proof of its sequent."""
     lines = proof.lines
     unstated = Counter(proof.sequent.premises)
     box = _Box(None, 0, 0)
@@ -112,7 +115,10 @@ def first_mistake(proof: Proof) -> Mistake | None:
 
 
 def _enter(box: _Box, line: Line) -> _Box:
-    """Close the boxes that `line` leaves. An assumption leaves a box of its own depth too."""
+    """Close the boxes that `line` leaves, and return its box.
+
+    An assumption also closes an open box of its own depth.
+    """
     opens = line.rule == "assume"
     depth = line.depth - 1 if opens else line.depth
     if depth < 0:

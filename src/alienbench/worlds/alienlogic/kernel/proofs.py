@@ -22,14 +22,14 @@ class Line:
 
 @dataclass(slots=True)
 class Proof:
-    """Its lines are numbered 1, 2, 3 and so on."""
+    """A sequent and the lines that prove it, numbered from 1."""
 
     sequent: Sequent
     lines: Sequence[Line]
 
 
 class Trail:
-    """Lines that follow the manual, indexed so that a look back takes constant time."""
+    """A stack of proof lines that follow the manual, indexed for constant-time look-backs."""
 
     def __init__(self) -> None:
         self.lines: list[Line] = []
@@ -61,7 +61,7 @@ class Trail:
         return self.add(depth, self[number].formula, "reit", (number,))
 
     def cut(self, length: int) -> None:
-        """Take back all but the first `length` lines."""
+        """Remove all but the first `length` lines."""
         while len(self.lines) > length:
             line = self.lines.pop()
             if self._first_use[line.rule] == line.number:

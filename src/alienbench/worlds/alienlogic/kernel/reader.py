@@ -1,4 +1,4 @@
-"""From text to a proof. It forgives spelling, enforces the limits, and judges no step."""
+"""Parsing a proof. The reader tolerates spelling, enforces the limits, and checks no step."""
 
 import re
 from dataclasses import dataclass, field
@@ -81,7 +81,7 @@ class Passage:
 
 
 def find_proofs(rows: list[str]) -> list[Passage]:
-    """Each runs from PROOF or a header to END, the next proof or the end of the text."""
+    """Return each passage from PROOF or a header to END, the next proof or the end of the text."""
     passages = []
     current = None
     for index, row in enumerate(rows):
@@ -106,7 +106,7 @@ def find_proofs(rows: list[str]) -> list[Passage]:
 
 
 def read_proof(text: str, theorem: Sequent | None = None, max_lines: int = MAX_LINES) -> Proof:
-    """The one proof in `text`. What its header leaves out is taken from `theorem`."""
+    """Parse the one proof in `text`. What its header leaves out is taken from `theorem`."""
     if len(text) > MAX_CHARACTERS:
         raise UnreadableError(f"a proof has at most {MAX_CHARACTERS:,} characters")
     passage = _only_proof(find_proofs(plain(text).removeprefix("\ufeff").splitlines()))

@@ -22,18 +22,18 @@ class Aiming(NamedTuple):
     """How a small world draws its theorems, each of which is aimed at its conditions."""
 
     links: tuple[int, ...]  # a theorem is grown by one of these numbers of further forms
-    draws: int  # allowed at first
-    more_draws: int  # for each theorem that is found
+    draws: int  # the draws that are allowed at first
+    more_draws: int  # further draws for each theorem that is found
 
 
 @dataclass(frozen=True)
 class LevelConfig:
-    """`sizes` and `limits` are stored in the world. The rest steers the builder."""
+    """A level's settings. A world stores `sizes` and `limits`; the rest steer the builder."""
 
     sizes: Sizes
     limits: Limits
-    opposed: tuple[str, ...] = ("copying", "copying", "boxing")  # a pair of conditions for each
-    max_per_style: int = 9  # no blind style proves more theorems
+    opposed: tuple[str, ...] = ("copying", "copying", "boxing")  # two opposing conditions each
+    max_per_style: int = 9  # the most theorems that one blind style may prove
     split: Split | None = None
     has_short_manual: bool = False
     max_connectives: int = 32  # in a theorem
@@ -56,7 +56,7 @@ class LevelConfig:
         return self.split is None or theorem_split(theorem) is self.split
 
     def templates(self, forms: Iterable[Sequent]) -> tuple[str, ...]:
-        """Return what a task or an example records of its forms."""
+        """Return the names of `forms` for a task or example to record, if there is a split."""
         return tuple(sorted({SCHEMAS[form] for form in forms})) if self.split else ()
 
 
@@ -67,7 +67,11 @@ def _candidates(family: str, split: Split | None) -> tuple[Condition, ...]:
 
 
 def _sizes(conditions: dict[str, int], **others: int) -> Sizes:
-    """Families are drawn in order, and only a rule that has no condition can be switched off."""
+    """Return the paper's sizes with these changes.
+
+    Families are drawn in the order of `conditions`, and only a rule that has no condition yet can
+    be switched off.
+    """
     papers = {
         "theorems": 70,
         "unprovable": 25,
@@ -81,7 +85,7 @@ def _sizes(conditions: dict[str, int], **others: int) -> Sizes:
 
 
 def _hard(lines: int, shows_codes: bool, **conditions: int) -> LevelConfig:
-    """With no codes, few theorems may be so easy that a guess at the conditions proves them."""
+    """Return a hard level. Without codes it allows fewer theorems that a guess can prove."""
     warm_ups, max_per_style = (7, 9) if shows_codes else (2, 4)
     limits = Limits(lines=lines, shows_codes=shows_codes)
     return LevelConfig(_sizes(conditions, warm_ups=warm_ups), limits, max_per_style=max_per_style)

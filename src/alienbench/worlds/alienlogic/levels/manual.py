@@ -17,7 +17,7 @@ _RELATIONS = """;
 
 
 def write_manual(limits: Limits, families: Collection[str], is_short: bool = False) -> str:
-    """The short one has every rule too, so that what it leaves out says nothing of a world."""
+    """Return a level's manual. The short one also has every rule, so that it hints at none."""
     if "mixed" in families:
         pairs = "A condition may depend on two such things at once"
     elif "boxed" in families:

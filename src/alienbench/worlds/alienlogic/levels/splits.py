@@ -36,9 +36,10 @@ _ON_NEITHER_SIDE = "not_e.cites.apart"
 
 @cache
 def condition_split(name: str) -> Split | None:
-    """Return None for a condition that only worlds without a split may have.
+    """Return a condition's split, or None if only worlds without a split may have it.
 
-    One with two guards goes with its guard on shape. If it has none, it needs both on one side.
+    A condition with two guards has the split of its shape guard. Without one, both guards must be
+    of the same split.
     """
     first, last = (".".join(word.split("+")[i] for word in name.split(".")) for i in (0, -1))
     parts = [first] if name.split(".")[1].startswith(("left", "right")) else [first, last]
@@ -49,9 +50,9 @@ def condition_split(name: str) -> Split | None:
 
 
 def theorem_split(theorem: Sequent) -> Split:
-    """Different forms can chain into one theorem, so theorems are dealt out too.
+    """Return a theorem's split. It needs its own, as different forms can chain into one theorem.
 
-    Renaming atoms and reordering premises change neither count, and near-twins agree on both.
+    Renaming atoms and reordering premises do not change it, and near-twins have the same.
     """
     atoms = {formula for formula in subformulas(theorem.formulas) if formula.op == ATOM}
     return Split.TEST if (len(atoms) + len(theorem.premises)) % 2 else Split.TRAIN

@@ -1,4 +1,4 @@
-"""What the prover builds, and what it knows at each point."""
+"""Derivation trees, and the facts that the prover may use at each point of its search."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from alienbench.worlds.alienlogic.prover.tables import TruthTable
 
 @dataclass(slots=True, eq=False)
 class Node:
-    """A step and all that leads to it. Each box is an assumption and what it leads to.
+    """A step of a derivation. Each of its `boxes` is an assumption and the step that ends the box.
 
     `floor` is the shallowest depth at which the step can be written.
     """
@@ -28,8 +28,11 @@ class Node:
 
 
 class Context(NamedTuple):
-    """`facts` are still to be taken apart, oldest first. Anything `known` can be cited whole.
-    Only `rows` of the table are in question."""
+    """The facts that are available to the search at one point.
+
+    `facts` are still to be taken apart, oldest first. Anything `known` can be cited whole. Only
+    `rows` of the truth table are considered.
+    """
 
     facts: tuple[Node, ...]
     known: Mapping[Formula, Node]
@@ -54,7 +57,7 @@ class Context(NamedTuple):
         return assumption, self.plus(assumption)._replace(depth=self.depth + 1)
 
     def without(self, fact: Node, implied_in: int, table: TruthTable) -> "Context":
-        """Drop `fact`, which is still known to hold in the rows `implied_in`.
+        """Return the context without `fact`, which is still known to hold in the rows `implied_in`.
 
         That matters where it is bent, as its parts then do not give it back.
         """
@@ -70,7 +73,7 @@ class Context(NamedTuple):
         return self.without(fact, implied_in, table).plus(*parts)
 
     def outside(self) -> "Context | None":
-        """The same facts one box further out, if they all hold there."""
+        """Return the same facts one box further out, or None unless they all hold there."""
         if self.depth == 0 or any(fact.floor == self.depth for fact in self.facts):
             return None
         known = {formula: node for formula, node in self.known.items() if node.floor < self.depth}
@@ -83,8 +86,10 @@ class Context(NamedTuple):
         return rows
 
     def core(self, goal: Formula, table: TruthTable) -> "Context | None":
-        """A minimal set of the facts that entails `goal`. Old facts go first, so that a move
-        which added one is not undone."""
+        """Return a minimal set of the facts that entails `goal`, or None if they do not entail it.
+
+        Old facts are dropped first, so that a move which added a fact is not undone.
+        """
         values = [table.true_rows(fact.formula) for fact in self.facts]
         later = [table.all_rows]  # the rows of the last 0, 1, 2, ... facts
         for value in reversed(values):

@@ -33,7 +33,7 @@ _COPIES: dict[int, list[tuple[int, ...]]] = {
 
 
 def lay_out(premises: list[Node], goal: Node, rulebook: Rulebook, risk: Risk | None) -> Trail:
-    """Write each step in the first way that is accepted, or the one of least `risk`.
+    """Return the lines, each step written in the first accepted way or that of least `risk`.
 
     A step that no way gets accepted is written plainly.
     """
@@ -74,7 +74,7 @@ class _Writer:
         return self._trail
 
     def _place(self, node: Node, frames: list[Frame]) -> None:
-        """A step goes where it is needed, unless it is shared or must stand further out."""
+        """Put a step in the box that needs it, or further out if it is shared or refused there."""
         if node.rule in ("premise", "assume") or any(node in frame for frame in frames):
             return
         allowed_here = self._lookahead.allows_depth(node.rule, len(frames) - 1, node.principal)

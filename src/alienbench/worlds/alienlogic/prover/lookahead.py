@@ -1,4 +1,4 @@
-"""What the conditions will refuse, as far as that is known before a step is written."""
+"""Predicting which steps the conditions will refuse, before the steps are written as lines."""
 
 from functools import lru_cache
 
@@ -24,7 +24,7 @@ class Lookahead:
         return not self.refuses(rule, None, depth, principal)
 
     def refuses(self, rule: str, guard: Guard | None, depth: int, principal: Formula) -> bool:
-        """Say whether a step at this depth is refused if it is so written that `guard` holds."""
+        """Return whether a step at this depth is refused if it is so written that `guard` holds."""
         conditions = self._conditions.get((rule, guard))
         if not conditions:
             return False

@@ -1,4 +1,4 @@
-"""Proofs and certificates for given conditions. Nothing leaves here unchecked."""
+"""Finding proofs and certificates under given conditions. The kernel checks every result."""
 
 from alienbench.worlds.alienlogic.kernel.certificates import Certificate, flaw
 from alienbench.worlds.alienlogic.kernel.conditions import Rulebook
@@ -16,7 +16,7 @@ MAX_ROUTES = 6
 def find_proof(
     sequent: Sequent, rulebook: Rulebook, budget: int = BUDGET, risk: Risk | None = None
 ) -> Proof | None:
-    """A proof that the kernel and the conditions accept. A larger budget finds the same one."""
+    """Return a checked proof, or None if none is found. A larger budget finds the same proof."""
     table = table_of(sequent, rulebook)
     avoided: list[tuple[str, Formula]] = []
     for _ in range(MAX_ROUTES):
@@ -41,7 +41,7 @@ def find_proof(
 
 
 def conditions_met(reference: Proof, rulebook: Rulebook, met: frozenset[str]) -> frozenset[str]:
-    """Return the ids in `met`, those that refuse the prover's way round them, and so on."""
+    """Return `met`, the ids of the conditions that refuse the prover's workaround, and so on."""
     everything = frozenset(each.id for each in rulebook.conditions)
     on_its_rules = {c.id for line in reference.lines for c in rulebook.by_rule.get(line.rule, ())}
     while met and met != everything:
@@ -57,7 +57,10 @@ def conditions_met(reference: Proof, rulebook: Rulebook, met: frozenset[str]) ->
 
 
 def find_certificate(sequent: Sequent, rulebook: Rulebook) -> Certificate | None:
-    """A valid certificate with at most two bends. It has none if the sequent is not valid."""
+    """Return a valid certificate with at most two bends, or None if none is found.
+
+    A sequent that is not classically valid gets one with no bend.
+    """
     certificate = table_of(sequent, rulebook).certificate()
     if certificate and (cause := flaw(certificate, sequent, rulebook)):
         raise AssertionError(f"the search made a wrong certificate for {sequent}: {cause}")

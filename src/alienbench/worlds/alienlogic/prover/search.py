@@ -33,7 +33,10 @@ class OutOfBudgetError(Exception):
 
 
 class Search:
-    """`budget` counts goals. `avoided` holds steps to do without, as (rule, principal formula)."""
+    """One search for a derivation.
+
+    `budget` counts goals. `avoided` holds steps to do without, as (rule, principal formula).
+    """
 
     def __init__(
         self,
@@ -51,7 +54,7 @@ class Search:
         self._failed: set[object] = set()
 
     def run(self, sequent: Sequent) -> tuple[list[Node], Node | None]:
-        """The premises, and the derivation of the goal from them."""
+        """Return the premises' nodes, and the derivation of the goal or None."""
         premises = [Node(premise, "premise", 0) for premise in sequent.premises]
         context = Context((), {}, self._table.all_rows, 0).plus(*premises)
         return premises, self._derive(sequent.goal, context)
@@ -105,7 +108,7 @@ class Search:
             yield from self._attempts(goal, outer)
 
     def _take_apart(self, fact: Node, context: Context) -> list[Node | None]:
-        """What follows from `fact` with no further search."""
+        """Return what follows from `fact` with no further search."""
         formula, known = fact.formula, context.known
         steps: list[tuple[str, Formula, tuple[Node, ...]]] = []
         if formula.op == "AND":
@@ -193,7 +196,7 @@ class Search:
         context: Context,
         finish: Callable[[Node, Context], Node | None],
     ) -> Node | None:
-        """OR_E, where `finish` leads from each assumption to `goal`."""
+        """Derive `goal` by OR_E, where `finish` leads from each assumption to it."""
         formula, table = fact.formula, self._table
         if not self._permits_boxes("OR_E", formula, context):
             return None
@@ -206,7 +209,7 @@ class Search:
         return Node(goal, "OR_E", context.depth, (fact,), tuple(boxes))
 
     def _indirect(self, goal: Formula, context: Context) -> Attempts:
-        """The classical moves: excluded middle, and proof by contradiction."""
+        """Try the classical moves: excluded middle, and proof by contradiction."""
         if goal.op == "OR":
             denial = context.known.get(negation(goal))
             sides = [
@@ -229,7 +232,7 @@ class Search:
     def _either(
         self, claim: Formula, goal: Formula, context: Context, then: Move, otherwise: Move
     ) -> Node | None:
-        """Cases on the excluded middle: `claim` holds, or its opposite does."""
+        """Derive `goal` by cases on the excluded middle: `claim` holds, or its opposite does."""
 
         def finish(case: Node, inside: Context) -> Node | None:
             return then(inside) if case.formula == claim else otherwise(inside)
@@ -240,7 +243,7 @@ class Search:
         return fact and self._split(fact, goal, context, finish)
 
     def _deny(self, claim: Formula, denial: Node, context: Context, then: Move) -> Node | None:
-        """NOT(claim), because `then` leads from `claim` to what `denial` denies."""
+        """Derive NOT(claim), where `then` leads from `claim` to what `denial` denies."""
         goal = negation(claim)
         if not self._permits_boxes("NOT_I", goal, context):
             return None
@@ -251,7 +254,7 @@ class Search:
     def _step(
         self, rule: str, result: Formula, principal: Formula, context: Context, *cites: Node | None
     ) -> Node | None:
-        """A step without boxes, if all that it cites was found and some depth allows it."""
+        """Return a step without boxes, if all that it cites was found and some depth allows it."""
         found = tuple(filter(None, cites))
         if len(found) == len(cites) and self._permits(rule, principal):
             for depth in range(max((cite.floor for cite in found), default=0), context.depth + 1):

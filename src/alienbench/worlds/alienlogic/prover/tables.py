@@ -1,4 +1,4 @@
-"""Truth tables with bends: the search for certificates, and the prover's sense of direction.
+"""Truth tables with bent formulas, used to find certificates and to prune the proof search.
 
 A set of rows is an integer, one bit a row. The table has one block of rows for each choice of no,
 one or two subformulas to bend, and each block runs through the assignments to the atoms. A chosen
@@ -58,7 +58,7 @@ class TruthTable:
             self.true_rows(formula)
 
     def true_rows(self, formula: Formula) -> int:
-        """`formula` may be any formula over the sequent's atoms."""
+        """Return the rows in which `formula` is true. It may be any formula over the same atoms."""
         rows = self._values.get(formula)
         if rows is None:
             rows = self._values[formula] = self._unbent(formula) ^ self._bent(formula)
@@ -74,7 +74,7 @@ class TruthTable:
         return self.premise_rows() & ~self.true_rows(self._sequent.goal)
 
     def certificate(self) -> Certificate | None:
-        """One with the fewest bends, still to be checked. None proves nothing."""
+        """Return an unchecked certificate with the fewest bends. None does not imply a proof."""
         rows = self.counterexamples()
         if not rows:
             return None
@@ -117,12 +117,12 @@ class TruthTable:
 
 @lru_cache(maxsize=8)
 def table_of(sequent: Sequent, rulebook: Rulebook) -> TruthTable:
-    """The builder asks several things of one theorem in a row."""
+    """Return a cached table, since the builder asks several things of one theorem in a row."""
     return TruthTable(sequent, rulebook)
 
 
 def bendable_among(formulas: Iterable[Formula], rulebook: Rulebook) -> Iterator[Formula]:
-    """Those on which the conditions always refuse some step."""
+    """Yield the formulas on which the conditions refuse some step in every context."""
     for formula in formulas:
         for rule in _RULES_OF.get(formula.op, ()):
             if rulebook.always_refusing(rule, formula):
@@ -131,7 +131,7 @@ def bendable_among(formulas: Iterable[Formula], rulebook: Rulebook) -> Iterator[
 
 
 def _column(index: int, height: int) -> int:
-    """The rows in which the atom with this index is true."""
+    """Return the rows in which the atom with this index is true."""
     if index >= MAX_EXACT_ATOMS:
         return stream("table", index).getrandbits(height)
     run = 1 << index

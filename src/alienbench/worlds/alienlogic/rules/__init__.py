@@ -1,1 +1,1 @@
-"""Hidden conditions: the grammar that they are drawn from, their words, and drills for them."""
+"""Hidden conditions: their grammar, their statements, and the minimal proofs that test them."""

@@ -37,7 +37,10 @@ _FORM_TESTS = ("major_is_cited", "stands", "one_line_range")
 
 
 class _Option(NamedTuple):
-    """A guard that an inference rule can have. `name` says what the rule must then keep to."""
+    """A guard that an inference rule can have, with the `slot` and `name` of the condition's id.
+
+    `name` says what the rule must then keep to.
+    """
 
     slot: str
     name: str
@@ -171,9 +174,10 @@ def slot(condition: Condition) -> str:
 
 
 def exclude_each_other(one: Condition, other: Condition) -> bool:
-    """No world has two of one slot, or a further condition on a rule that is switched off.
+    """Return whether no world may have both conditions.
 
-    Nor does it tie a rule to one side of the boxes twice, which could leave a step no place.
+    A world has at most one condition for a slot, and no other on a rule that is switched off. Nor
+    does it restrict one rule's depth twice, which could leave a step no place.
     """
     if slot(one) == slot(other):
         return True
@@ -183,19 +187,22 @@ def exclude_each_other(one: Condition, other: Condition) -> bool:
 
 
 def is_on_depth(condition: Condition) -> bool:
-    """Say whether depth is all that it asks of a step's context."""
+    """Return whether its only guard on context is one on depth."""
     return len(condition.contexts) == 1 and condition.contexts[0].test == "deeper_than"
 
 
 class Stance(NamedTuple):
-    """A condition's side in a choice that a blind writer must make the same way for every rule."""
+    """Whether a condition demands or refuses a habit of writing, such as copying cited lines.
+
+    A blind style keeps a habit for every rule, so it cannot satisfy both stances.
+    """
 
     habit: str
     is_demanded: bool
 
 
 def stance(condition: Condition) -> Stance | None:
-    """Conditions oppose each other when one demands a habit that the other refuses."""
+    """Return a condition's stance, if any. Conditions with opposite stances oppose each other."""
     match condition.guards:
         case [Guard("cites", ("reit",)) | Guard("cites_previous")]:
             return Stance("copying", is_demanded=False)

@@ -1,10 +1,11 @@
-"""Drills: short proofs that each try one step in one way.
+"""Minimal proofs: short proofs that each test one step, written in one way.
 
-A drill is an inference rule, a **shape** (the formulas that the step is about) and a **setting**
-(how it is written). Guards on shape see only the first, and guards on context only the second. So
-all the drills of a rule form a grid, and those that a condition refuses are a set of bits in it.
+A minimal proof is an inference rule, a **shape** (the formulas that the step is about) and a
+**layout** (how it is written). Guards on shape see only the first, and guards on context only the
+second. So the minimal proofs of a rule form a grid, and those that a condition refuses are a bit
+set over it.
 
-Drills show that no condition hides behind another, tell rivals apart, make the quiz, and are the
+They show that no condition hides behind another, tell rivals apart, make the quiz, and are the
 scientist's experiments.
 """
 
@@ -39,8 +40,11 @@ _ATOM_NAMES = "abcdeghkmnpqrsuwxyz"
 
 
 class StepLayout(NamedTuple):
-    """`sources` say where each cited line comes from: it is a `premise`, the box's `assume`, a
-    `reit` of a premise, or such a copy `outside` the box. `gap` lines stand before the step."""
+    """How a step is written.
+
+    `sources` say where each cited line comes from: it is a `premise`, the box's `assume`, a `reit`
+    of a premise, or such a copy `outside` the box. `gap` lines stand before the step.
+    """
 
     sources: tuple[str, ...] = ()
     depth: int = 0
@@ -66,7 +70,7 @@ class MinimalProof(NamedTuple):
     layout: StepLayout
 
     def write(self, trail: Trail, premises: dict[Formula, int] | None = None) -> None:
-        """Add its lines. It states its own premises, but for those in `premises`."""
+        """Add its lines to `trail`. It reuses the lines in `premises`, and states the rest."""
         for _ in range(2 if self.layout.twice and self.rule in USED_ONCE else 1):
             self._write_once(trail, premises or {})
 
@@ -105,7 +109,7 @@ class MinimalProof(NamedTuple):
 
 
 def pack(proofs: Iterable[MinimalProof]) -> Proof:
-    """Return one proof, right by the manual, that goes through `proofs` in order."""
+    """Join `proofs`, in order, into one proof that the manual accepts."""
     trail = Trail()
     for proof in proofs:
         proof.write(trail)
@@ -113,7 +117,7 @@ def pack(proofs: Iterable[MinimalProof]) -> Proof:
 
 
 def as_a_proof(lines: list[Line]) -> Proof:
-    """Return the lines under a header that fits. One more takes them out of an open box."""
+    """Return the lines as a proof with a matching header, adding a line to close an open box."""
     if lines[-1].depth:
         lines = [*lines, Line(len(lines) + 1, 0, _SPARE, "premise")]
     premises = tuple(line.formula for line in lines if line.rule == "premise")
@@ -121,7 +125,7 @@ def as_a_proof(lines: list[Line]) -> Proof:
 
 
 def with_random_atoms(rng: Random, proof: Proof) -> str:
-    """Write a drill's proof with atoms of its own, so that nothing in a quiz ties it to another."""
+    """Write a proof with its atoms renamed, so that nothing in a quiz ties it to another."""
     text = write_proof(proof)
     atoms = sorted(set(_ATOM.findall(text)))
     names = dict(zip(atoms, rng.sample(_ATOM_NAMES, len(atoms)), strict=True))
@@ -129,7 +133,7 @@ def with_random_atoms(rng: Random, proof: Proof) -> str:
 
 
 class Grid:
-    """The drills of one rule. A set of them is an integer, with the shortest in its low bits."""
+    """The minimal proofs of one rule. A set of them is an integer, shortest in the low bits."""
 
     def __init__(self, rule: str) -> None:
         self.rule = rule
@@ -167,12 +171,12 @@ class Grid:
         return reduce(or_, map(self.refused_by, conditions), 0)
 
     def within(self, lines: int) -> int:
-        """Return the drills that make a proof of at most so many lines."""
+        """Return the set of proofs that have at most `lines` lines."""
         rows = bisect_right(self.layouts, lines, key=self._lengths.__getitem__)
         return self.all & ((1 << rows * len(self.shapes)) - 1)
 
     def beside(self, index: int) -> int:
-        """Return the drills with the same shape or the same setting as this one."""
+        """Return the set of proofs with the same shape or the same layout as this one."""
         row, column = divmod(index, len(self.shapes))
         return self._row << row * len(self.shapes) | self._column << column
 
@@ -184,7 +188,7 @@ class Grid:
         return self._lengths[proof.layout]
 
     def sample(self, rng: Random, proofs: int, plain: bool = False) -> int:
-        """Return the index of one of `proofs`. If `plain`, it has the plainest shape that fits."""
+        """Return the index of one of `proofs`. If `plain`, it has the simplest shape of its row."""
         width = len(self.shapes)
         start = rng.randrange(first(proofs) // width, (proofs.bit_length() - 1) // width + 1)
         row = (start * width + first(proofs >> start * width)) // width
@@ -206,7 +210,7 @@ class Grid:
 
 
 def first(proofs: int) -> int:
-    """Return the index of the shortest and plainest of `proofs`."""
+    """Return the index of the shortest and simplest of `proofs`."""
     return (proofs & -proofs).bit_length() - 1
 
 
@@ -216,13 +220,13 @@ def rule_grid(rule: str) -> Grid:
 
 
 def grid_of(condition: Condition) -> Grid:
-    """Return the grid in which a condition is tried. That of `reit` has every kind of line."""
+    """Return the grid in which a condition is tested. That of `reit` has every kind of line."""
     own = len(condition.rules) == 1 and condition.rules[0] not in ("premise", "assume")
     return rule_grid(condition.rules[0] if own else "reit")
 
 
 def isolating(condition: Condition, rulebook: Rulebook, lines: int) -> int:
-    """Return the drills of at most `lines` lines that `condition` refuses, and no other does."""
+    """Return the set of proofs of at most `lines` lines that `condition` alone refuses."""
     grid = grid_of(condition)
     others = grid.refused_by_any(each for each in rulebook.conditions if each is not condition)
     return grid.refused_by(condition) & grid.within(lines) & ~others

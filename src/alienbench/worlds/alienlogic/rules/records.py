@@ -9,7 +9,10 @@ from alienbench.worlds.alienlogic.kernel.conditions import Condition, Guard
 
 
 class LogicRule(Rule):
-    """It refuses one of `steps` when all `guards` hold, and alone refuses the proof `witness`."""
+    """A stored condition. It refuses a step by one of `steps` when all `guards` hold.
+
+    `witness` is a proof that it alone refuses.
+    """
 
     steps: tuple[str, ...]
     guards: tuple[Guard, ...]

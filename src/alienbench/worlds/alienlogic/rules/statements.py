@@ -1,4 +1,4 @@
-"""A condition in words. A statement leaves no case open, since an open-book arm relies on it."""
+"""Conditions in words. A statement covers every case, since an open-book arm relies on it."""
 
 from alienbench.worlds.alienlogic.kernel.conditions import Condition, Guard
 from alienbench.worlds.alienlogic.kernel.formulas import ATOM

@@ -22,8 +22,11 @@ _SUREST = 0.95  # sets that overlap are counted twice, which would make a guess 
 
 @dataclass(frozen=True, eq=False)
 class Belief:
-    """`priors` has the conditions that are still possible, by id. `suspects` has a set for each
-    code, and for each refusal that showed none."""
+    """A posterior over the conditions.
+
+    `priors` has the conditions that are still possible, by id. `suspects` has a set for each code,
+    and for each refusal that showed none.
+    """
 
     priors: Mapping[str, float]
     suspects: Mapping[object, frozenset[str]] = field(default_factory=dict)
@@ -88,7 +91,10 @@ class Belief:
         return [each for each in self.possible.conditions if each.id in chosen]
 
     def _settled(self) -> Self:
-        """A known condition has one code, and rules out those that no world has beside it."""
+        """Return the belief narrowed by what is known, until nothing changes.
+
+        A known condition has one code, and rules out those that no world has beside it.
+        """
         known = [all_conditions()[name] for name in self.known]
         excluded = {
             each.id

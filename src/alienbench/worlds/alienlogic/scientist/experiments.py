@@ -1,8 +1,8 @@
-"""Designing a probe. It ends at its first refusal, so it is grown one experiment at a time.
+"""Designing a probe. Checking stops at the first refusal, so it grows one experiment at a time.
 
 Each experiment is chosen as if all before it had passed. The best one gives the most bits: those of
-its own outcome, and, if it passes, those that the remaining lines can be expected to give. So
-early experiments are cheap and likely to pass, and the last is an even bet.
+its own outcome, and, if it passes, those that the remaining lines can be expected to give. So early
+experiments are cheap and likely to pass, and the last is an even bet.
 """
 
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ _LIKELY = 0.2
 
 
 def design(rng: Random, belief: Belief, lines: int) -> Proof | None:
-    """Return a probe of at most `lines` lines, or None if no drill would teach anything."""
+    """Return a probe of at most `lines` lines, or None if no experiment would teach anything."""
     trail = Trail()
     while best := _best(rng, belief, trail, lines):
         new_lines, refusing = best
@@ -65,7 +65,10 @@ def _best(
 
 
 def _candidates(rng: Random, belief: Belief, room: int) -> Iterator[MinimalProof]:
-    """Yield drills that an uncertain condition refuses, and no known one. Doubt goes first."""
+    """Yield minimal proofs that an uncertain condition refuses, and no known one does.
+
+    The more uncertain conditions tend to come first.
+    """
     chances = belief.chances
     known = [all_conditions()[name] for name in belief.known]
     likely = [name for name, chance in chances.items() if chance > _LIKELY]

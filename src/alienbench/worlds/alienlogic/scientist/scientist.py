@@ -1,4 +1,4 @@
-"""An explorer with no model. It knows the grammar, and of a world only what it is shown."""
+"""The scientist's loop: propose a probe, learn from its verdict, and answer from the belief."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -29,16 +29,19 @@ _UNKNOWN_LEVEL_LINES = 100
 
 @dataclass(frozen=True, eq=False)
 class LogicScientist:
-    """In an open-book arm it has been `told` the conditions, and makes no probe."""
+    """An immutable scientist. In an open-book arm it is `told` the conditions, and never probes."""
 
     belief: Belief
-    lines: int  # that a probe may have
+    lines: int  # the most that a probe may have
     told: tuple[Condition, ...] = ()
     seen: int = 0
 
     @classmethod
     def beginning(cls, briefing: str, told: Sequence[Condition] = ()) -> Self:
-        """The manual gives the level. A worked example is a proof's block, then its verdict's."""
+        """Return a scientist that has read the level and the worked examples from a briefing.
+
+        The manual gives the level. A worked example is a proof's block, then its verdict's.
+        """
         # `easy` has the manual of the paper's size, and is taken for that.
         level = next((each for each in reversed(Level) if LEVELS[each].manual in briefing), None)
         lines = LEVELS[level].limits.lines if level else _UNKNOWN_LEVEL_LINES

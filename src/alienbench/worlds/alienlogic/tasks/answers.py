@@ -1,4 +1,4 @@
-"""What a proof and a decline look like in a reply."""
+"""Extracting the answer from a reply: a proof, or the claim that there is none (a decline)."""
 
 import re
 from collections.abc import Iterator

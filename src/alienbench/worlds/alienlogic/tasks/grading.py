@@ -9,7 +9,7 @@ from alienbench.worlds.alienlogic.tasks.records import LogicTask
 
 
 def grade(checker: Checker, task: LogicTask, reply: str) -> Grade:
-    """Only the trusted core awards a point: the kernel to a proof, a certificate to a decline."""
+    """Grade a reply. The kernel checks a proof, and the task's certificate for a decline."""
     answer = answer_in(reply)
     if answer is None:
         return Grade(Outcome.NO_ANSWER, f"the reply has neither a proof nor the line {DECLINE}")

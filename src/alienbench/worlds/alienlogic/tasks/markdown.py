@@ -1,4 +1,4 @@
-"""Taking Markdown off one row of a reply. None of what goes has a meaning in a proof."""
+"""Removing Markdown from one row of a reply. Nothing that is removed has a meaning in a proof."""
 
 import re
 

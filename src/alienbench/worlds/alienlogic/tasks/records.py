@@ -13,7 +13,7 @@ PROVABLE, UNPROVABLE = "provable", "unprovable"
 
 
 class QuizItem(Frozen):
-    """A proof that the manual accepts. It is put to test one `condition`, named by its id."""
+    """A proof that the manual accepts, the world's verdict, and the id of the tested condition."""
 
     condition: str
     proof: str
@@ -27,7 +27,7 @@ class LogicExample(Example):
 class LogicTask(Task):
     """A theorem. An unprovable one has a `certificate`.
 
-    `twin` is the id of a near-twin with the other label, in a world that has such pairs.
+    `twin` is the id of a near-twin with the other label, in a world of generator 1.
     In a world with a split, `templates` are the argument forms that it was chained from.
     """
 

@@ -39,8 +39,11 @@ class Sketch(NamedTuple):
 
 
 class Aim(NamedTuple):
-    """A sketch starts from one of `first`, and has one of `also` too, if one can be joined on.
-    The main connective of each hole is one of `fillings`."""
+    """What a sketch is to be built from, so that it is likely to trigger a condition.
+
+    It starts from one of the forms `first`, and has one of `also` too, if one can be joined on. The
+    main connective of each hole is one of `fillings`.
+    """
 
     first: Sequence[Sequent]
     also: Sequence[Sequent] = ()
@@ -50,7 +53,7 @@ class Aim(NamedTuple):
 def draw_sketch(
     rng: Random, forms: Sequence[Sequent], links: int, aim: Aim | None = None
 ) -> Sketch:
-    """What `aim` asks for, or else any of `forms`, grown `links` times with `forms`."""
+    """Draw a sketch that starts from `aim`, or else any of `forms`, and grow it `links` times."""
     first, also, fillings = aim or Aim(forms)
     growth = _Chain(rng, forms)
     skeleton = growth.instance(rng.choice(first), {})
@@ -77,7 +80,7 @@ def fill(
 
 
 def reshaped(rng: Random, sketch: Sketch, op: str) -> Iterator[Sketch]:
-    """With each hole in turn given this main connective."""
+    """Yield the sketch with each hole in turn given the main connective `op`."""
     for hole in rng.sample(list(sketch.filling), len(sketch.filling)):
         name = subformulas([sketch.filling[hole]])[0]
         filling = {**sketch.filling, hole: _shaped(rng, op, name)}
@@ -85,7 +88,10 @@ def reshaped(rng: Random, sketch: Sketch, op: str) -> Iterator[Sketch]:
 
 
 def vary(rng: Random, sketch: Sketch) -> Sketch:
-    """A small change. Each is as likely as its reverse, so neither twin tends to be larger."""
+    """Return the sketch with a small change.
+
+    Each change is as likely as its reverse, so neither twin tends to be larger.
+    """
     skeleton, filling = sketch.skeleton, dict(sketch.filling)
     holes = list(filling)
     symmetric = [each for each in subformulas(skeleton.formulas) if each.op in ("AND", "OR")]
@@ -110,7 +116,7 @@ def connectives(sequent: Sequent) -> Counter[str]:
 
 
 def are_as_large(one: Sequent, other: Sequent) -> bool:
-    """Say whether they have as many premises, and within four the same counts of connectives."""
+    """Return whether they have as many premises, and connective counts that differ by at most 4."""
     if len(one.premises) != len(other.premises):
         return False
     ours, theirs = connectives(one), connectives(other)
@@ -118,7 +124,7 @@ def are_as_large(one: Sequent, other: Sequent) -> bool:
 
 
 def are_near_twins(one: Sequent, other: Sequent) -> bool:
-    """Say whether they look alike, whatever their atoms and the order of their premises."""
+    """Return whether they look alike, whatever their atoms and the order of their premises."""
     if not are_as_large(one, other):
         return False
     first, second = sorted(map(_outline, (one, other)))  # the ratio depends on which comes first
@@ -132,7 +138,7 @@ def _outline(sequent: Sequent) -> list[str]:
 
 
 class _Chain:
-    """Each way of growing keeps a sequent valid."""
+    """Grows a sequent by chaining argument forms onto it. Each way of growing keeps it valid."""
 
     def __init__(self, rng: Random, forms: Sequence[Sequent]) -> None:
         self.used: list[Sequent] = []
@@ -156,7 +162,7 @@ class _Chain:
         if way < 0.4:
             return Sequent(tuple(rest), compound("IMPL", premise, sequent.goal))
         rest += self._grounds_for(premise)
-        if way < 0.55:  # a second route, which may be open when the first is shut
+        if way < 0.55:  # a second route, which may be allowed when the first is refused
             rest += self._grounds_for(premise)
         return Sequent(tuple(rest), sequent.goal)
 

@@ -1,4 +1,4 @@
-"""What every world promises, whichever generator built it. No prover is trusted here."""
+"""The guarantees of every world, whichever generator built it. No prover is trusted here."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ _MANUAL = Checker()
 
 
 class Parts(NamedTuple):
-    """What is checked of a world, under the world's own names."""
+    """The attributes of a `LogicWorld` that are checked. This package may not import that class."""
 
     manual: str
     examples: Sequence[LogicExample]
@@ -103,7 +103,7 @@ def _task(task: LogicTask, checker: Checker) -> Iterator[str]:
         if not checker.check(task.reference, theorem).ok:
             yield "its reference proof is refused"
         measured = rulebook.broken_by(read_proof(task.naive, theorem).lines)
-        if measured:  # which others a way round them meets, only a prover can say
+        if measured:  # only a prover can say which other conditions a workaround meets
             measured |= {each.id for each in rulebook.conditions if each.id in task.rules}
     elif cause := flaw(task.certificate, theorem, rulebook):
         yield f"its certificate is invalid: {cause}"
@@ -157,7 +157,7 @@ def _quiz(world: Parts) -> Iterator[str]:
 
 
 def _refusing(proof: str, checker: Checker, lines: int) -> set[str] | None:
-    """Return the ids of the conditions that refuse a probe, or None unless the manual takes it."""
+    """Return the ids of the conditions that refuse a probe, or None if the manual refuses it."""
     if not _MANUAL.check(proof, max_lines=lines).ok:
         return None
     return set(checker.rulebook.broken_by(read_proof(proof).lines))

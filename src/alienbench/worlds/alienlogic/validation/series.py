@@ -1,4 +1,4 @@
-"""What a world of this generator promises by its level and its split."""
+"""The guarantees that a world of this generator has by its level and its split."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ _MANUAL = Checker()
 
 
 def out_of_series(name: WorldName, world: Parts) -> Iterator[str]:
-    """The other guarantees hold a world to its sizes, and this holds the sizes to the level."""
+    """Yield each way in which a world departs from the level and split in its name."""
     config = config_of(name)
     if (world.sizes, world.limits, world.manual) != (config.sizes, config.limits, config.manual):
         yield f"its sizes, limits or manual are not those of {name}"

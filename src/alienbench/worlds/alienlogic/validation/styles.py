@@ -1,4 +1,4 @@
-"""Blind styles: habits of writing that an agent can keep without a probe. They are the floors."""
+"""Blind styles: fixed ways to write a proof without probing. Their scores are a world's floors."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class BlindStyle(NamedTuple):
     boxes: bool = False  # all the work is done inside a proof by contradiction
 
     def applied_to(self, proof: Proof) -> Proof:
-        """Return a proof of the prover's in this style. It still follows the manual."""
+        """Return a proof from the prover, rewritten in this style. It still follows the manual."""
         trail, moved, goal = Trail(), {}, proof.sequent.goal
         premises = [line for line in proof.lines if line.rule == "premise"]
         for line in premises:

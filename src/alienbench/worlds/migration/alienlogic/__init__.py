@@ -1,7 +1,7 @@
 """AlienLogic worlds of format 1, which generator 1 built.
 
 Such a file names each condition, and leaves its limits and the quiz to the code. The modules here
-derive the quiz that its agents were asked, so nothing in them may change.
+derive the quiz that its agents were asked, so their behaviour must never change.
 """
 
 from typing import Any

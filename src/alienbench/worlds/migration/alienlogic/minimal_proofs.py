@@ -1,6 +1,6 @@
-"""The drills that generator 1's quiz was made of: short proofs that try one step in one way.
+"""The minimal proofs of generator 1's quiz: short proofs that each test one step in one way.
 
-A plain drill cites fresh copies of its lines. A shape or a twist departs from that in one respect.
+A plain one cites fresh copies of its lines. A shape or a twist departs from that in one respect.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -53,7 +53,7 @@ _RELATED = [
 
 @dataclass(frozen=True)
 class MinimalProofV1:
-    """`shapes` are the main connectives of the two formulas that the step is about."""
+    """A test of one step. `shapes` are the main connectives of the step's two formulas."""
 
     rule: str
     shapes: tuple[str, str] = (ATOM, ATOM)
@@ -116,7 +116,7 @@ class MinimalProofV1:
 
 
 def pack(proofs: Iterable[MinimalProofV1]) -> Proof:
-    """One proof, right by the manual, that goes through `proofs` in order."""
+    """Join `proofs`, in order, into one proof that the manual accepts."""
     trail = Trail()
     for proof in proofs:
         proof.write(trail)
@@ -125,16 +125,16 @@ def pack(proofs: Iterable[MinimalProofV1]) -> Proof:
 
 @cache
 def all_minimal_proofs(hard: bool) -> Mapping[MinimalProofV1, frozenset[str]]:
-    """Every drill, plainest first, with the ids of the catalog's conditions that it breaks.
+    """Return every minimal proof, simplest first, with the ids of the conditions that refuse it.
 
-    The hard conditions, and the drills that only they need, are left out unless `hard`.
+    The hard conditions, and the proofs that only they need, are left out unless `hard`.
     """
     everything = Rulebook(hypotheses(hard).values())
     return {proof: everything.broken_by(pack([proof]).lines) for proof in _variations(hard)}
 
 
 def isolating(condition: Condition, rulebook: Rulebook) -> Iterator[MinimalProofV1]:
-    """The drills that `condition` refuses and no other of `rulebook` does."""
+    """Yield the minimal proofs that `condition` refuses and no other of `rulebook` does."""
     active = {each.id for each in rulebook.conditions}
     for proof, broken in all_minimal_proofs(is_hard(rulebook.conditions)).items():
         if condition.id in broken and len(broken & active) == 1:

@@ -1,7 +1,7 @@
-"""Generator 1's quiz: for each condition, drills that it alone refuses, and twins that pass.
+"""Generator 1's quiz: for each condition, proofs that it alone refuses, and twins that pass.
 
-Pairs are added until every rival of the condition would call one of the proofs wrongly. A twin is
-as unusual as the drill that it goes with, where it can be, so that oddness is no sign of refusal.
+Pairs are added until every rival of the condition would predict one of the verdicts wrongly. A twin
+is as unusual as its refused proof, where it can be, so that oddness is no sign of refusal.
 """
 
 from collections import Counter
@@ -24,8 +24,8 @@ from alienbench.worlds.migration.alienlogic.minimal_proofs import (
     pack,
 )
 
-_PAIRS = 2  # for a condition: more if its rivals need them, fewer if it has no more drills
-_BALANCE = 2  # the distance that it is worth to have a twist pass as often as it is refused
+_PAIRS = 2  # for a condition: more if its rivals need them, fewer if it has no more proofs
+_BALANCE = 2  # the weight, against distance, of having a twist pass as often as it is refused
 
 
 def draw_quiz(world_name: str, rulebook: Rulebook) -> list[QuizItem]:
@@ -55,7 +55,7 @@ class _Chooser:
         self._passing = rng.sample(passing, len(passing))
 
     def pairs(self, condition: Condition) -> Iterator[tuple[MinimalProofV1, MinimalProofV1]]:
-        """Each is a refused drill and its twin."""
+        """Yield pairs of a refused proof and its passing twin."""
         refused = list(isolating(condition, self._rulebook))
         if not refused:
             raise ValueError(f"no short proof is refused by {condition.id} alone")
@@ -73,7 +73,7 @@ class _Chooser:
     def _pair_against(
         self, rival: str, refused: list[MinimalProofV1], standing: frozenset[str]
     ) -> tuple[MinimalProofV1, MinimalProofV1]:
-        """A rival differs from the truth on some drill, so one of these two ways is open."""
+        """Return a pair that rules out `rival`, which differs from the truth on some proof."""
         broken = self._broken
         if missed := [proof for proof in refused if rival not in broken[proof]]:
             proof = min(missed, key=lambda each: len(standing & broken[each]))
@@ -83,7 +83,7 @@ class _Chooser:
         return proof, self._twin(proof, twins, standing)
 
     def _twin_candidates(self, condition: Condition, proof: MinimalProofV1) -> list[MinimalProofV1]:
-        """Nothing passes by a rule that is off, so its twins use one that might have been."""
+        """Return passing proofs by the same rule, or, if it is off, by one that might have been."""
         rules = (proof.rule,) if condition.guards else SWITCHED
         return [each for each in self._passing if each.rule in rules] or self._passing
 
@@ -107,7 +107,7 @@ class _Chooser:
 
 
 def _rivals(condition: Condition, conditions: Sequence[Condition]) -> frozenset[str]:
-    """Return the ids of those that could take its place, and would change which drills pass."""
+    """Return the ids of the conditions that could replace it, and would change some verdict."""
     hard = is_hard(conditions)
     others = [each for each in conditions if each is not condition]
     excluded = frozenset[str]().union(*map(_excluded_by, others))
@@ -133,7 +133,7 @@ def _refused_by(name: str, hard: bool) -> frozenset[MinimalProofV1]:
 
 
 def _distance(one: MinimalProofV1, other: MinimalProofV1) -> int:
-    """To look different costs more than to differ."""
+    """Return how unlike two proofs are. A visible difference weighs more than any other."""
     differences = sum(a != b for a, b in zip(vars(one).values(), vars(other).values(), strict=True))
     looks = sum(abs(a - b) for a, b in zip(_looks(one), _looks(other), strict=True))
     return 10 * (one.rule != other.rule) + 2 * differences + looks
