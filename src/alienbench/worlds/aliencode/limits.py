@@ -1,4 +1,4 @@
-"""The price of a probe and the cap on an answer, as a world file holds them."""
+"""The limits on probes and answers, as a world file holds them."""
 
 from pydantic import PositiveInt
 
@@ -13,7 +13,7 @@ class PrintPrice(Frozen):
 
 
 class Limits(Frozen):
-    """None is no limit."""
+    """The limits of one world. None means no limit."""
 
     lines: PositiveInt
     operations: PositiveInt | None  # that one probe may execute

@@ -55,7 +55,7 @@ def probe(source: str, semantics: Semantics, limits: Limits) -> Observation:
 
 
 def admitted(source: str, lexicon: Lexicon, limits: Limits) -> ast.Block:
-    """Parse a probe, unless it is not to be run."""
+    """Parse a probe. Raise NotRunError if it cannot be read or is over a cap."""
     try:
         tree = parse(source, lexicon)
     except ProgramError as error:

@@ -1,4 +1,4 @@
 """From evidence to rules: the rule report, what probes showed, and the fixed probes.
 
-The scientist shares `experiments` and `wording`, so these know no world's rules.
+The scientist imports `experiments` and `wording`, so those two must not read a world's rules.
 """

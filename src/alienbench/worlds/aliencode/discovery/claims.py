@@ -25,14 +25,14 @@ _FAULTS = (ProgramError, RecursionError, *OPERAND_FAULTS)
 
 @dataclass(frozen=True)
 class Claim:
-    """An expression, and what its writer calls the slot's operands."""
+    """A stated rule: an expression, and the names that its writer gave the slot's operands."""
 
     term: Term
     names: Sequence[str]
 
 
 def holds(claim: Claim, slot: str, true: Alteration | None) -> bool:
-    """Compare a claim with a rule, or with the manual, at every place that either may depend on."""
+    """Return whether a claim agrees with the rule, or the manual, at every place that matters."""
     terms = [claim.term, *([true.term] if true else [])]
     places: Sequence[Place] = (
         PLACES if any(t.uses(name) for t in terms for name in Place._fields) else (TOP,)
@@ -69,7 +69,7 @@ def _agreements(
 def _true_effects(
     slot: str, true: Alteration | None, place: Place
 ) -> list[tuple[Arguments, list[Any]]]:
-    """List what the rule does on each sample, but for those on which it is an error."""
+    """List what the rule does on each sample, except those on which it is an error."""
     apply = true.behaviour(place) if true else by_the_manual(slot)
     effects = []
     for sample in samples_for(slot, true):
@@ -94,7 +94,7 @@ def _effect(slot: str, sample: Arguments, machine: Machine, apply: Callable[...,
 
 
 def _is_edge_case(slot: str, sample: Arguments) -> bool:
-    """Tell whether an operation that goes through a sequence is given one of under two items."""
+    """Return whether the sample gives the operation a sequence of fewer than two items."""
     return any(
         name in ("s", ARGS, ITEMS) and isinstance(value, SEQUENCES) and len(value) < 2
         for name, value in binder(slot)(sample).items()

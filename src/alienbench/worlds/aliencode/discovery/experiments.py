@@ -1,4 +1,4 @@
-"""Writing calls on known operands as one probe. The fixed arm and the scientist probe this way."""
+"""Writing calls on known operands as one probe, for the fixed arm and the scientist."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from alienbench.worlds.aliencode.language.slots import LITERALS, OPERATIONS, Pla
 from alienbench.worlds.aliencode.rules.operands import ITSELF, Arguments
 from alienbench.worlds.aliencode.rules.spelling import RuleOf, calling, emit, helpers_for, spelt
 
-# Whether these are inside a function is not a choice.
+# The slots that can be tested only inside a function, or only outside one.
 IN_FUNCTION = {"integer": False, "function_integer": True, "DELIVER": False}
 _MAIN = ast.Name("main")
 
@@ -20,7 +20,7 @@ class Experiment(NamedTuple):
 
     @property
     def operations(self) -> int:
-        """What it executes, without printing its result."""
+        """The number of operations that it executes, not counting the printing of its result."""
         lists = sum(isinstance(argument, list) for argument in self.arguments)
         return lists + (self.slot in OPERATIONS)
 
@@ -50,7 +50,7 @@ def written(experiment: Experiment, tag: str, rule_of: RuleOf) -> Written:
 
 
 def _sweeping(sequence: ast.Expression, tag: str) -> Written:
-    """Keep the first two items and the last, which takes no operation."""
+    """Write loops that keep the first two items and the last, using no operation."""
     s, first, second, last, seen = (ast.Name(n + tag) for n in ("s", "a", "b", "z", "seen"))
     cease = ast.Word("CEASE")
     once_more: ast.Block = [ast.Upon([ast.Branch(seen, [cease])]), ast.Assign([seen], [s])]

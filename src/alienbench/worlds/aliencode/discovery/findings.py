@@ -1,7 +1,7 @@
 """What the worked examples and each probe showed about the rules.
 
 A program is run in the world, and again for each rival that is left in a slot that it uses, with
-the other rules held true. A rival falls when the agent would have been shown something else.
+the other rules held true. A rival is refuted if the agent would have seen something else.
 
 The work is counted, so that any probes take a bounded time and give the same findings everywhere.
 A run that is stopped counts only for the lines that it had printed, and one that is not made
@@ -41,7 +41,7 @@ class _Rival:
 
 
 class _Evidence:
-    """The state of the evidence in one trajectory."""
+    """The rivals that are not yet refuted in one trajectory."""
 
     def __init__(self, dialect: Dialect, rivals: Mapping[str, Sequence[_Rival]]) -> None:
         self.dialect = dialect
@@ -69,7 +69,7 @@ class _Evidence:
         return refuted, spent
 
     def _to_try(self, slots: Sequence[str]) -> list[_Rival]:
-        """The manual first, even where it has fallen; then the rules nearest to being pinned."""
+        """List the rivals to run: the manual, even if refuted; then slots with the fewest left."""
         groups = sorted((self.left.get(slot, ()) for slot in slots), key=len)
         trees = [rival for group in groups for rival in group if rival.hypothesis]
         return [manual for manual in self.manuals if manual.slot in slots] + trees
@@ -80,7 +80,7 @@ class _Evidence:
 
 
 class Analyst:
-    """Keeps what all the trajectories of a world share: its rivals, and its worked examples."""
+    """Computes findings. It caches a world's rivals and what its worked examples show."""
 
     def __init__(
         self,
@@ -122,7 +122,7 @@ class Analyst:
 
     @cached_property
     def _refuted_by_examples(self) -> set[_Rival]:
-        """An example is shown whole, and is under no cap."""
+        """The rivals that the worked examples refute. The limits on probes do not apply."""
         evidence = _Evidence(self._dialect, self._rivals)
         refuted: set[_Rival] = set()
         for source in self._examples:

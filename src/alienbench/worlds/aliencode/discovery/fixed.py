@@ -34,7 +34,7 @@ _WAITING = 16
 def fixed_probes(
     name: str, number: int, slots: Sequence[str], limits: Limits, lexicon: Lexicon
 ) -> list[str]:
-    """`slots` are those that the manual describes."""
+    """Return `number` probes. `slots` are those that the manual describes."""
     return list(islice(_probes(stream(name, "fixed probes"), slots, limits, lexicon), number))
 
 
@@ -63,7 +63,7 @@ def _probes(rng: Random, slots: Sequence[str], limits: Limits, lexicon: Lexicon)
 def _source(
     experiments: Sequence[Experiment], in_function: bool, limits: Limits, lexicon: Lexicon
 ) -> str | None:
-    """Write a probe that prints each result by itself, unless it is over a limit."""
+    """Write a probe that prints each result by itself. Return None if it is over a limit."""
     operations = sum(each.operations + (each.slot != "EMIT") for each in experiments)
     if operations > (limits.operations or operations) or len(experiments) > limits.output_lines:
         return None

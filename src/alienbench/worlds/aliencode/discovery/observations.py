@@ -1,4 +1,4 @@
-"""What a run shows, as far as it is known. A run that is stopped early shows only a beginning."""
+"""Comparing the output of runs, when a run that was stopped early shows only its beginning."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -8,7 +8,7 @@ from alienbench.worlds.aliencode.language.interpreter import Run
 
 @dataclass(frozen=True)
 class ObservedOutput:
-    """The whole of a text, or its first lines."""
+    """The output of a run: all of it, or only its first lines."""
 
     text: str
     is_whole: bool = True
@@ -18,7 +18,7 @@ class ObservedOutput:
         return cls(run.result.text) if run.finished else cls(run.output, is_whole=False)
 
     def contradicts(self, other: Self) -> bool:
-        """Tell whether the two texts differ however they go on."""
+        """Return whether the two texts differ however they go on."""
         if self.is_whole and other.is_whole:
             return self.text != other.text
         return not (self._may_begin(other) or other._may_begin(self))

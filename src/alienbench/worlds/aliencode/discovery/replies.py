@@ -1,4 +1,4 @@
-"""From a model's whole reply to what it says of each target, whatever the Markdown around it."""
+"""Parsing a reply to the rule report: what it says of each target, whatever its Markdown."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -61,7 +61,7 @@ class _ReportLine:
 
 
 def said_in(reply: str, lexicon: Lexicon = USUAL) -> dict[str, Said]:
-    """The last line for a target counts, unless it is only an aside to an earlier one."""
+    """Return what a reply says of each slot. The last line counts, unless it is only an aside."""
     slots = {lexicon.name(slot).lower(): slot for slot in SLOTS}
     any_name = "|".join(name.replace("_", "[_ ]") for name in slots)
     pattern = re.compile(_HEADING.format(names=any_name), re.VERBOSE | re.IGNORECASE)
@@ -80,14 +80,14 @@ def said_in(reply: str, lexicon: Lexicon = USUAL) -> dict[str, Said]:
 
 
 def _heading_of(line: str, pattern: re.Pattern[str]) -> re.Match[str] | None:
-    """It may be there twice, as in `PLUCK: PLUCK(s, i) = ...`."""
+    """Match a line's heading. If it is repeated, as in `PLUCK: PLUCK(s, i) = ...`, the second."""
     first = pattern.match(line)
     second = first and pattern.match(line, first.end())
     return second if first and second and second["slot"] == first["slot"] else first
 
 
 def _operands(heading: re.Match[str]) -> list[str] | None:
-    """None for a call on values, such as `SHATTER(2, 3) = 6`, which is evidence and no rule."""
+    """Return the operands' names, or None for a call on values, such as `SHATTER(2, 3) = 6`."""
     operands = [each.strip() for each in (heading["operands"] or "").lower().split(",")]
     if not all(_OPERAND.fullmatch(each) and each not in ("yes", "no") for each in operands):
         return None
@@ -114,7 +114,7 @@ def _said(slot: str, names: Sequence[str], text: str) -> Said:
 
 
 def _without_remarks(text: str) -> Iterator[str]:
-    """The whole text, then its beginnings before what may be a remark, the longest first."""
+    """Yield the whole text, then each prefix that ends before a possible remark, longest first."""
     yield text
     for end in reversed([remark.start() for remark in _REMARK.finditer(text)][:5]):
         if text[end:].lstrip().startswith("#") or not _QUALIFIER.search(text[end:]):
@@ -122,5 +122,5 @@ def _without_remarks(text: str) -> Iterator[str]:
 
 
 def _without_markup(text: str) -> str:
-    """No expression begins or ends with any of these marks."""
+    """Remove Markdown and punctuation with which no expression begins or ends."""
     return text.replace("`", "").lstrip(" \t*").rstrip(" \t*|.,")

@@ -11,7 +11,10 @@ Hypothesis = Alteration | None  # None: as the manual
 
 
 def rivals_of(slot: str, dialect: Dialect, grammar: Grammar) -> list[Hypothesis]:
-    """List the manual first, if it is wrong. Rivals that are alike on the sample count once."""
+    """List a slot's rivals, with the manual first if it is wrong.
+
+    Rivals that agree on every sampled call count once.
+    """
     return _rivals(slot, dialect.in_force(slot), dialect.without(slot).in_force(slot), grammar)
 
 

@@ -1,7 +1,7 @@
 """The arguments on which a stated rule is compared with the true one.
 
-They part the effects and the guards of a slot, and vary in sign, size, length and kind, so that a
-near miss shows too. Operands also come the other way round, for the effects that take them so.
+They tell apart the effects and the guards of a slot, and vary in sign, size, length and kind, so
+that a near miss shows too. Operands also come reversed, for the effects that swap them.
 """
 
 from itertools import permutations, product
@@ -135,7 +135,7 @@ _BY_FORMULA: dict[str, list[Any]] = {
 
 
 def samples_for(slot: str, true: Alteration | None) -> list[Sample]:
-    """List the samples, with some on both sides of each bound in the rule. They are shared."""
+    """List the samples, with some on both sides of each bound in the rule. Do not mutate them."""
     samples = [*_BY_SLOT[slot], *_BY_FORMULA.get(true.formula if true else SLOTS[slot].manual, [])]
     names, at_edges = SLOTS[slot].names, []
     for guard in true.layout if true else ():

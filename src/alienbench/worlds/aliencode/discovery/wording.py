@@ -79,7 +79,7 @@ def _listed(slot: str) -> str:
 
 
 def targets_in(prompt: str, lexicon: Lexicon = USUAL) -> list[str] | None:
-    """None if it is not the prompt of a rule report."""
+    """Return the slots that a rule report's prompt asks about, or None for any other prompt."""
     if _OPENING not in prompt:
         return None
     slots = {lexicon.name(slot): slot for slot in SLOTS}

@@ -1,4 +1,4 @@
-"""A seed to a world: draw rules, then examples and tasks, and start again unless it verifies."""
+"""From a seed to a world: draw rules, then examples and tasks, and retry until it verifies."""
 
 from itertools import islice
 from random import Random
@@ -73,9 +73,9 @@ def _slots_to_show(config: LevelConfig, rng: Random) -> list[str]:
 
 
 def _with_cheap_inverses(dialect: Dialect, config: LevelConfig, rng: Random) -> Lowering:
-    """Draw again, a few times, the rules that take too much code to write around.
+    """Redraw, a few times, the rules whose inverses take too much code. Return the lowering.
 
-    One that stays so is still examined, by predictions and gaps.
+    A rule that stays costly is still examined, by predictions and gaps.
     """
     free = [slot for slot in drawing.free_slots(config) if slot in dialect]
     lower = Lowering(dialect, config.manual.slots)

@@ -19,7 +19,7 @@ _DRAWS_FOR_INPUTS = 200
 def function_task(
     template: FunctionTemplate, lower: Lowering, limits: Limits, rng: Random
 ) -> FunctionTask | None:
-    """Make a task that is yet to be checked. None if its solution cannot be lowered."""
+    """Return an unchecked task, or None if its solution cannot be lowered."""
     values = rng.choice(list(template.choices()))
     try:
         reference = lowered_solution(template, values, lower)

@@ -1,4 +1,4 @@
-"""Predictions, gaps and worked examples, made of pieces. Tasks come out yet to be checked."""
+"""Predictions, gaps and worked examples, made of snippets. The tasks are not yet checked."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ from alienbench.worlds.aliencode.tasks.programs import CaseId, template_of
 from alienbench.worlds.aliencode.tasks.records import GapTask, PredictionTask
 from alienbench.worlds.aliencode.tasks.solving import STEPS_OF_A_PROGRAM, outputs_with
 
-# What an example can use with no literal but strings, and so without a keystone.
+# Operations that a worked example can use with string literals alone, so that it shows no keystone.
 QUIET = ("STRAND", "KNOT", "FUSE", "GAUGE", "ORDER", "GATHER", "INDEX", "PAIR", "OVER", "UNDER")
 
 # A prediction tests the rules, not long arithmetic. This also keeps out the platform's pow().
@@ -83,7 +83,7 @@ class Programs:
         )
 
     def _by_the_manual(self, program: str, wanted: int) -> int | None:
-        """Fill a gap under the manual, where its output is linear in the literal."""
+        """Return the literal that fills a gap under the manual, if the output is linear in it."""
         outputs = list(outputs_with(program, self.dialect.by_the_manual, (0, 1)))
         if not all(re.fullmatch("-?[0-9]+", output) for output in outputs):
             return None
@@ -92,7 +92,7 @@ class Programs:
         return None if rest or abs(literal) > _FURTHEST_NAIVE_FILLING else literal
 
     def examples(self, slots: Sequence[str]) -> Iterator[Example]:
-        """Yield examples of these slots in turn. In the first, a rule shows, if there is one."""
+        """Yield examples of these slots in turn. The first shows its slot's rule, if it has one."""
         made = 0
         for _ in range(_DRAWS_FOR_EXAMPLES):
             program = self._source(self._quiet(slots[made % len(slots)]))
@@ -114,7 +114,7 @@ class Programs:
         return [*statements, emit(ast.Operation(slot, operands))]
 
     def _source(self, tree: ast.Block) -> str | None:
-        """Write out a program, unless its template is of the other split."""
+        """Return a program's text, or None if its template is of the other split."""
         source = source_of(tree, self.dialect.lexicon)
         side = split_of_program(template_of(source, self.dialect.lexicon))
         return source if self.config.grammar.split in (None, side) else None

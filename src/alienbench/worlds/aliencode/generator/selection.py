@@ -1,8 +1,8 @@
 """Choosing a world's tasks.
 
-Functions come from the bank. Making one means running it many times, so a template is first
-judged by the helpers that its solution will need. Predictions and gaps are written to order: each
-aims at the cases that the fewest tasks have met so far.
+Functions come from the bank. Making one means running it many times, so a template is first judged
+by the helpers that its solution will need. Predictions and gaps are generated: each aims at the
+cases that the fewest tasks have met so far.
 """
 
 from collections import Counter
@@ -32,7 +32,7 @@ from alienbench.worlds.aliencode.validation.task_checks import (
     measure,
 )
 
-# From a case to aim at, and others that it may also take: a task that is yet to be checked.
+# Takes a case to aim at, and others that it may also use, and returns an unchecked task.
 _Writer = Callable[[CaseId, Sequence[CaseId]], CodeTask | None]
 
 _TOKENS_OF_A_NODE = 2.0  # a little under the usual, so that the estimate drops no fit template
@@ -65,9 +65,9 @@ class Selection:
         return list(self.chosen.values()) if is_full else None
 
     def _likely_functions(self) -> list[FunctionTemplate]:
-        """Draw an order in which short solutions, and those that deliver integers, come early.
+        """Return the likely templates, shuffled to favour short solutions and integer results.
 
-        Those that can go around every altered operation come last.
+        Those that can avoid every altered operation come last.
         """
         config, rng = self.config, stream(self.seed, "functions")
         # What can be written with the manual's own operations, and no rule but those of literals.
@@ -100,7 +100,7 @@ class Selection:
         return self._kept(task, replace(self.secrecy, twins=tuple))
 
     def _written(self, cases: Sequence[CaseId], write: _Writer) -> Iterator[CodeTask]:
-        """Yield programs for the cases least met. One that is often missed waits or is dropped."""
+        """Yield tasks for the least met cases. A case that often fails is delayed, then dropped."""
         misses: Counter[CaseId] = Counter()
         while left := [case for case in cases if misses[case] < _MISSES_TO_GIVE_UP]:
             self.rng.shuffle(left)
@@ -128,7 +128,7 @@ class Selection:
         return self.programs.prediction(aims)
 
     def _is_enough(self, aim: CaseId) -> bool:
-        """Tell whether a program that needs this case and the keystones could be kept."""
+        """Return whether a program that needs this case and the keystones could be kept."""
         return self.secrecy.is_met_by({aim[0], *WIDE}, "prediction")
 
     def _kept(self, task: CodeTask | None, secrecy: Secrecy) -> CodeTask | None:

@@ -1,7 +1,7 @@
-"""Writing a few lines of program that put one case of one rule to use.
+"""Snippets: a few lines of program that exercise one case of one rule.
 
-A piece is a call on everyday operands, at the top level, in a function or in a loop, and prints
-the result. Pieces are the same at every level, so that no level's tasks are longer.
+A snippet is a call on everyday operands, at the top level, in a function or in a loop, and prints
+the result. Snippets are the same at every level, so that no level's tasks are longer.
 """
 
 from collections.abc import Collection, Sequence
@@ -48,7 +48,7 @@ class Snippets:
         self.dialect, self.usable, self.rng = dialect, usable, rng
 
     def printing(self, slot: str, case: int, name: str) -> ast.Block | None:
-        """Write a piece for a prediction. `name` is free for a function."""
+        """Write a snippet for a prediction. If it needs a function, that is called `name`."""
         if not (aimed := self._aimed(slot, case, PLACES)):
             return None
         slot, place, arguments = aimed
@@ -74,7 +74,7 @@ class Snippets:
     def with_a_gap(
         self, slot: str, case: int, through: str | None, in_function: bool
     ) -> tuple[ast.Block, int] | None:
-        """Write a piece that prints one integer, and the literal that belongs in its hole.
+        """Write a snippet that prints one integer, and the literal that belongs in its hole.
 
         The integer may be made to go `through` PLUCK.
         """
@@ -101,7 +101,7 @@ class Snippets:
     def _aimed(
         self, slot: str, case: int, places: Sequence[Place]
     ) -> tuple[str, Place, Arguments] | None:
-        """Draw a call that the case decides, and for which the manual is wrong."""
+        """Draw a call that falls under this case, and on which the manual is wrong."""
         rule, rng = self.dialect.get(slot), self.rng
         assert rule
         if slot == "DELIVER":

@@ -54,7 +54,7 @@ def binder(slot: str) -> Callable[[Sequence[Any]], Scope]:
 
 
 def _refusal(name: str, fault: Exception, arguments: Sequence[Any]) -> RefusalError:
-    """Only what the program gave is named: the fault itself would tell what was tried."""
+    """Return an error that names only the program's arguments: the fault could reveal the rule."""
     if isinstance(fault, TypeError):
         return RefusalError(f"{name} cannot take {_listed(arguments, _kind_with_contents)}")
     return RefusalError(f"{name} has no result for {_listed(arguments, _outline)}")

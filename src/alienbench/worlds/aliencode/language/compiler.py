@@ -1,11 +1,11 @@
-"""A checked syntax tree to Python code that is the same for every world.
+"""Compiling a checked syntax tree to Python code that is the same for every world.
 
 None of the program's text is in that code: names become v0, v1, ..., literals c0, c1, ..., and each
 slot at each place o0, o1, .... The interpreter fills these globals for a world, so one compiled
 program can be run in many worlds. Python supplies scopes and closures.
 
-Each turn of a loop, and each call of a function, pays at once for what is written in its body.
-A comment `#7` in the code says that what follows comes from line 7 of the program.
+Each turn of a loop, and each call of a function, pays at once for what is written in its body. A
+comment `#7` in the code says that what follows comes from line 7 of the program.
 """
 
 from collections.abc import Mapping, Sequence

@@ -1,8 +1,8 @@
-"""The one way in which a program fails."""
+"""The errors with which a program fails."""
 
 
 class ProgramError(Exception):
-    """A line and a cause. The cause never tells what an operation really does."""
+    """A failure, with its line and its cause. The cause never reveals what an operation does."""
 
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(cause)

@@ -1,9 +1,9 @@
 """A second, faster compilation for one world, for programs that run long.
 
 Where an operation follows the manual and Python's own does the same in constant time, that is
-written in its place. This rests on two bets: that no integer grows large, and that the program
-meets no error. When either is lost the run is dropped and the plain code decides, so output, steps
-and messages are the same both ways. Answers are always graded with the plain code.
+written in its place. The code is speculative: it assumes that no integer grows large, and that the
+program meets no error. If either fails, the run is dropped and the plain code decides, so output,
+steps and messages are the same both ways. Answers are always graded with the plain code.
 """
 
 import operator
@@ -45,7 +45,7 @@ _GROWING = {"SHATTER": "+", "WEAVE": "-", "PARE": "*"}
 
 
 class SpeculationError(Exception):
-    """An integer grew large."""
+    """An integer grew too large for the inlined code."""
 
 
 def inlined(program: Program, semantics: Semantics) -> Program:
@@ -111,7 +111,7 @@ class _InliningWriter(Writer):
         return f"({best} if {integers} and {paid} else bounded({plain}))"
 
     def held(self, code: str) -> tuple[str, str]:
-        """Code that works out a value, and code that reads it again."""
+        """Return code that computes and stores a value, and code that reads it again."""
         if code.isidentifier():
             return code, code
         self.temporaries += 1

@@ -34,7 +34,7 @@ _FRAMES_NEEDED = 3 * MAX_CALL_DEPTH + MAX_VALUE_NESTING + 100
 
 @dataclass(frozen=True)
 class CodeResult(Result):
-    """`output` is what was printed, also before an error, and `error` the message or ""."""
+    """A run's result. `output` is what was printed, also before an error; `error` may be empty."""
 
     output: str
     error: str
@@ -86,7 +86,7 @@ def attempt(
     hook: Hook | None = None,
     operations: int | None = None,
 ) -> Run:
-    """Run the plain code once."""
+    """Run compiled code once, as it is, and return what happened."""
     machine = Machine(max_steps, operations)
     error, finished = "", True
     try:
@@ -103,7 +103,7 @@ def attempt(
 
 
 class LoadedProgram:
-    """A program bound to a world. `start` and each `call` have the machine's budgets afresh."""
+    """A program bound to a world. `start` and each `call` reset the machine's budgets."""
 
     def __init__(
         self,
@@ -188,7 +188,7 @@ def _counted(apply: Behaviour, m: Machine, *arguments: Any) -> Any:
 
 
 def _make_room_on_stack() -> None:
-    """Our counted limits must be met before Python's, however deep the caller is."""
+    """Raise Python's recursion limit, so that our own limits are met first from any caller."""
     needed = _FRAMES_NEEDED
     frame: FrameType | None = sys._getframe()
     while frame:

@@ -29,7 +29,10 @@ class Lexicon:
         return self._names.get(slot, slot)
 
     def spell(self, text: str) -> str:
-        """For our own text alone: in an agent's, it would rewrite strings and variables too."""
+        """Return `text` with the world's names for the operations.
+
+        Use it only on our own text: in an agent's, it would rewrite strings and variables too.
+        """
         return USUAL_NAME.sub(lambda usual: self.name(usual[0]), text) if self.renamed else text
 
 

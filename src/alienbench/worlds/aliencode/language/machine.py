@@ -33,7 +33,7 @@ class Machine:
         self.lines: list[str] = []
 
     def spend(self, steps: int) -> None:
-        """Pay before doing the work, so that work beyond the budget is never begun."""
+        """Pay steps before doing the work, so that work beyond the budget is never begun."""
         self.left -= steps
         if self.left < 0:
             self.stop()
@@ -61,7 +61,7 @@ _KINDS: dict[type, str] = {
 
 
 def callee(value: object, count: int) -> Callable[..., Any]:
-    """What to call with `count` arguments. As in Python, a bad call fails after they are run."""
+    """Return what to call with `count` arguments. As in Python, a bad call fails after they run."""
     if type(value) is Function and value.arity == count:
         return value.body
 

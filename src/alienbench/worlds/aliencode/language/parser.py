@@ -152,7 +152,7 @@ class _Parser:
         return self.nested(0)[0]
 
     def nested(self, depth: int) -> tuple[ast.Expression, int]:
-        """An expression `depth` brackets down, and the height of its tree."""
+        """Parse an expression `depth` brackets down. Return it and the height of its tree."""
         self.check_nesting(depth)
         kind, text, line = self.kind, self.text, self.line
         node: ast.Expression

@@ -1,7 +1,7 @@
-"""Python's operations with a meter on them. Every behaviour is built from these alone.
+"""Python's operations, metered in steps. Every behaviour is built from these alone.
 
-Each takes the machine first and pays for its work before doing it. Operands that do not fit
-raise Python's own exceptions, which `behaviours` words in terms of the operation that was called.
+Each takes the machine first and pays for its work before doing it. Operands that do not fit raise
+Python's own exceptions, which `behaviours` words in terms of the operation that was called.
 """
 
 import operator
@@ -19,7 +19,7 @@ _CALLBACK_DEPTH = 3  # what a call through an operation adds to the depth of cal
 
 
 def _binary(apply: Callable[[Any, Any], Any], otherwise: Binary | None = None) -> Binary:
-    """Everyday numbers cost nothing more. The rest go to `otherwise`, or to long arithmetic."""
+    """Meter an operator. Small numbers are free; the rest go to `otherwise`, or pay by size."""
 
     def primitive(m: Machine, a: Any, b: Any) -> Any:
         if (a.bit_length() < 64 if type(a) is int else type(a) is float) and (

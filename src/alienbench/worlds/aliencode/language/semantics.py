@@ -9,7 +9,7 @@ from alienbench.worlds.aliencode.language.lexicon import Lexicon
 from alienbench.worlds.aliencode.language.machine import Machine
 from alienbench.worlds.aliencode.language.slots import Place
 
-# Given what a slot does at a place, it returns what a run is to call instead: to count, or record.
+# Wraps the behaviour of a slot at a place, so that a run's calls can be counted or recorded.
 Hook = Callable[[str, Place, Behaviour], Behaviour]
 
 
@@ -18,7 +18,7 @@ class Semantics(Protocol):
     def lexicon(self) -> Lexicon: ...
 
     def __contains__(self, slot: str) -> bool:
-        """Tell whether the slot is altered."""
+        """Return whether the slot is altered."""
 
     def behaviour(self, slot: str, place: Place) -> Behaviour: ...
 

@@ -130,7 +130,7 @@ def children(node: Node) -> Sequence[Node]:
 
 
 def walk(nodes: Sequence[Node]) -> Iterator[Node]:
-    """Every node in and under `nodes`, in source order."""
+    """Yield every node in and under `nodes`, in source order."""
     pending = list(reversed(nodes))
     while pending:
         node = pending.pop()

@@ -1,4 +1,4 @@
-"""Walking a value, to weigh it or to print it. Both pay as they go, so sharing cannot blow up."""
+"""Measuring and printing values. Both pay steps as they go, so shared parts cannot blow up."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -10,14 +10,14 @@ from alienbench.worlds.aliencode.language.machine import SEQUENCES, Function, Ma
 
 
 def size(value: object) -> int:
-    """Items or characters, or the 64-bit words of an integer beyond its first."""
+    """Return the number of items or characters, or of an integer's 64-bit words less one."""
     if type(value) is int:
         return value.bit_length() >> 6
     return len(value) if isinstance(value, SEQUENCES) else 0
 
 
 def long_arithmetic(words: int, other_words: int) -> int:
-    """The steps for multiplying, dividing or printing integers of these sizes."""
+    """Return the steps for multiplying, dividing or printing integers of these sizes."""
     return words + other_words + words * other_words // 16
 
 
@@ -33,7 +33,7 @@ def weigh(m: Machine, value: Any, times: int = 1, depth: int = 0) -> None:
 
 
 def text(m: Machine, value: Any) -> str:
-    """What Python's `str` gives."""
+    """Return what Python's `str` gives."""
     if type(value) is str:
         m.spend(len(value) + 1)
         return value

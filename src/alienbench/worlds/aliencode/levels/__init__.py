@@ -1,1 +1,1 @@
-"""The ladder: what each level and split draws on, and the manual that it shows."""
+"""The levels and splits: what each draws on, and the manual that it shows."""

@@ -15,7 +15,7 @@ GENERATOR = 2
 
 @dataclass(frozen=True)
 class LevelConfig:
-    """The defaults are the paper's size."""
+    """A level's settings. The defaults are those of the paper's size."""
 
     manual: Manual = FULL_MANUAL
     grammar: Grammar = Grammar(cases=(0.7, 0.3), delivered=3)  # noqa: RUF009

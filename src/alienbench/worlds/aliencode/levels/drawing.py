@@ -47,7 +47,7 @@ def draw_decoys(config: LevelConfig, dialect: Dialect, rng: Random) -> list[str]
 
 
 def shown_slots(examples: Sequence[Example], lexicon: Lexicon) -> set[str]:
-    """Return the slots that worked examples use. Their EMITs have one argument, and so no rule."""
+    """Return the slots that worked examples use, except EMIT: one argument shows no rule of it."""
     programs = (compile_program(example.probe, lexicon) for example in examples)
     return {slot for program in programs for slot in program.slots} - {"EMIT"}
 
@@ -55,7 +55,7 @@ def shown_slots(examples: Sequence[Example], lexicon: Lexicon) -> set[str]:
 def twin_dialects(
     name: str, config: LevelConfig, dialect: Dialect, shown: Collection[str], count: int
 ) -> list[Dialect]:
-    """Draw dialects that keep what is `shown`, and have all else afresh."""
+    """Draw dialects that keep the rules of the `shown` slots, and redraw all others."""
     kept = tuple(rule for rule in dialect if rule.slot in shown)
     plain = (*config.never_altered, *sorted(slot for slot in shown if slot not in dialect))
     config = replace(config, fixed=kept, fixed_decoys=(), never_altered=plain)

@@ -34,7 +34,7 @@ class Manual:
 
     @cached_property
     def slots(self) -> tuple[str, ...]:
-        """Those that it describes."""
+        """The slots that the manual describes."""
         left_out = {*self.silent_on, *OPERATIONS} - set(re.findall(r"(\w+)\(", self.text))
         return tuple(slot for slot in SLOTS if slot not in left_out)
 
@@ -64,7 +64,7 @@ EASY_MANUAL = Manual(
 
 
 def lexicon_in(briefing: str) -> Lexicon:
-    """Each operation is known by what the manual says of it."""
+    """Return the operations' names in a briefing, recognising each by its description."""
     slots = {meaning: slot for slot, meaning in _ROW.findall(FULL_MANUAL.text)}
     named = ((slots.get(meaning), name) for name, meaning in _ROW.findall(briefing))
     return Lexicon(tuple((slot, name) for slot, name in named if slot and slot != name))

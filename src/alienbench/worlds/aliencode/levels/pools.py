@@ -1,4 +1,4 @@
-"""The function templates that each level and split draws on, and the side of any template."""
+"""The function templates that each level and split draws on, and the split of any template."""
 
 import tomllib
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ def split_of_function(name: str) -> Split:
 
 
 def split_of_program(template: str) -> Split:
-    """Deal out the templates of programs by the digest in which their names end."""
+    """Return the split of a program's template, by the digest in which its name ends."""
     return Split.TEST if int(template[-1], 16) % 2 else Split.TRAIN
 
 

@@ -1,1 +1,1 @@
-"""Hidden rules: their parts, the grammar that combines them, and how to write around them."""
+"""Hidden rules: their parts, the grammar that combines them, and how to work around them."""

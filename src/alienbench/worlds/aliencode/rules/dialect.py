@@ -10,7 +10,7 @@ from alienbench.worlds.aliencode.rules.trees import Alteration
 
 
 class Dialect:
-    """Immutable. Slots that it does not name follow the manual."""
+    """An immutable set of rules. Slots that it does not name follow the manual."""
 
     def __init__(self, alterations: Iterable[Alteration] = (), lexicon: Lexicon = USUAL) -> None:
         self.lexicon = lexicon
@@ -27,7 +27,7 @@ class Dialect:
         return self._by_slot.get(slot)
 
     def in_force(self, slot: str) -> Alteration | None:
-        """Return the rule that decides the slot. That of integers reaches into functions."""
+        """Return the rule that decides the slot. `function_integer` falls back on `integer`."""
         own = self._by_slot.get(slot)
         return self._by_slot.get("integer") if not own and slot == "function_integer" else own
 

@@ -31,7 +31,7 @@ from alienbench.worlds.aliencode.rules.writing import can_write_all
 Layout = tuple[CaseGuard, ...]
 _T = TypeVar("_T")
 
-# Here every parameter is as likely as any other effect, so that no guess is a good one.
+# In these slots every parameter is as likely as any other effect, so that no guess is a good one.
 WIDE = ("integer", "function_integer", "DELIVER")
 _SHARE_OF_MANUAL = 0.4  # in the last case of a rule with guards
 _SMALLEST_REGION = samples.SIZE // 12
@@ -111,7 +111,7 @@ class Grammar:
 
 
 def is_normal(rule: Alteration) -> bool:
-    """Tell whether each case mostly has a result, and one that the others and the manual lack."""
+    """Return whether each case mostly has a result that differs from the others and the manual."""
     effects = [case.effect for case in rule.cases]
     for n, region in enumerate(samples.regions(rule.slot, rule.layout)):
         own = samples.outcomes(effects[n])
@@ -141,7 +141,7 @@ def _layouts(slot: str, cases: tuple[float, ...], delivered: int) -> Weighted[La
 
 
 def _is_fair(slot: str, layout: Layout) -> bool:
-    # A deep rule that asks for the place first would be a plain one wherever that holds.
+    # If the first of several guards tests the place, the rule has only one case in that place.
     if len(layout) > 1 and layout[0].is_of_place and not all(g.is_of_place for g in GUARDS[slot]):
         return False
     return not layout or min(map(len, samples.regions(slot, layout))) >= _SMALLEST_REGION
@@ -156,7 +156,7 @@ def _effects(slot: str, composed: float, split: Split | None) -> Weighted[Effect
 
 
 def _weighted(effects: Sequence[Effect], split: Split | None) -> Weighted[Effect]:
-    """Make each family as likely as another, but in the wide slots."""
+    """Weight a split's effects so that families are equally likely, except in the `WIDE` slots."""
     weights = {}
     for effect in effects:
         if all(split in (None, split_of_effect(step.family)) for step in effect.steps):
@@ -172,7 +172,7 @@ def _bases(slot: str) -> list[Step]:
 
 @cache
 def _wrapped(slot: str) -> list[Effect]:
-    """List the effects with a wrapper, but for those that come to the same as a simpler one."""
+    """List the effects with a wrapper, except those that behave as a simpler one does."""
     calls = samples.calls_of(slot)[:_CALLS_TO_TELL_APART]
     distinct: dict[tuple[int, ...], Effect] = {}
     for wrapper in (None, *steps_of(WRAPPERS.get(slot, ()))) if slot in WRAPPERS else ():

@@ -1,4 +1,4 @@
-"""Guards: what a case of a rule asks of the operands, or of the place."""
+"""Guards: the tests on the operands, or on the place, that select a case of a rule."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ def _guard(
 
 
 def _of_number(n: str, *wanted: str | int, among_others: bool = False) -> list[CaseGuard]:
-    """Make the guards on a number that are `wanted` by name. A number there is a bound."""
+    """Return the guards on the number `n` that are `wanted`: by name, or "above" an integer."""
     known = {
         "odd": (f"{n} % 2", "odd", f"RESIDUE({n}, 2)"),
         "even": (f"{n} % 2 == 0", "even", f"NEGATE(RESIDUE({n}, 2))"),

@@ -1,6 +1,7 @@
-"""Ways to get a meaning without its own operation, and the helpers that inverses call.
+"""Ways to compute a meaning without its own operation, and the helpers that inverses call.
 
-All are written for the manual, in the form of an inverse's code.
+A meaning is what the manual says of a slot, or one of `EXTRA_MEANINGS`. All the code here is
+written for the manual, in the form of `Inverse.code`.
 """
 
 

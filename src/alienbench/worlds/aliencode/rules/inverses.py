@@ -1,4 +1,4 @@
-"""The inverse of a rule: function bodies that get a meaning of the manual out of an altered slot.
+"""The inverse of a rule: function bodies that recover the manual's meaning from an altered slot.
 
 A body tests the rule's guards in order, and applies the inverse of the effect that would hold. It
 is written for the manual, and is lowered in its turn.
@@ -54,7 +54,7 @@ def inverses_of(rule: Alteration, sequences: type) -> Iterator[tuple[str, ast.Bl
 
 
 def cases_for(rule: Alteration, meaning: str, sequences: type) -> list[RuleCase]:
-    """List the cases that a helper must still tell apart as it runs."""
+    """List the cases that a helper function must still tell apart at run time."""
     if meaning.endswith("_OF_TWO") or rule.slot == "DELIVER":
         known = (0, 0) if rule.slot != "DELIVER" else (_VALUES.get(meaning.partition("_")[2]),)
         return [RuleCase(None, rule.cases[rule.case_for(known, IN_A_HELPER)].effect)]
@@ -122,7 +122,7 @@ def _with_fixup(body: ast.Block, fixup: ast.Block) -> ast.Block:
 
 
 def _keeps(body: ast.Block, slot: str, meaning: str, asked: set[str]) -> bool:
-    """Tell whether every `raw` gets the operands that guards ask for as the helper got them."""
+    """Return whether every `raw` gets the `asked` operands, which guards read, unchanged."""
     for node in ast.walk(body) if asked else ():
         if isinstance(node, ast.Call) and is_raw(node):
             given = [each.name if isinstance(each, ast.Name) else "" for each in node.arguments]

@@ -1,10 +1,10 @@
 """Lowering: rewriting a function for the manual so that it does the same in a dialect.
 
 A literal becomes the literal that the world reads as the one meant. An altered operation becomes
-a call of a helper function that holds its inverse, so arguments are still worked out once.
+a call of a helper function that holds its inverse, so arguments are still evaluated once.
 BOND and RIFT are rewritten in place, because a function call would not be lazy.
 
-An inverse holds for everyday operands, not for all. So whoever relies on the result runs it.
+An inverse holds for everyday operands, not for all. So the caller must test the result.
 """
 
 from collections.abc import Collection, Mapping, Sequence

@@ -82,7 +82,7 @@ def named_rules(slot: str) -> dict[str, dict[Parameter | None, Alteration]]:
 
 
 def _alone(effect: Effect) -> Alteration:
-    """Make a rule of one effect. That of DELIVER holds for the types that it takes."""
+    """Return a rule with one effect. An effect of DELIVER is guarded by the types that it takes."""
     if effect.slot != "DELIVER":
         return always(effect)
     cases = [RuleCase(guard, effect) for guard in GUARDS["DELIVER"] if effect.delivers(guard.name)]

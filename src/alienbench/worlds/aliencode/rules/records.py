@@ -34,7 +34,7 @@ class StoredCase(Frozen):
 
 
 class CodeRule(Rule):
-    """`id` is the slot, by the world's name for it. A decoy has no cases."""
+    """A stored rule. `id` is the world's name for the slot. A decoy has no cases."""
 
     cases: tuple[StoredCase, ...] = Field(default=(), max_length=MAX_CASES)
     usual_id: str | None = None  # where `id` is a drawn name

@@ -1,8 +1,8 @@
-"""For a dialect, the shortest route by which each of the manual's meanings can be had.
+"""The shortest way to compute each of the manual's meanings in a dialect.
 
-A route is a rule's inverse, or an identity. It uses only meanings that were settled before it, so
-lowering ends. As in a search for shortest paths, the next to be settled is the one that takes the
-least code, with all the helpers that it needs.
+A route is one such way: a rule's inverse, or an identity. It uses only meanings that were settled
+before it, so lowering ends. As in Dijkstra's algorithm, the next to be settled is the one that
+takes the least code, with all the helpers that it needs.
 """
 
 from collections.abc import Collection, Iterator
@@ -40,7 +40,7 @@ class Route:
 
 
 class Routes:
-    """A meaning that is not in it cannot be expressed. None: write it as the manual does."""
+    """The route of each meaning that a dialect can express. It is None for an unaltered meaning."""
 
     def __init__(self, dialect: Dialect, usable: Collection[str], sequences: type) -> None:
         self._routes: dict[str, Route | None] = {
@@ -72,13 +72,13 @@ class Routes:
         return self._routes[meaning]
 
     def nodes_for(self, meanings: Collection[str]) -> int | None:
-        """Count the nodes of all the helpers behind some meanings. None if one cannot be had."""
+        """Count the nodes of all the helpers for some meanings. Return None if one has no route."""
         if not all(meaning in self._routes for meaning in meanings):
             return None
         return sum(route.nodes for route in self._helpers_for(meanings))
 
     def nodes_to_undo(self, rule: Alteration) -> int | None:
-        """Count the nodes that another rule's own inverse would take, with the meanings here."""
+        """Count the nodes that a new rule's inverse would take on these routes, or return None."""
         own = meanings_of(rule.slot)[0]
         candidates = (o for o in _candidates(rule.slot, rule, self._sequences) if o.meaning == own)
         able = (o for o in candidates if own not in o.needs and self._routes.keys() >= o.needs)

@@ -1,4 +1,4 @@
-"""A fixed sample of calls for each slot, and what guards and effects make of it.
+"""A fixed sample of calls for each slot, and the results of guards and effects on it.
 
 The grammar is normalised on these calls, and the scientist chooses its experiments among them.
 """

@@ -1,4 +1,4 @@
-"""A call on real values as AlienCode. Tasks, the fixed probes and the scientist write with it."""
+"""Writing values and calls as AlienCode, for tasks, the fixed probes and the scientist."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -14,7 +14,7 @@ _X = ast.Name("x")
 
 
 def spelt(value: Any, place: Place, rule_of: RuleOf) -> ast.Expression:
-    """Write a value so that these rules make it of the text, as far as writing alone can."""
+    """Return code that these rules read as `value`, as far as literals and STRAND can do that."""
     if value is ITSELF:
         return ast.Name(ITSELF.name)
     if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""The side of each effect. Kindred names are on one side, in every slot and with any parameter."""
+"""The split of each effect. Related names share a split, in every slot and with any parameter."""
 
 from alienbench.core.names import Split
 from alienbench.worlds.aliencode.rules.effects.family import Family

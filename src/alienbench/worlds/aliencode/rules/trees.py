@@ -1,4 +1,4 @@
-"""A rule as a tree: a slot, and cases, each a guard and an effect. The first that holds decides.
+"""A rule as a tree: a slot and its cases, each a guard and an effect. The first match decides.
 
 The rule's statement and its behaviour are derived here, and its inverse in `inverses`.
 """
@@ -61,7 +61,7 @@ class Effect:
         return [step for step in (self.base, self.wrapper) if step]
 
     def delivers(self, type_name: str) -> bool:
-        """Tell whether it is an effect of DELIVER on this type."""
+        """Return whether it is an effect of DELIVER on this type."""
         inverses = self.base.family.inverses if self.base else ()
         return any(inverse.meaning == f"DELIVER_{type_name}" for inverse in inverses)
 

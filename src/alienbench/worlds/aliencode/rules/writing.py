@@ -1,4 +1,4 @@
-"""What to write for a literal or an argument list, so that a rule makes the wanted value of it."""
+"""What to write for a literal or an argument list, so that a rule gives the wanted value."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -31,7 +31,10 @@ class Writing(NamedTuple):
 
 
 def writing_for(rule: Alteration | None, wanted: Any, place: Place) -> Writing | None:
-    """Try the inverse of each case, and keep the first whose result falls under that case."""
+    """Return what to write for `wanted`, or None if nothing gives it.
+
+    It tries the inverse of each case, and keeps the first whose result falls under that case.
+    """
     if rule is None:
         return Writing(wanted)
     for position, (_, effect) in enumerate(rule.cases):
@@ -48,13 +51,13 @@ def writing_for(rule: Alteration | None, wanted: Any, place: Place) -> Writing |
 
 
 def fixup_of(effect: Effect) -> str | None:
-    """Return the code that mends the result of a written effect, or None without an inverse."""
+    """Return the code that corrects the result of a written effect, or None without an inverse."""
     inverse = _inverse(effect)
     return inverse[1] if inverse else None
 
 
 def can_write_all(rule: Alteration) -> bool:
-    """Tell whether every everyday value can still be written. Cases may leave gaps between them."""
+    """Return whether every everyday value can be written. Cases may leave gaps between them."""
     places = {Place(): None} | {
         Place(**{guard.term.label: True}): None
         for guard, _ in rule.cases
@@ -66,7 +69,7 @@ def can_write_all(rule: Alteration) -> bool:
 
 @cache
 def _inverse(effect: Effect) -> tuple[list[tuple[str, Code]], str] | None:
-    """Return the formulas to apply in turn, each with the name of its operand, and the mend."""
+    """Return the formulas to apply in turn, each with the name of its operand, and the fixup."""
     if not effect.is_manual and not (effect.steps and all(s.family.inverses for s in effect.steps)):
         return None
     fixup = effect.base.family.inverses[0].code if effect.base else "r"

@@ -1,1 +1,1 @@
-"""The scientist: an explorer with no model, which searches the grammar. It never sees a world."""
+"""The scientist: an agent that searches the grammar. It uses no model, and never sees a world."""

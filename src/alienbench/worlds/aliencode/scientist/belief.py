@@ -65,7 +65,7 @@ class _Trees(NamedTuple):
 
 class Query(NamedTuple):
     call: int  # its position in the sample
-    gain: float  # how likely two trees that earlier questions left together are to differ on it
+    gain: float  # how likely two trees that earlier queries left together are to differ on it
     risk: float  # how likely it is to be an error
 
 
@@ -77,7 +77,10 @@ class Belief:
     tried: frozenset[int] = frozenset()  # sampled calls that are not to be asked again
 
     def after(self, call: SlotCall, fitting: int) -> Self:
-        """Learn which effects explain a call. Evidence that no tree explains is set aside."""
+        """Return the belief given that the effects in `fitting` explain a call.
+
+        Evidence that no tree explains is ignored.
+        """
         operands = binder(self.slot)(call.arguments)
         holding = {guard for guard in GUARDS[self.slot] if guard.holds(operands, call.place)}
         left = []
@@ -108,7 +111,7 @@ class Belief:
         return first is None or first.gain < _DOUBT_WHEN_SETTLED
 
     def queries(self, calls: Collection[int]) -> Iterator[Query]:
-        """Yield the best of these calls to ask, then the best given that one, and so on."""
+        """Yield the most informative of these calls, then the best given that one, and so on."""
         groups = [self._particles]
         left = [call for call in calls if call not in self.tried and self._doubts[call]]
         gains = self._doubts
@@ -135,9 +138,9 @@ class Belief:
 
     @cached_property
     def _particles(self) -> "list[_Particle]":
-        """Draw trees evenly from the heaviest layouts, and weigh each by its chance.
+        """Trees drawn evenly from the heaviest layouts, each weighted by its chance.
 
-        So an unlikely tree that still fits is there to be asked about.
+        Drawing evenly keeps an unlikely tree that still fits among those that are tested.
         """
         rng = Random(len(self.trees))
         heaviest = sorted(self.trees, key=lambda each: -each.weight)[:_PARTICLES]

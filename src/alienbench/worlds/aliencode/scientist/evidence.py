@@ -20,7 +20,7 @@ _STEPS = 2000
 
 
 def calls_in(program: Program, dialect: Dialect) -> list[tuple[str, SlotCall]]:
-    """List the calls that a run makes, in order, but for those that no rule can alter."""
+    """List the calls that a run makes, in order, except those that no rule can alter."""
     calls = []
 
     def record(slot: str, place: Place, apply: Behaviour) -> Behaviour:
@@ -39,7 +39,7 @@ def calls_in(program: Program, dialect: Dialect) -> list[tuple[str, SlotCall]]:
 
 
 def explaining(segment: Segment, dialect: Dialect, effects: Sequence[Effect]) -> int:
-    """Return, as bits, the effects with which the segment shows what it showed."""
+    """Return, as bits, the effects under which the segment gives its observed text."""
     runs = (
         attempt(segment.program, _HypotheticalDialect(dialect, effect), _STEPS)
         for effect in effects

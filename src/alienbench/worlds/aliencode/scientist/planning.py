@@ -1,4 +1,4 @@
-"""Choosing the next probe: the calls that tell most for the operations that they cost.
+"""Choosing the next probe: the calls that give the most information for their cost in operations.
 
 A call is asked only once the rules of its operands are settled, so that what it shows depends on
 one open slot alone. A probe is all at the top level, or all inside a function.
@@ -25,6 +25,7 @@ from alienbench.worlds.aliencode.rules import samples
 from alienbench.worlds.aliencode.rules.dialect import Dialect
 from alienbench.worlds.aliencode.scientist.belief import Belief, Query
 
+# The slots that other experiments are written with, which are therefore settled first.
 _FOUNDATIONS = ("integer", "function_integer", "string", "boolean", "EMIT", "STRAND")
 _WEIGHT_OF_A_FOUNDATION = 100
 _COST_OF_A_VALUE = 0.2  # in operations: room in the output is limited too
@@ -105,7 +106,10 @@ class _Planner:
         )
 
     def _groups(self) -> list[list[tuple[_Step, Written]]]:
-        """Share one EMIT once its rule is known. What may fail goes last, by itself."""
+        """Group the experiments by EMIT: safe ones share one once its rule is known.
+
+        An experiment that may fail goes last, by itself.
+        """
         risky = [each for each in self.chosen if each[0].query.risk > _RISKY]
         safe = [each for each in self.chosen if each[0].query.risk <= _RISKY]
         if "EMIT" in self.settled:

@@ -1,8 +1,8 @@
-"""The scientist's loop: propose a probe, learn from its result, and answer for what is believed.
+"""The scientist's loop: propose a probe, learn from its result, and answer from the beliefs.
 
 It learns from every probe in one way, whoever wrote it. The probe is cut into segments. A segment
-is evidence about its last call, once the rules of all its other calls are settled. Until then it
-is kept.
+is evidence about its last call, once the rules of all its other calls are settled. Until then it is
+kept.
 """
 
 from collections.abc import Mapping
@@ -49,7 +49,7 @@ class CodeScientist:
     def beginning(cls, briefing: str, told: Dialect | None = None) -> Self:
         """Start from the grammar of the briefing's level, with both splits, or from `told` rules.
 
-        It leaves the worked examples aside, since they are quiet.
+        It ignores the worked examples, which are built to show little.
         """
         lexicon = lexicon_in(briefing)
         level = level_in(briefing, lexicon)

@@ -43,7 +43,7 @@ class Segment:
 
     @property
     def values(self) -> Sequence[ast.Expression]:
-        """What it prints, if it is an EMIT that did not fail."""
+        """The expressions that it prints, if it is an EMIT that did not fail."""
         is_emit = isinstance(self.statement, ast.Operation) and self.statement.name == "EMIT"
         return ast.children(self.statement) if is_emit and not _ERROR.match(self.text) else ()  # type: ignore[return-value]
 
@@ -97,7 +97,10 @@ def segments_of(probe: str, result: str, lexicon: Lexicon) -> Iterator[Segment]:
 
 
 def _main_of(tree: ast.Block) -> tuple[ast.Block | None, ast.Block]:
-    """Look inside a probe that only defines functions and calls the last."""
+    """Return the helpers and the main body of a probe that defines functions and calls the last.
+
+    For any other probe, return None and the whole tree.
+    """
     match tree:
         case [*helpers, ast.Craft(name, [], body), ast.Call(ast.Name(called), [])]:
             if name == called and all(isinstance(each, ast.Craft) for each in helpers):

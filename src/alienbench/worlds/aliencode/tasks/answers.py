@@ -1,4 +1,4 @@
-"""What a function, a prediction and a filling look like in a reply."""
+"""Extracting the answer from a reply: a function, a predicted output, or a gap's filling."""
 
 import re
 from collections.abc import Iterator
@@ -60,7 +60,7 @@ def function_in(reply: str, function: str) -> str | None:
 
 
 def _code_and_prose(text: str) -> Iterator[tuple[bool, str]]:
-    """Cut bare text into runs of code and runs of prose. Tell for each whether it is code."""
+    """Split unfenced text into runs of code and of prose, and yield each as (is_code, text)."""
     is_code, run, margin = False, list[str](), ""
     for line in _INLINE_CODE.sub(r"\1\2", _AFTER_A_LEAD.sub("\n", text)).split("\n"):
         start = plain(line.removeprefix(margin))
@@ -73,7 +73,7 @@ def _code_and_prose(text: str) -> Iterator[tuple[bool, str]]:
 
 
 def output_in(reply: str, lexicon: Lexicon) -> str | None:
-    """Return the predicted output. A block that holds a program is none."""
+    """Return the predicted output. An unlabelled block that holds a program does not count."""
     program_line = re.compile(lexicon.spell(_PROGRAM_LINE))
 
     def unlabelled(text: str) -> str | None:

@@ -40,7 +40,7 @@ def grade(
 
 
 def difference(answer: str, output: str) -> str | None:
-    """Say why `answer` is not `output`, if it is not. Spaces at the ends of lines do not count."""
+    """Return how `answer` differs from `output`, or None. Spaces around lines do not count."""
     given, printed = ([line.strip() for line in t.strip().split("\n")] for t in (answer, output))
     for number, (line, right) in enumerate(zip(given, printed, strict=False), 1):
         if right not in (line, plain(line)):

@@ -24,7 +24,7 @@ _LITERALS = re.compile(rf"{_LITERAL}(?:, {_LITERAL})*")
 
 
 def template_of(program: str, lexicon: Lexicon) -> str:
-    """Name a program's skeleton: its text in the usual names, with runs of literals blanked."""
+    """Return the id of a program's skeleton: its text in the usual names, literals blanked."""
     blanked = _LITERALS.sub("_", program)
     skeleton = re.sub(r"\w+", lambda word: lexicon.operations.get(word[0], word[0]), blanked)
     return f"program-{hashlib.sha256(skeleton.encode('utf-8')).hexdigest()[:12]}"
@@ -36,7 +36,7 @@ def altered_cases(dialect: Dialect) -> list[CaseId]:
 
 
 def cases_met(task: PredictionTask | GapTask, dialect: Dialect) -> set[CaseId]:
-    """Return the cases that decide a call in the task's program, of the rules that it needs."""
+    """Return the cases that the task's program reaches, of the rules that the task needs."""
     met = set()
 
     def record(slot: str, place: Place, apply: Behaviour) -> Behaviour:

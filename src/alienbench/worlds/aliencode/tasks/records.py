@@ -36,7 +36,7 @@ class Case(Frozen):
         return from_json(self.expected)
 
     def fresh_arguments(self) -> list[Any]:
-        """A new copy for each call, because a function may change its arguments."""
+        """Return a new copy of the arguments, because a function may change them."""
         return [from_json(argument) for argument in self.arguments]
 
 
@@ -96,7 +96,7 @@ class PredictionTask(Task):
 
 
 class GapTask(Task):
-    """`program` has one hole, and is to print `output`."""
+    """A program with one hole, which is to be filled so that it prints `output`."""
 
     form: Literal["gap"]
     template: str
@@ -108,7 +108,10 @@ CodeTask = FunctionTask | PredictionTask | GapTask
 
 
 def same(value: Any, expected: Any) -> bool:
-    """Equal in type and value. The walk follows `expected`, so a huge `value` costs nothing."""
+    """Return whether two values are equal in type and value.
+
+    The walk follows `expected`, so a huge `value` costs nothing.
+    """
     if type(value) is not type(expected):
         return False
     if isinstance(expected, list | tuple):

@@ -1,4 +1,4 @@
-"""Solving a task for a dialect that is known, or believed. References and the scientist use it."""
+"""Solving a task in a known or believed dialect, for reference answers and for the scientist."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -32,6 +32,6 @@ def outputs_with(program: str, dialect: Dialect, literals: Iterable[int]) -> Ite
 
 
 def filling_for(program: str, output: str, dialect: Dialect) -> int:
-    """Return the smallest literal that fills a gap, or 0 if there is none near."""
+    """Return the literal nearest to 0 that fills a gap, or 0 if none up to 400 does."""
     shown = zip(_TRIED, outputs_with(program, dialect, _TRIED), strict=True)
     return next((literal for literal, text in shown if text == output), 0)

@@ -1,1 +1,1 @@
-"""What a world promises, and the blind solvers that put its promise to the test."""
+"""The guarantees of a world, and the blind solvers that test them."""

@@ -27,8 +27,10 @@ _COMMONEST_OPERAND = 5
 
 
 class BlindSolvers:
-    """`dialect` serves only to grade. The solvers get its names, which the manual gives, and
-    the split, which a model that was trained on one knows.
+    """The blind solvers of one world.
+
+    `dialect` serves only to grade. The solvers get its names, which the manual gives, and the
+    split, which a model that was trained on one knows.
     """
 
     def __init__(
@@ -97,7 +99,7 @@ class BlindSolvers:
         return solve
 
     def _opposite(self, task: CodeTask) -> str:
-        """Count on the manual's answer being wrong, and turn round its truth values."""
+        """Return the manual's answer with its truth values negated."""
         if isinstance(task, FunctionTask):
             return self._rewriting(rewrites.negated)(task)
         return "True".join(part.replace("True", "False") for part in task.naive.split("False"))

@@ -1,4 +1,4 @@
-"""What every world promises, whichever generator built it."""
+"""The guarantees of every world, whichever generator built it."""
 
 from collections.abc import Iterator, Sequence
 

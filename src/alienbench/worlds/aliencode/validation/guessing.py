@@ -23,7 +23,7 @@ _MOST_RUNS = 2000  # for one example
 def likeliest_dialect(
     examples: Sequence[Example], config: LevelConfig, lexicon: Lexicon
 ) -> Dialect:
-    """Fit one plain effect to each slot of the examples, and give each keystone its likeliest."""
+    """Fit an unguarded effect to each slot of the examples. Give each keystone its likeliest."""
     guesses: list[_Guess] = [(1.0, {})]
     for example in examples:
         guesses = _fitted(guesses, example, lexicon) or guesses

@@ -22,7 +22,7 @@ def _without_an_offset(slot: str, one: str) -> str:
 
 
 def _tested(slot: str, on_a_tie: str, low: str, high: str) -> str:
-    """Find out which way round the comparison is, and whether it is the opposite one."""
+    """Return a body that detects a swapped or negated comparison, and corrects for it."""
     return f"""UPON {slot}({low}, {high}):
         SET c AS a
         SET a AS b
@@ -51,7 +51,7 @@ def with_synonyms(program: ast.Block, function: str) -> ast.Block:
 
 
 def self_calibrating(program: ast.Block, function: str) -> ast.Block:
-    """Count each integer off a string, cancel offsets, and test comparisons as the answer runs."""
+    """Write integers as lengths of strings, cancel offsets, and test comparisons at run time."""
 
     def length(text: str) -> ast.Operation:
         return ast.Operation("GAUGE", [ast.Literal(text)])

@@ -1,4 +1,4 @@
-"""What a world of this generator promises by its level and its split."""
+"""The guarantees that a world of this generator has by its level and its split."""
 
 import re
 from collections import Counter

@@ -50,7 +50,7 @@ class UnfitTaskError(Exception):
 
 @dataclass(frozen=True)
 class Secrecy:
-    """What it takes for a task not to be solved without a probe."""
+    """The requirements that keep a task from being solved without a probe."""
 
     twins: Callable[[], Sequence[Dialect]]  # they are costly, and many draws never need them
     known: frozenset[str]  # slots that the briefing or the paper gives away
@@ -60,7 +60,7 @@ class Secrecy:
     limits: Limits
 
     def is_met_by(self, rules: set[str], form: str, delivers_integers: bool = False) -> bool:
-        """Tell whether these rules are too many, or too widely drawn, to be guessed."""
+        """Return whether these rules are too many, or too widely drawn, to be guessed."""
         hidden = len(rules - self.known - set(WIDE))
         is_function = form == "function"
         # A function can do without literals, and a sequence is delivered in only a few ways.
@@ -71,7 +71,10 @@ class Secrecy:
 
 
 def measure(task: CodeTask, dialect: Dialect, secrecy: Secrecy | None) -> tuple[str, ...]:
-    """Check the task. Return the altered rules whose return to the manual breaks its reference."""
+    """Return the rules that a task needs: those without which its reference fails.
+
+    Raise UnfitTaskError if the task breaks a guarantee.
+    """
     try:
         if isinstance(task, FunctionTask):
             program, passes = _function(task, dialect, secrecy.limits if secrecy else None)

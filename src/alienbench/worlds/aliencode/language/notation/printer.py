@@ -1,4 +1,4 @@
-"""The term of a rule as text. It leaves out what only rule reports have, such as `lambda`."""
+"""Printing a rule's term. Terms that only rule reports have, such as `lambda`, are not handled."""
 
 from collections.abc import Sequence
 

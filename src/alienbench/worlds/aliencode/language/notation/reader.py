@@ -40,7 +40,7 @@ def formula(text: str) -> Term:
 
 
 def read(text: str, known: Collection[str]) -> Term:
-    """Read any text. A name that is neither `known` nor set in it makes it prose: an error."""
+    """Parse untrusted text. A name that is neither `known` nor bound in it is a NotationError."""
     reader = _Reader(_tokens(text))
     steps = [reader.step()]
     while reader.accept(";") and reader.next:
@@ -192,7 +192,10 @@ class _Reader:
         return constant(_literal(self.take()))
 
     def listed(self, closing: str, keep_comma: bool = False) -> list[Term]:
-        """With `keep_comma`, a last comma leaves `_NONE` behind, which tells `(x,)` from `(x)`."""
+        """Parse items up to `closing`.
+
+        With `keep_comma`, a last comma leaves `_NONE` behind, which tells `(x,)` from `(x)`.
+        """
         items: list[Term] = []
         while not self.accept(closing):
             items.append(self.listed_item())

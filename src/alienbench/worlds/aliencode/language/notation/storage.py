@@ -20,7 +20,7 @@ def term_to_json(term: Term) -> list[Any]:
 
 
 def term_from_json(data: Any, operands: Collection[str]) -> Term:
-    """Check a stored tree. It is sound if its text is read back as the same tree."""
+    """Return a stored tree as a term. Raise ValueError unless its text parses to the same tree."""
     term = _built(data, 1, [])
     try:
         known = {*operands, *primitives.FUNCTIONS, *primitives.TYPES}
@@ -48,7 +48,7 @@ def _built(data: Any, depth: int, seen: list[object]) -> Term:
 
 
 def _can_be_worked_out(term: Term) -> bool:
-    """Tell whether rules have its operator. Rule reports have more of them."""
+    """Return whether a rule may use this term's operator. Rule reports may use more."""
     if term.kind == "comparison":
         return term.label[0] in _OPERATORS
     return term.kind != "operator" or term.label in _OPERATORS

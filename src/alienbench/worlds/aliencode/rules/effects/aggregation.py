@@ -32,7 +32,7 @@ _GAUGE = (
 
 
 def _for_both_forms(meaning: str, code: str) -> tuple[Inverse, ...]:
-    """NADIR and APEX are lowered apart for one sequence and for two values."""
+    """Return inverses for both forms of NADIR or APEX: on one sequence, and on two values."""
     return (
         gives(meaning, code.format("raw(items)")),
         gives(f"{meaning}_OF_TWO", code.format("raw(a, b)")),

@@ -7,12 +7,12 @@ Parameter = int | str
 
 @dataclass(frozen=True)
 class Inverse:
-    """How to get the manual's `meaning` out of a slot that has an effect.
+    """Code that recovers the manual's `meaning` from a slot that has an effect.
 
     `code` is AlienCode as the manual has it, over the operands of the meaning, and is lowered in
-    its turn. It is an expression or a function body. In it, `raw(...)` is the altered operation
-    and `k` its parameter. For a literal or an operation with any number of arguments, the formula
-    `write` says what to put in the source, and `code` mends the result `r`.
+    its turn. It is an expression or a function body. In it, `raw(...)` is the altered operation and
+    `k` its parameter. For a literal or an operation with any number of arguments, the formula
+    `write` says what to put in the source, and `code` corrects the result `r`.
     """
 
     code: str = "r"
@@ -40,7 +40,7 @@ def family(
     k: tuple[Parameter | None, ...] = (None,),
     is_drawn: bool = True,
 ) -> Family:
-    """Declare an effect. One without an inverse is worked around, by another slot or an identity.
+    """Declare an effect. One without an inverse is avoided, through another slot or an identity.
 
     Under a guard, an inverse serves only if `raw` gets the guarded operands unchanged.
     """

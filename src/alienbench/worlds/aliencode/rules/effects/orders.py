@@ -22,7 +22,7 @@ LOSSES = (
 
 
 def rearranged(formula: str, verb: str, *, may_drop: bool = True) -> tuple[Family, ...]:
-    """The effects of `formula`, with `{}` for its arguments, that take them in another order."""
+    """Return effects that reorder or drop the arguments, which are `{}` in `formula`."""
     return tuple(
         family(name, formula.format(order), f"{verb} its arguments {words}", written(undo))
         for name, order, words, undo in (ORDERS + LOSSES if may_drop else ORDERS)

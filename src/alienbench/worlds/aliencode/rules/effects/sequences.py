@@ -5,7 +5,7 @@ from alienbench.worlds.aliencode.rules.effects.orders import rearranged
 
 
 def _positions(formula: str, verb: str, call: str) -> tuple[Family, ...]:
-    """The effects that reach another position. `{}` is the position in `formula` and `call`."""
+    """Return the effects that use another position, which is `{}` in `formula` and `call`."""
 
     def moved(
         name: str, position: str, words: str, undo: str, k: tuple[int | None, ...] = (None,)

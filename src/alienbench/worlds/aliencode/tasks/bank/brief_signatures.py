@@ -54,7 +54,7 @@ def _readings(rng: Random) -> Arguments:
 
 
 def _flags(rng: Random) -> list[bool]:
-    """All YES, all NO and mixed are about equally common."""
+    """Return booleans. All YES, all NO and mixed are about equally common."""
     chance = rng.choice((0.0, 0.5, 1.0))
     return [rng.random() < chance for _ in range(rng.randint(2, 7))]
 

@@ -34,7 +34,7 @@ def integers(
 
 
 def two_rows(rng: Random, low: int = -9, high: int = 9) -> tuple[list[int], list[int]]:
-    """Two lists of the same length."""
+    """Return two lists of the same length."""
     length = rng.randint(2, 6)
     return row(rng, length, low, high), row(rng, length, low, high)
 
@@ -45,7 +45,7 @@ def permutation(rng: Random) -> list[int]:
 
 
 def flags(rng: Random, *, shortest: int = 2, longest: int = 7) -> list[bool]:
-    """All true, all false and mixed lists are each common, which fair coins would not give."""
+    """Return booleans. Unlike with fair coins, all true, all false and mixed are each common."""
     chance = rng.choice((0.0, 0.3, 0.5, 0.7, 1.0))
     return [rng.random() < chance for _ in range(rng.randint(shortest, longest))]
 
@@ -55,7 +55,7 @@ def flag_rows(rng: Random) -> list[list[bool]]:
 
 
 def quarters(rng: Random, low: int = -9, high: int = 9) -> float:
-    """A multiple of 0.25, so that sums and products of a few of them are exact."""
+    """Return a multiple of 0.25, so that sums and products of a few of them are exact."""
     return rng.randint(4 * low, 4 * high) / 4
 
 
@@ -80,18 +80,18 @@ def points(rng: Random, low: int = -5, high: int = 5) -> list[tuple[int, int]]:
 
 
 def spans(rng: Random) -> list[tuple[int, int]]:
-    """Tuples (start, end) with start < end, which often touch or overlap."""
+    """Return tuples (start, end) with start < end, which often touch or overlap."""
     starts = integers(rng, -3, 8, longest=6)
     return [(start, start + rng.randint(1, 4)) for start in starts]
 
 
 def scores(rng: Random, low: int = -2, high: int = 6) -> list[tuple[str, int]]:
-    """Tuples (name, score), each name at most once."""
+    """Return tuples (name, score), each name at most once."""
     return [(name, rng.randint(low, high)) for name in rng.sample(NAMES, rng.randint(3, 6))]
 
 
 def entries(rng: Random) -> list[tuple[str, int]]:
-    """Tuples (name, amount), with names that repeat."""
+    """Return tuples (name, amount), with names that repeat."""
     names = rng.sample(NAMES, 3)
     return [(rng.choice(names), amount) for amount in integers(rng, -5, 9, longest=7)]
 
@@ -117,7 +117,7 @@ def near(rng: Random, value: int) -> int:
 
 
 def sometimes_changed(rng: Random, items: Sequence[Item], pool: Sequence[Item]) -> list[Item]:
-    """A copy in which, half of the time, one item differs: the near miss of a YES/NO task."""
+    """Return a copy with one item changed half of the time: the near miss of a YES/NO task."""
     copy = list(items)
     if rng.random() < 0.5:
         position = rng.randrange(len(copy))
@@ -139,7 +139,7 @@ def with_cell(rng: Random, rows: Grid) -> tuple[Grid, int, int]:
 
 
 def value_and_band(rng: Random) -> tuple[int, int, int]:
-    """(x, low, high) with low < high, and x on or close to one of the bounds."""
+    """Return (x, low, high) with low < high, and x on or close to one of the bounds."""
     low = rng.randint(-20, 10)
     high = low + rng.randint(2, 12)
     return near(rng, rng.choice((low, high))), low, high

@@ -25,7 +25,7 @@ class Signature:
     def __call__(
         self, name: str, result: str, code: str, oracle: Callable[..., Any], **k: Sequence[Any]
     ) -> FunctionTemplate:
-        """`code` is an expression, or the lines of a body."""
+        """Return a template whose solution is `code`: an expression, or the lines of a body."""
         body = code if "\n" in code else f"DELIVER {code}"
         solution = f"CRAFT {name}({self.names}):\n{indent(body, '    ')}"
         statement = f"{self.words} Deliver {result}."

@@ -34,7 +34,7 @@ class FunctionTemplate:
 
     @cached_property
     def a_solution(self) -> str:
-        """Parameters change its literals, but not which slots it uses."""
+        """The solution for the first parameters. Others change its literals, but not its slots."""
         return self.solution_for(next(self.choices()))
 
     @cached_property
