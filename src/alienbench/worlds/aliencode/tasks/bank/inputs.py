@@ -143,21 +143,3 @@ def value_and_band(rng: Random) -> tuple[int, int, int]:
     low = rng.randint(-20, 10)
     high = low + rng.randint(2, 12)
     return near(rng, rng.choice((low, high))), low, high
-
-
-def different(rng: Random, names: str, low: int = -9, high: int = 20) -> dict[str, int]:
-    """For a program: a different integer for each letter of `names`."""
-    return dict(zip(names, rng.sample(range(low, high + 1), len(names)), strict=True))
-
-
-def float_literals(rng: Random, names: str) -> dict[str, str]:
-    """For a program: a different multiple of 0.25, never whole, for each letter of `names`."""
-    values = rng.sample([n / 4 for n in range(-19, 40) if n % 4], len(names))
-    return dict(zip(names, map(str, values), strict=True))
-
-
-def mixed_case(rng: Random, length: int) -> str:
-    """Different letters, some of them capitals, so that any change of order or case shows."""
-    letters = rng.sample(ALPHABET, length)
-    capitals = rng.sample(range(length), max(1, length // 3))
-    return "".join(letter.upper() if i in capitals else letter for i, letter in enumerate(letters))
