@@ -18,10 +18,8 @@ from alienbench.worlds.alienlogic.rules.minimal_proofs import (
 
 def fixed_probes(world_name: str, count: int) -> list[str]:
     level = WorldName.of(world_name).level
-    shuffled, lines = (
-        _shuffled_proofs(stream(world_name, "fixed probes"), level),
-        LEVELS[level].limits.lines,
-    )
+    shuffled = _shuffled_proofs(stream(world_name, "fixed probes"), level)
+    lines = LEVELS[level].limits.lines
     probes: list[str] = []
     batch = [next(shuffled)]
     while len(probes) < count:
@@ -36,11 +34,8 @@ def fixed_probes(world_name: str, count: int) -> list[str]:
 def _shuffled_proofs(rng: Random, level: Level) -> Iterator[MinimalProof]:
     """Yield the simplest minimal proof for each condition, forever, reshuffled on each pass."""
     grids = ((grid_of(each), each) for each in hypotheses(level))
-    proofs = list(
-        dict.fromkeys(grid.proof_at(first(grid.refused_by(each))) for grid, each in grids)
-    )
-    proofs = [
-        each for each in proofs if rule_grid(each.rule).length(each) <= LEVELS[level].limits.lines
-    ]
+    simplest = dict.fromkeys(grid.proof_at(first(grid.refused_by(each))) for grid, each in grids)
+    lines = LEVELS[level].limits.lines
+    proofs = [each for each in simplest if rule_grid(each.rule).length(each) <= lines]
     while True:
         yield from rng.sample(proofs, len(proofs))
