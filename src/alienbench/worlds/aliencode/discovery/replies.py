@@ -1,4 +1,4 @@
-"""From a model's whole reply to what it says of each target, whatever the Markdown around it."""
+"""Parsing a reply to the rule report: what it says of each target, whatever its Markdown."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -50,22 +50,22 @@ _QUALIFIER = re.compile(
 
 
 @dataclass(frozen=True)
-class _Line:
+class _ReportLine:
     said: Said
     fenced: bool
     is_whole: bool  # `EXTENT(n) = ...` is not: it is about one form of call
 
-    def gives_way_to(self, later: "_Line") -> bool:
+    def gives_way_to(self, later: "_ReportLine") -> bool:
         explains_it = self.fenced and not later.fenced and later.said is Phrase.MALFORMED
         return not explains_it and later.is_whole >= self.is_whole
 
 
 def said_in(reply: str, lexicon: Lexicon = USUAL) -> dict[str, Said]:
-    """The last line for a target counts, unless it is only an aside to an earlier one."""
+    """Return what a reply says of each slot. The last line counts, unless it is only an aside."""
     slots = {lexicon.name(slot).lower(): slot for slot in SLOTS}
     any_name = "|".join(name.replace("_", "[_ ]") for name in slots)
     pattern = re.compile(_HEADING.format(names=any_name), re.VERBOSE | re.IGNORECASE)
-    lines: dict[str, _Line] = {}
+    lines: dict[str, _ReportLine] = {}
     for part in split(reply):
         for text in part.text.split("\n"):
             if not (heading := _heading_of(text, pattern)) or (names := _operands(heading)) is None:
@@ -73,21 +73,21 @@ def said_in(reply: str, lexicon: Lexicon = USUAL) -> dict[str, Said]:
             slot = slots[heading["slot"].lower().replace(" ", "_")]
             own = SLOTS[slot].names
             said = _said(slot, names if len(names) == len(own) else own, text[heading.end() :])
-            line = _Line(said, part.fenced, is_whole=len(names) in (0, len(own)))
+            line = _ReportLine(said, part.fenced, is_whole=len(names) in (0, len(own)))
             if slot not in lines or lines[slot].gives_way_to(line):
                 lines[slot] = line
     return {slot: line.said for slot, line in lines.items()}
 
 
 def _heading_of(line: str, pattern: re.Pattern[str]) -> re.Match[str] | None:
-    """It may be there twice, as in `PLUCK: PLUCK(s, i) = ...`."""
+    """Match a line's heading. If it is repeated, as in `PLUCK: PLUCK(s, i) = ...`, the second."""
     first = pattern.match(line)
     second = first and pattern.match(line, first.end())
     return second if first and second and second["slot"] == first["slot"] else first
 
 
 def _operands(heading: re.Match[str]) -> list[str] | None:
-    """None for a call on values, such as `SHATTER(2, 3) = 6`, which is evidence and no rule."""
+    """Return the operands' names, or None for a call on values, such as `SHATTER(2, 3) = 6`."""
     operands = [each.strip() for each in (heading["operands"] or "").lower().split(",")]
     if not all(_OPERAND.fullmatch(each) and each not in ("yes", "no") for each in operands):
         return None
@@ -100,7 +100,7 @@ def _said(slot: str, names: Sequence[str], text: str) -> Said:
         return Phrase.MALFORMED
     known = {*FUNCTIONS, *Place._fields, *SLOTS[slot].names, *names}
     for candidate in _without_remarks(text):
-        bare = _undressed(candidate)
+        bare = _without_markup(candidate)
         words = " ".join(bare.lower().strip("\"'_*").split())
         if _AS_THE_MANUAL.fullmatch(words):
             return Phrase.AS_THE_MANUAL
@@ -114,13 +114,13 @@ def _said(slot: str, names: Sequence[str], text: str) -> Said:
 
 
 def _without_remarks(text: str) -> Iterator[str]:
-    """The whole text, then its beginnings before what may be a remark, the longest first."""
+    """Yield the whole text, then each prefix that ends before a possible remark, longest first."""
     yield text
     for end in reversed([remark.start() for remark in _REMARK.finditer(text)][:5]):
         if text[end:].lstrip().startswith("#") or not _QUALIFIER.search(text[end:]):
             yield text[:end]
 
 
-def _undressed(text: str) -> str:
-    """No expression begins or ends with any of these marks."""
+def _without_markup(text: str) -> str:
+    """Remove Markdown and punctuation with which no expression begins or ends."""
     return text.replace("`", "").lstrip(" \t*").rstrip(" \t*|.,")

@@ -1,11 +1,11 @@
-"""Predictions, gaps and worked examples, made of pieces. Tasks come out yet to be checked."""
+"""Predictions, gaps and worked examples, made of snippets. The tasks are not yet checked."""
 
 import re
 from collections.abc import Iterator, Sequence
 from random import Random
 
 from alienbench.core.world import Example
-from alienbench.worlds.aliencode.generator.pieces import Pieces
+from alienbench.worlds.aliencode.generator.snippets import Snippets
 from alienbench.worlds.aliencode.language import syntax as ast
 from alienbench.worlds.aliencode.language.interpreter import run
 from alienbench.worlds.aliencode.language.printer import source_of
@@ -20,7 +20,7 @@ from alienbench.worlds.aliencode.tasks.programs import CaseId, template_of
 from alienbench.worlds.aliencode.tasks.records import GapTask, PredictionTask
 from alienbench.worlds.aliencode.tasks.solving import STEPS_OF_A_PROGRAM, outputs_with
 
-# What an example can use with no literal but strings, and so without a keystone.
+# Operations that a worked example can use with string literals alone, so that it shows no keystone.
 QUIET = ("STRAND", "KNOT", "FUSE", "GAUGE", "ORDER", "GATHER", "INDEX", "PAIR", "OVER", "UNDER")
 
 # A prediction tests the rules, not long arithmetic. This also keeps out the platform's pow().
@@ -34,13 +34,13 @@ _DRAWS_FOR_EXAMPLES = 80
 class Programs:
     def __init__(self, dialect: Dialect, config: LevelConfig, rng: Random) -> None:
         self.dialect, self.config, self.rng = dialect, config, rng
-        self.pieces = Pieces(dialect, config.manual.slots, rng)
+        self.snippets = Snippets(dialect, config.manual.slots, rng)
 
     def prediction(self, aims: Sequence[CaseId]) -> PredictionTask | None:
         named = zip(self.rng.sample(aims, len(aims)), "fgh", strict=False)
-        pieces = [self.pieces.printing(*aim, name) for aim, name in named]
-        tree = [statement for piece in pieces for statement in piece or ()]
-        program = self._source(tree) if all(pieces) else None
+        snippets = [self.snippets.printing(*aim, name) for aim, name in named]
+        tree = [statement for snippet in snippets for statement in snippet or ()]
+        program = self._source(tree) if all(snippets) else None
         output = program and self._output(program)
         # Whoever knows that the manual is wrong can guess truth values.
         if not (program and output) or set(output.split()) <= _TRUTH_VALUES:
@@ -60,10 +60,10 @@ class Programs:
 
     def gap(self, aim: CaseId) -> GapTask | None:
         through = "PLUCK" if "PLUCK" in self.config.focus else None
-        piece = self.pieces.with_a_gap(*aim, through, in_function="integer" not in self.dialect)
-        if not (piece and (program := self._source(piece[0]))):
+        snippet = self.snippets.with_a_gap(*aim, through, in_function="integer" not in self.dialect)
+        if not (snippet and (program := self._source(snippet[0]))):
             return None
-        output = self._output(program.replace(prompts.HOLE, str(piece[1])))
+        output = self._output(program.replace(prompts.HOLE, str(snippet[1])))
         if not (output and re.fullmatch("-?[0-9]+", output)):
             return None
         # A gap that the manual could not fill would tell that much of the rules.
@@ -76,14 +76,14 @@ class Programs:
             template=template_of(program, self.dialect.lexicon),
             prompt=prompts.gap_prompt(program, output),
             rules=(),
-            reference=prompts.gap_answer(piece[1]),
+            reference=prompts.gap_answer(snippet[1]),
             naive=prompts.gap_answer(naive),
             program=program,
             output=output,
         )
 
     def _by_the_manual(self, program: str, wanted: int) -> int | None:
-        """Fill a gap under the manual, where its output is linear in the literal."""
+        """Return the literal that fills a gap under the manual, if the output is linear in it."""
         outputs = list(outputs_with(program, self.dialect.by_the_manual, (0, 1)))
         if not all(re.fullmatch("-?[0-9]+", output) for output in outputs):
             return None
@@ -92,7 +92,7 @@ class Programs:
         return None if rest or abs(literal) > _FURTHEST_NAIVE_FILLING else literal
 
     def examples(self, slots: Sequence[str]) -> Iterator[Example]:
-        """Yield examples of these slots in turn. In the first, a rule shows, if there is one."""
+        """Yield examples of these slots in turn. The first shows its slot's rule, if it has one."""
         made = 0
         for _ in range(_DRAWS_FOR_EXAMPLES):
             program = self._source(self._quiet(slots[made % len(slots)]))
@@ -114,7 +114,7 @@ class Programs:
         return [*statements, emit(ast.Operation(slot, operands))]
 
     def _source(self, tree: ast.Block) -> str | None:
-        """Write out a program, unless its template is of the other split."""
+        """Return a program's text, or None if its template is of the other split."""
         source = source_of(tree, self.dialect.lexicon)
         side = split_of_program(template_of(source, self.dialect.lexicon))
         return source if self.config.grammar.split in (None, side) else None

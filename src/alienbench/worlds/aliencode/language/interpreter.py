@@ -15,14 +15,14 @@ from alienbench.core.world import Result
 from alienbench.worlds.aliencode.language.behaviours import OPERAND_FAULTS, Behaviour
 from alienbench.worlds.aliencode.language.compiler import FILENAME, Program, compile_program
 from alienbench.worlds.aliencode.language.errors import OutOfStepsError, ProgramError, RefusalError
-from alienbench.worlds.aliencode.language.inlining import LostBetError, inlined
+from alienbench.worlds.aliencode.language.inlining import SpeculationError, inlined
 from alienbench.worlds.aliencode.language.limits import (
     MAX_CALL_DEPTH,
     MAX_STEPS,
     MAX_VALUE_NESTING,
 )
 from alienbench.worlds.aliencode.language.machine import Function, Machine, callee
-from alienbench.worlds.aliencode.language.semantics import Semantics, Watch, settling_value
+from alienbench.worlds.aliencode.language.semantics import Hook, Semantics, settling_value
 from alienbench.worlds.aliencode.language.slots import LAZY, OPERATIONS, TOP
 
 NO_OUTPUT = "(no output)"
@@ -34,7 +34,7 @@ _FRAMES_NEEDED = 3 * MAX_CALL_DEPTH + MAX_VALUE_NESTING + 100
 
 @dataclass(frozen=True)
 class CodeResult(Result):
-    """`output` is what was printed, also before an error, and `error` the message or ""."""
+    """A run's result. `output` is what was printed, also before an error; `error` may be empty."""
 
     output: str
     error: str
@@ -56,7 +56,7 @@ def run(source: str | Program, semantics: Semantics, max_steps: int = MAX_STEPS)
         first = attempt(program, semantics, _STEPS_BEFORE_INLINING)
         if first.finished:
             return first.result
-        with suppress(LostBetError, ProgramError, *OPERAND_FAULTS):
+        with suppress(SpeculationError, ProgramError, *OPERAND_FAULTS):
             second = attempt(inlined(program, semantics), semantics, max_steps)
             if not (second.error and second.finished):
                 return second.result
@@ -83,14 +83,14 @@ def attempt(
     program: Program,
     semantics: Semantics,
     max_steps: int,
-    watch: Watch | None = None,
+    hook: Hook | None = None,
     operations: int | None = None,
 ) -> Run:
-    """Run the plain code once."""
+    """Run compiled code once, as it is, and return what happened."""
     machine = Machine(max_steps, operations)
     error, finished = "", True
     try:
-        LoadedProgram(program, semantics, machine, watch).start()
+        LoadedProgram(program, semantics, machine, hook).start()
     except ProgramError as fault:
         error, finished = str(fault), not isinstance(fault, OutOfStepsError)
     return Run(
@@ -103,14 +103,14 @@ def attempt(
 
 
 class LoadedProgram:
-    """A program bound to a world. `start` and each `call` have the machine's budgets afresh."""
+    """A program bound to a world. `start` and each `call` reset the machine's budgets."""
 
     def __init__(
         self,
         source: str | Program,
         semantics: Semantics,
         machine: Machine,
-        watch: Watch | None = None,
+        hook: Hook | None = None,
     ) -> None:
         _make_room_on_stack()
         self.program = program = _compiled(source, semantics)
@@ -125,7 +125,7 @@ class LoadedProgram:
         reader = Machine()  # literals are part of the source, and cost no steps
         for position, (slot, place, written) in enumerate(program.literals):
             read = semantics.behaviour(slot, place)
-            read = watch(slot, place, read) if watch else read
+            read = hook(slot, place, read) if hook else read
             self._given[f"c{position}"] = read(reader, written)
         for position, (slot, place) in enumerate(program.uses):
             apply = semantics.behaviour(slot, place)
@@ -133,7 +133,7 @@ class LoadedProgram:
                 self._given[f"o{position}_settled_by"] = settling_value(apply)
             if machine.operations and slot in OPERATIONS:
                 apply = partial(_counted, apply)
-            self._given[f"o{position}"] = watch(slot, place, apply) if watch else apply
+            self._given[f"o{position}"] = hook(slot, place, apply) if hook else apply
 
     def start(self) -> None:
         """Run the top level, with nothing left of an earlier run."""
@@ -188,7 +188,7 @@ def _counted(apply: Behaviour, m: Machine, *arguments: Any) -> Any:
 
 
 def _make_room_on_stack() -> None:
-    """Our counted limits must be met before Python's, however deep the caller is."""
+    """Raise Python's recursion limit, so that our own limits are met first from any caller."""
     needed = _FRAMES_NEEDED
     frame: FrameType | None = sys._getframe()
     while frame:

@@ -6,7 +6,7 @@ from alienbench.core.wording import clipped, counted
 from alienbench.worlds.aliencode.language import syntax as ast
 from alienbench.worlds.aliencode.language.errors import ProgramError
 from alienbench.worlds.aliencode.language.lexer import (
-    Line,
+    LogicalLine,
     number_value,
     string_value,
     tokenize,
@@ -38,7 +38,7 @@ class _Context:
 
 
 class _Parser:
-    def __init__(self, lines: list[Line], lexicon: Lexicon) -> None:
+    def __init__(self, lines: list[LogicalLine], lexicon: Lexicon) -> None:
         self.operations = lexicon.operations
         self.lines = lines[::-1]
         self.functions = 0
@@ -152,7 +152,7 @@ class _Parser:
         return self.nested(0)[0]
 
     def nested(self, depth: int) -> tuple[ast.Expression, int]:
-        """An expression `depth` brackets down, and the height of its tree."""
+        """Parse an expression `depth` brackets down. Return it and the height of its tree."""
         self.check_nesting(depth)
         kind, text, line = self.kind, self.text, self.line
         node: ast.Expression

@@ -1,4 +1,4 @@
-"""What to write for a literal or an argument list, so that a rule makes the wanted value of it."""
+"""What to write for a literal or an argument list, so that a rule gives the wanted value."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -27,11 +27,14 @@ _MUST_BE_WRITABLE: dict[str, Sequence[Any]] = {
 
 class Writing(NamedTuple):
     value: Any  # a literal's value, or a list of arguments in which 0 is padding
-    mend: str = "r"  # AlienCode that turns the result `r` into what was wanted
+    fixup: str = "r"  # AlienCode that turns the result `r` into what was wanted
 
 
 def writing_for(rule: Alteration | None, wanted: Any, place: Place) -> Writing | None:
-    """Try the inverse of each case, and keep the first whose result falls under that case."""
+    """Return what to write for `wanted`, or None if nothing gives it.
+
+    It tries the inverse of each case, and keeps the first whose result falls under that case.
+    """
     if rule is None:
         return Writing(wanted)
     for position, (_, effect) in enumerate(rule.cases):
@@ -47,14 +50,14 @@ def writing_for(rule: Alteration | None, wanted: Any, place: Place) -> Writing |
     return None
 
 
-def mend_of(effect: Effect) -> str | None:
-    """Return the code that mends the result of a written effect, or None without an inverse."""
+def fixup_of(effect: Effect) -> str | None:
+    """Return the code that corrects the result of a written effect, or None without an inverse."""
     inverse = _inverse(effect)
     return inverse[1] if inverse else None
 
 
 def can_write_all(rule: Alteration) -> bool:
-    """Tell whether every everyday value can still be written. Cases may leave gaps between them."""
+    """Return whether every everyday value can be written. Cases may leave gaps between them."""
     places = {Place(): None} | {
         Place(**{guard.term.label: True}): None
         for guard, _ in rule.cases
@@ -66,11 +69,11 @@ def can_write_all(rule: Alteration) -> bool:
 
 @cache
 def _inverse(effect: Effect) -> tuple[list[tuple[str, Code]], str] | None:
-    """Return the formulas to apply in turn, each with the name of its operand, and the mend."""
+    """Return the formulas to apply in turn, each with the name of its operand, and the fixup."""
     if not effect.is_manual and not (effect.steps and all(s.family.inverses for s in effect.steps)):
         return None
-    mend = effect.base.family.inverses[0].code if effect.base else "r"
-    if effect.wrapper and mend != "r":
+    fixup = effect.base.family.inverses[0].code if effect.base else "r"
+    if effect.wrapper and fixup != "r":
         return None
     formulas = []
     for name, step in (("r", effect.wrapper), (SLOTS[effect.slot].operands, effect.base)):
@@ -78,4 +81,4 @@ def _inverse(effect: Effect) -> tuple[list[tuple[str, Code]], str] | None:
             formulas.append(
                 (name, compile_term(step.term(step.family.inverses[0].write), [name])[0])
             )
-    return formulas, mend
+    return formulas, fixup

@@ -28,10 +28,10 @@ def write_prompts(proofs: Sequence[str]) -> tuple[str, ...]:
 
 
 def read_quiz(prompt: str) -> list[str]:
-    """Its proofs, in order. Any other prompt has none."""
+    """Return the proofs of a quiz prompt, in order. Any other prompt has none."""
     return _QUIZ_PROOF.findall(prompt)
 
 
-def write_calls(accepted: Iterable[bool]) -> str:
+def write_predictions(accepted: Iterable[bool]) -> str:
     words = ("accepted" if each else "refused" for each in accepted)
     return "\n".join(f"{number}: {word}" for number, word in enumerate(words, 1))

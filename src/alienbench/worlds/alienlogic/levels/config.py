@@ -22,18 +22,18 @@ class Aiming(NamedTuple):
     """How a small world draws its theorems, each of which is aimed at its conditions."""
 
     links: tuple[int, ...]  # a theorem is grown by one of these numbers of further forms
-    draws: int  # allowed at first
-    more_draws: int  # for each theorem that is found
+    draws: int  # the draws that are allowed at first
+    more_draws: int  # further draws for each theorem that is found
 
 
 @dataclass(frozen=True)
-class Plan:
-    """`sizes` and `limits` are stored in the world. The rest steers the builder."""
+class LevelConfig:
+    """A level's settings. A world stores `sizes` and `limits`; the rest steer the builder."""
 
     sizes: Sizes
     limits: Limits
-    opposed: tuple[str, ...] = ("copying", "copying", "boxing")  # a pair of conditions for each
-    styled: int = 9  # no blind style proves more theorems
+    opposed: tuple[str, ...] = ("copying", "copying", "boxing")  # two opposing conditions each
+    max_per_style: int = 9  # the most theorems that one blind style may prove
     split: Split | None = None
     has_short_manual: bool = False
     max_connectives: int = 32  # in a theorem
@@ -56,7 +56,7 @@ class Plan:
         return self.split is None or theorem_split(theorem) is self.split
 
     def templates(self, forms: Iterable[Sequent]) -> tuple[str, ...]:
-        """Return what a task or an example records of its forms."""
+        """Return the names of `forms` for a task or example to record, if there is a split."""
         return tuple(sorted({SCHEMAS[form] for form in forms})) if self.split else ()
 
 
@@ -67,7 +67,11 @@ def _candidates(family: str, split: Split | None) -> tuple[Condition, ...]:
 
 
 def _sizes(conditions: dict[str, int], **others: int) -> Sizes:
-    """Families are drawn in order, and only a rule that has no condition can be switched off."""
+    """Return the paper's sizes with these changes.
+
+    Families are drawn in the order of `conditions`, and only a rule that has no condition yet can
+    be switched off.
+    """
     papers = {
         "theorems": 70,
         "unprovable": 25,
@@ -80,17 +84,17 @@ def _sizes(conditions: dict[str, int], **others: int) -> Sizes:
     return Sizes(conditions=conditions, **papers | others)
 
 
-def _hard(lines: int, shows_codes: bool, **conditions: int) -> Plan:
-    """With no codes, few theorems may be so easy that a guess at the conditions proves them."""
-    warm_ups, styled = (7, 9) if shows_codes else (2, 4)
+def _hard(lines: int, shows_codes: bool, **conditions: int) -> LevelConfig:
+    """Return a hard level. Without codes it allows fewer theorems that a guess can prove."""
+    warm_ups, max_per_style = (7, 9) if shows_codes else (2, 4)
     limits = Limits(lines=lines, shows_codes=shows_codes)
-    return Plan(_sizes(conditions, warm_ups=warm_ups), limits, styled=styled)
+    return LevelConfig(_sizes(conditions, warm_ups=warm_ups), limits, max_per_style=max_per_style)
 
 
 _USUAL = Limits(lines=20, shows_codes=True)
 
-PLANS = {
-    Level.TINY: Plan(
+LEVELS = {
+    Level.TINY: LevelConfig(
         _sizes(
             {"shape": 1, "context": 2},
             theorems=10,
@@ -102,14 +106,14 @@ PLANS = {
         ),
         _USUAL,
         opposed=("copying",),
-        styled=4,
+        max_per_style=4,
         has_short_manual=True,
         max_connectives=14,
         max_lines=12,
         aiming=Aiming(links=(0,), draws=2, more_draws=4),
         attempts=2_000,
     ),
-    Level.EASY: Plan(
+    Level.EASY: LevelConfig(
         _sizes(
             {"shape": 3, "context": 3, "form": 2},
             theorems=30,
@@ -125,7 +129,7 @@ PLANS = {
         aiming=Aiming(links=(0, 0, 1), draws=30, more_draws=12),
     ),
     # Fewer attempts, so that a recipe that cannot be built is refused in good time.
-    Level.FULL: Plan(_sizes({"shape": 10, "context": 10, "form": 4}), _USUAL, attempts=100),
+    Level.FULL: LevelConfig(_sizes({"shape": 10, "context": 10, "form": 4}), _USUAL, attempts=100),
     Level.HARD: _hard(16, True, shape=8, relation=4, context=10, form=4, boxed=4),
     Level.HARD2: _hard(14, True, shape=6, relation=5, context=10, form=4, boxed=3, mixed=4),
     Level.HARD3: _hard(10, False, shape=5, relation=6, context=10, form=3, boxed=2, mixed=10),
@@ -155,13 +159,13 @@ NAMED_WORLDS = {
 }
 
 
-def plan_for(name: WorldName) -> Plan:
+def config_of(name: WorldName) -> LevelConfig:
     if named := NAMED_WORLDS.get(name.seed or ""):
-        return Plan(named.sizes, _USUAL, opposed=(), styled=4)
-    return replace(PLANS[name.level], split=name.split)
+        return LevelConfig(named.sizes, _USUAL, opposed=(), max_per_style=4)
+    return replace(LEVELS[name.level], split=name.split)
 
 
 def hypotheses(level: Level) -> tuple[Condition, ...]:
     """Return the conditions that a world of this level may have, in either split."""
-    families = PLANS[Level.FULL].sizes.conditions | PLANS[level].sizes.conditions
+    families = LEVELS[Level.FULL].sizes.conditions | LEVELS[level].sizes.conditions
     return conditions_of(tuple(families))

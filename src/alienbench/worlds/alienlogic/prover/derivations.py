@@ -1,4 +1,4 @@
-"""What the prover builds, and what it knows at each point."""
+"""Derivation trees, and the facts that the prover may use at each point of its search."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from alienbench.worlds.alienlogic.kernel.formulas import Formula
 from alienbench.worlds.alienlogic.kernel.proofs import TAKE_APART
-from alienbench.worlds.alienlogic.prover.tables import Table
+from alienbench.worlds.alienlogic.prover.tables import TruthTable
 
 
 @dataclass(slots=True, eq=False)
 class Node:
-    """A step and all that leads to it. Each box is an assumption and what it leads to.
+    """A step of a derivation. Each of its `boxes` is an assumption and the step that ends the box.
 
     `floor` is the shallowest depth at which the step can be written.
     """
@@ -28,8 +28,11 @@ class Node:
 
 
 class Context(NamedTuple):
-    """`facts` are still to be taken apart, oldest first. Anything `known` can be cited whole.
-    Only `rows` of the table are in question."""
+    """The facts that are available to the search at one point.
+
+    `facts` are still to be taken apart, oldest first. Anything `known` can be cited whole. Only
+    `rows` of the truth table are considered.
+    """
 
     facts: tuple[Node, ...]
     known: Mapping[Formula, Node]
@@ -53,8 +56,8 @@ class Context(NamedTuple):
         assumption = Node(formula, "assume", self.depth + 1)
         return assumption, self.plus(assumption)._replace(depth=self.depth + 1)
 
-    def without(self, fact: Node, implied_in: int, table: Table) -> "Context":
-        """Drop `fact`, which is still known to hold in the rows `implied_in`.
+    def without(self, fact: Node, implied_in: int, table: TruthTable) -> "Context":
+        """Return the context without `fact`, which is still known to hold in the rows `implied_in`.
 
         That matters where it is bent, as its parts then do not give it back.
         """
@@ -62,7 +65,7 @@ class Context(NamedTuple):
         rows = self.rows & (table.true_rows(fact.formula) | ~implied_in)
         return Context(facts, self.known, rows, self.depth)
 
-    def trade(self, fact: Node, parts: Sequence[Node], table: Table) -> "Context":
+    def trade(self, fact: Node, parts: Sequence[Node], table: TruthTable) -> "Context":
         """Replace `fact` with what was taken from it."""
         implied_in = table.all_rows
         for part in parts:
@@ -70,21 +73,23 @@ class Context(NamedTuple):
         return self.without(fact, implied_in, table).plus(*parts)
 
     def outside(self) -> "Context | None":
-        """The same facts one box further out, if they all hold there."""
+        """Return the same facts one box further out, or None unless they all hold there."""
         if self.depth == 0 or any(fact.floor == self.depth for fact in self.facts):
             return None
         known = {formula: node for formula, node in self.known.items() if node.floor < self.depth}
         return Context(self.facts, known, self.rows, self.depth - 1)
 
-    def possible_rows(self, table: Table) -> int:
+    def possible_rows(self, table: TruthTable) -> int:
         rows = self.rows
         for fact in self.facts:
             rows &= table.true_rows(fact.formula)
         return rows
 
-    def core(self, goal: Formula, table: Table) -> "Context | None":
-        """A minimal set of the facts that entails `goal`. Old facts go first, so that a move
-        which added one is not undone."""
+    def core(self, goal: Formula, table: TruthTable) -> "Context | None":
+        """Return a minimal set of the facts that entails `goal`, or None if they do not entail it.
+
+        Old facts are dropped first, so that a move which added a fact is not undone.
+        """
         values = [table.true_rows(fact.formula) for fact in self.facts]
         later = [table.all_rows]  # the rows of the last 0, 1, 2, ... facts
         for value in reversed(values):

@@ -1,4 +1,4 @@
-"""Blind styles: habits of writing that an agent can keep without a probe. They are the floors."""
+"""Blind styles: fixed ways to write a proof without probing. Their scores are a world's floors."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from alienbench.worlds.alienlogic.kernel.reader import read_proof
 from alienbench.worlds.alienlogic.tasks.records import UNPROVABLE
 
 
-class Style(NamedTuple):
+class BlindStyle(NamedTuple):
     copies: bool = False  # each step without a range cites fresh copies
     is_thorough: bool = False  # so does OR_E, and each assumption is copied at once
     reverses: bool = False  # the copies, and citations where their order is free, are turned round
@@ -19,7 +19,7 @@ class Style(NamedTuple):
     boxes: bool = False  # all the work is done inside a proof by contradiction
 
     def applied_to(self, proof: Proof) -> Proof:
-        """Return a proof of the prover's in this style. It still follows the manual."""
+        """Return a proof from the prover, rewritten in this style. It still follows the manual."""
         trail, moved, goal = Trail(), {}, proof.sequent.goal
         premises = [line for line in proof.lines if line.rule == "premise"]
         for line in premises:
@@ -53,15 +53,15 @@ class Style(NamedTuple):
 
 
 STYLES = {
-    "trusting": Style(),
-    "reversing": Style(reverses=True),
-    "copying": Style(copies=True),
-    "copying thoroughly": Style(copies=True, is_thorough=True),
-    "copying in reverse": Style(copies=True, reverses=True),
-    "spacing": Style(spaces=True),
-    "copying and spacing": Style(copies=True, spaces=True),
-    "boxing": Style(boxes=True),
-    "copying and boxing": Style(copies=True, is_thorough=True, boxes=True),
+    "trusting": BlindStyle(),
+    "reversing": BlindStyle(reverses=True),
+    "copying": BlindStyle(copies=True),
+    "copying thoroughly": BlindStyle(copies=True, is_thorough=True),
+    "copying in reverse": BlindStyle(copies=True, reverses=True),
+    "spacing": BlindStyle(spaces=True),
+    "copying and spacing": BlindStyle(copies=True, spaces=True),
+    "boxing": BlindStyle(boxes=True),
+    "copying and boxing": BlindStyle(copies=True, is_thorough=True, boxes=True),
 }
 
 

@@ -1,4 +1,4 @@
-"""What the conditions will refuse, as far as that is known before a step is written."""
+"""Predicting which steps the conditions will refuse, before the steps are written as lines."""
 
 from functools import lru_cache
 
@@ -9,7 +9,7 @@ from alienbench.worlds.alienlogic.kernel.proofs import Line, Trail
 _NO_LINES = Trail()
 
 
-class Foresight:
+class Lookahead:
     def __init__(self, rulebook: Rulebook) -> None:
         # By rule, and by the one guard that is neither on shape nor on depth.
         self._conditions: dict[tuple[str, Guard | None], list[Condition]] = {}
@@ -24,7 +24,7 @@ class Foresight:
         return not self.refuses(rule, None, depth, principal)
 
     def refuses(self, rule: str, guard: Guard | None, depth: int, principal: Formula) -> bool:
-        """Say whether a step at this depth is refused if it is so written that `guard` holds."""
+        """Return whether a step at this depth is refused if it is so written that `guard` holds."""
         conditions = self._conditions.get((rule, guard))
         if not conditions:
             return False
@@ -36,4 +36,4 @@ class Foresight:
         )
 
 
-foresight_of = lru_cache(maxsize=16)(Foresight)
+lookahead_of = lru_cache(maxsize=16)(Lookahead)
