@@ -249,11 +249,11 @@ def test_the_connection_pool_does_not_cap_the_calls_in_flight():
     assert server.most_in_flight == 120
 
 
-def test_copies_share_one_converted_prefix_until_others_push_it_out():
-    converter = history.History(history.Style(plain=True, text_tools=False))
+def test_copies_share_restored_turns_until_others_push_them_out():
+    converter = history.History(plain=True, text_tools=False)
     said = (OPENING, Turn(text="Noted."))
     first, second = (converter.messages(closed_book(*said)) for _ in range(2))
-    assert all(a is b for a, b in zip(first[:-1], second[:-1], strict=True))
+    assert first[-2] is second[-2]
 
     for number in range(3000):
         messages = converter.messages(closed_book(OPENING, Turn(text=str(number))))
