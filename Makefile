@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
-# The frameworks that the tests use would take pip several minutes.
+# pip would take half a minute for the demo, and several for the tests.
 UV := $(BIN)/uv --quiet
 EXTRAS := models,bedrock,mcp,gymnasium,inspect,dask,dev
 # uv compiles nothing, so without bytecode each process of a test would compile its imports anew.
@@ -41,8 +41,9 @@ $(BIN)/python:
 $(BIN)/uv: | $(BIN)/python
 	$(PIP) uv
 
-.venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(PIP) -e '.[models]'
+# uv does not read pip's settings, so behind a mirror it may be pip alone that works.
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/uv
+	$(UV) pip install --python .venv -c constraints.txt -e '.[models]' || $(PIP) -e '.[models]'
 	@touch $@
 
 .venv/.installed-%: pyproject.toml constraints.txt | $(BIN)/uv
