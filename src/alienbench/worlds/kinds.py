@@ -30,6 +30,8 @@ def installed_kinds() -> Mapping[str, list[EntryPoint]]:
 
 def kind_named(name: str) -> Kind:
     if name not in installed_kinds():
+        installed_kinds.cache_clear()  # a notebook may have installed it since
+    if name not in installed_kinds():
         raise unknown("kind of world", clipped(name), installed_kinds())
     point, *others = installed_kinds()[name]
     if others:

@@ -1,7 +1,7 @@
 """Opt-in: a small run against a real server, such as llama.cpp.
 
 ALIENBENCH_TEST_BASE_URL=http://localhost:8080/v1 ALIENBENCH_TEST_MODEL=NAME \
-    pytest -s tests/models/test_real_model.py
+    pytest -s tests/agents/model/test_real_model.py
 """
 
 import os

@@ -1,6 +1,6 @@
 """The hosted providers' wire formats. Each signs its reasoning, and refuses it if it is altered.
 
-tests/models/test_providers.py validates these replies against the SDKs' own types.
+tests/agents/model/test_providers.py validates these replies against the SDKs' own types.
 """
 
 import base64

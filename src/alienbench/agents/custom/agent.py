@@ -6,12 +6,12 @@ import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from importlib import import_module
+from importlib import import_module, invalidate_caches
 from pathlib import Path
 from typing import Any
 
 from alienbench.agents.agent import AgentSpec, FatalError
-from alienbench.agents.custom.source import hashes_of
+from alienbench.agents.custom.source import hashes_of, is_outdated
 from alienbench.agents.custom.threads import in_other_loop, in_thread
 from alienbench.agents.plain import briefing_of, evidence_of, forced_turn, probing_turn
 from alienbench.core.errors import InputError, described, unknown
@@ -29,7 +29,8 @@ def custom_spec(name: str, deadline: float | None = None, source: str | None = N
     agent = _CustomAgent(name, _load(name), deadline)
     hashes = hashes_of(name.rpartition(":")[0])
     for module, now in hashes.items():
-        if module in imported_before and _IMPORTED.get(module, now) != now:
+        has_changed = _IMPORTED[module] != now if module in _IMPORTED else is_outdated(module)
+        if module in imported_before and has_changed:
             raise InputError(f"{module} has changed since this process imported it: restart it")
         _IMPORTED[module] = now
     found = fingerprint_of(hashes)[:12]
@@ -99,6 +100,7 @@ def _load(name: str) -> Callable[[], Explorer]:
         )
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
+    invalidate_caches()  # a notebook may have just written the file
     try:
         module = import_module(module_name)
     except (Exception, SystemExit) as error:

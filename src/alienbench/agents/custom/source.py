@@ -7,6 +7,7 @@ finds the same files. Installed libraries do not count, unless the agent is part
 import ast
 import hashlib
 import inspect
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -33,6 +34,14 @@ def hashes_of(module: str) -> dict[str, str]:
         package = name if path.stem == "__init__" else name.rpartition(".")[0]
         waiting += [*_imported_in(text, package), *_held_by(name)]
     return hashes
+
+
+def is_outdated(name: str) -> bool:
+    """Return whether a module's file is newer than the bytecode that its import wrote."""
+    spec = getattr(sys.modules.get(name), "__spec__", None)
+    if sys.dont_write_bytecode or not (spec and spec.cached and os.access(spec.cached, os.W_OK)):
+        return False
+    return Path(spec.origin).stat().st_mtime > Path(spec.cached).stat().st_mtime
 
 
 def _file_of(name: str, home: str) -> Path | None:
