@@ -1,1 +1,1 @@
-"""Ways to take the benchmark from outside the runner. Each is a thin driver of one episode."""
+"""Ways to run the benchmark from other frameworks. Each is a thin driver of one episode."""

@@ -9,15 +9,15 @@ from alienbench.protocol.messages import Conversation, Turn, Usage
 
 
 class Agent(Protocol):
-    """It keeps no state of a trajectory: many copies of a conversation are put to it at once."""
+    """Produces turns. It keeps no trajectory state, since it serves many conversations at once."""
 
     async def respond(self, conversation: Conversation) -> Turn:
-        """One attempt at the next turn. Raises `ProviderError`; the runner owns the retries."""
+        """Make one call and return the turn, or raise `ProviderError`. The runner retries."""
 
 
 @dataclass(frozen=True)
 class AgentSpec:
-    """An agent as a run knows it."""
+    """An agent's name, recorded settings and factory: all that a run needs to use it."""
 
     name: str
     for_world: Callable[[World], Agent]
@@ -26,11 +26,11 @@ class AgentSpec:
     close: Callable[[], Awaitable[None]] | None = None
     # Only a language model has one: the dollars for one call, or None where they are not known.
     price: Callable[[Usage], float | None] | None = None
-    # Makes it again in another process, so it can be pickled and holds no key.
+    # Rebuilds the spec in another process. It can be pickled, and holds no key.
     remake: Callable[[], "AgentSpec"] | None = None
     prepare: Callable[[], object] | None = None  # does the slow set-up, and refuses what is missing
-    calls_out: bool = True  # its turns are waited for, and may be paid for
-    may_cut: bool = False  # its server may shorten a long conversation without a word
+    calls_out: bool = True  # it makes slow calls, which may cost money
+    may_cut: bool = False  # its server may silently truncate a long conversation
     cache_note: str = ""  # what its provider's prompt cache keeps
     states_cost: bool = False  # each reply says what it cost, even where `price` does not know
 
@@ -38,14 +38,14 @@ class AgentSpec:
 class ProviderError(Exception):
     """A call failed through no fault of the model. The message is one line, and holds no key.
 
-    As it stands, it is not tried again: that one answer is missing.
+    The base class is not retried: that one answer is missing.
     """
 
     usage: Usage | None = None  # if the call was billed all the same
 
 
 class TransientError(ProviderError):
-    """Worth trying again. `throttled` asks for fewer calls at once."""
+    """A failure that is worth retrying. `throttled` asks for fewer calls at once."""
 
     def __init__(
         self, cause: str, *, throttled: bool = False, retry_after: float | None = None
@@ -56,4 +56,4 @@ class TransientError(ProviderError):
 
 
 class FatalError(ProviderError):
-    """No call can succeed until the user acts: a bad key, an unknown model, a spent quota."""
+    """A failure that only the user can fix: a bad key, an unknown model, a spent quota."""

@@ -1,4 +1,4 @@
-"""The floors: agents that never probe."""
+"""The baseline agents, which never probe."""
 
 from alienbench.core.discovery import rule_report_of
 from alienbench.core.world import World

@@ -27,7 +27,7 @@ BUILT_IN: dict[str, Callable[[World], Agent]] = {
 
 
 def why_unfit(spec: AgentSpec, world: World) -> str | None:
-    """Why it cannot be measured in this world, if it cannot."""
+    """Return why the agent cannot be measured in this world, or None if it can."""
     try:
         if spec.for_world is _scientist:
             _scientist(world)

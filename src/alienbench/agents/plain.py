@@ -4,7 +4,7 @@ from alienbench.protocol.messages import Conversation, Prompt, ToolCall, ToolRes
 
 
 def briefing_of(conversation: Conversation) -> str:
-    """In an open-book arm, the rules follow it."""
+    """Return the briefing, followed in an open-book arm by the rules."""
     told = [m.text for m in conversation.messages if isinstance(m, Prompt) and m.role == "rules"]
     return "\n\n".join([conversation.briefing, *told])
 
@@ -15,7 +15,7 @@ def evidence_of(conversation: Conversation) -> tuple[tuple[str, str], ...]:
 
 
 def forced_turn(conversation: Conversation) -> Turn | None:
-    """The exploring turn when there is no probe to choose."""
+    """Return the exploring turn if there is no probe to choose, or else None."""
     if conversation.tool is None:
         return Turn(text="Without probes there is nothing to learn.")
     if conversation.tool.argument is None:

@@ -1,6 +1,6 @@
-"""Drives a world's scientist through a conversation. It is given text, and never the world.
+"""The agent that runs a kind's scientist on a conversation. It sees text, never the world.
 
-Only where the conversation states the rules is it handed them, as data.
+It is given the rules, as data, only if the conversation states them.
 """
 
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""An option that takes one value is given once. Left to itself, the parser keeps the last."""
+"""Refusing an option that takes one value and is given twice. The parser would keep the last."""
 
 from collections import Counter
 from typing import Any

@@ -27,7 +27,7 @@ WorldArgument = Annotated[
 
 
 def opened(source: str) -> World:
-    """For probing only: the world may lack its tasks."""
+    """Load a world for probing, which may leave out its tasks. Note the name of a fresh one."""
     world = load_for_probing(source)
     if not names_a_file(source) and ":" not in source:
         note(f"drew {world.name}")

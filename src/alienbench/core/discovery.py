@@ -1,6 +1,4 @@
-"""The optional interface of a kind that draws its rules from a catalog, and can trace how an
-agent discovers them.
-"""
+"""The optional interface of a kind that draws its rules from a catalog and traces discovery."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -74,10 +72,10 @@ class Scientist(Protocol):
 
 @dataclass(frozen=True, kw_only=True)
 class CatalogKind(Kind):
-    """Its names can have a level and a split, and a recipe can pick its rules."""
+    """A kind whose world names can have a level and a split, and whose rules a recipe can pick."""
 
     named_seeds: tuple[str, ...]  # among them `manual`, the world with no altered rule
     catalog: Callable[[], Mapping[str, str]]  # each rule's statement, by its name in a recipe
     from_recipe: Callable[[Recipe], World]
-    # From the briefing, and the rules that an open-book arm tells; in other arms there are none.
+    # Makes a scientist from the briefing and the told rules, which only open-book arms have.
     scientist: Callable[[str, Sequence[Rule]], Scientist]

@@ -19,7 +19,7 @@ _LOCK, _DRAFT = "draft.lock", "unfinished"
 
 @contextmanager
 def drafted(out: Path) -> Iterator[Path]:
-    """Give an empty folder, which becomes `out` unless the block fails."""
+    """Yield an empty folder, which is renamed to `out` unless the block fails."""
     _require_free(out)
     partial = out.with_name(f"{out.name}.partial")
     if partial.is_symlink() or (partial.exists() and not _is_ours(partial)):

@@ -1,4 +1,4 @@
-"""Errors that are the user's to mend."""
+"""Errors that the user can fix, and their messages."""
 
 import traceback
 from collections.abc import Iterable, Sequence
@@ -15,7 +15,7 @@ class InputError(ValueError):
 
 
 def unknown(what: str, given: str, known: Iterable[str]) -> InputError:
-    """The error for a misspelt name, with the nearest right one."""
+    """Return the error for a misspelt name, with the nearest right one."""
     names = list(known)
     by_lower_case = {name.lower(): name for name in names}
     if nearest := get_close_matches(given.lower(), by_lower_case, n=1):
@@ -32,7 +32,7 @@ def listed(names: Sequence[str], most: int = 10) -> str:
 
 
 def first_problem(error: ValidationError) -> str:
-    """One line out of pydantic's report."""
+    """Return the first of pydantic's errors, as one line."""
     problem = error.errors()[0]
     place = ".".join(map(str, problem["loc"]))
     message = problem["msg"].removeprefix("Value error, ")

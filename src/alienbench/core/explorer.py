@@ -12,7 +12,7 @@ class Explorer(Protocol):
     """
 
     def probe(self, briefing: str, evidence: Sequence[tuple[str, str]]) -> str | None:
-        """The next probe, or None to end the round."""
+        """Return the next probe, or None to end the round."""
 
     def answer(self, briefing: str, evidence: Sequence[tuple[str, str]], task: str) -> str:
-        """The reply to the prompt of a task, or of the rule report."""
+        """Return the reply to the prompt of a task, or of the rule report."""

@@ -10,7 +10,7 @@ from alienbench.core.world import Kind, Task, World
 
 
 class ExternalWorld(World):
-    """A probe may be slow, and may give a task away. So each exam has fresh tasks."""
+    """A world whose probes may be slow and may give a task away, so each exam has fresh tasks."""
 
     @abstractmethod
     def fresh_exams(self, count: int, size: int | None, probes: int) -> Sequence[Sequence[Task]]:
@@ -35,12 +35,12 @@ class ExternalWorld(World):
 
     @abstractmethod
     def without_paths(self) -> Self:
-        """Return this world with nothing in it that says where it lay, for publishing."""
+        """Return this world without local paths, for publishing."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class ExternalKind(Kind):
-    """Its worlds come from a recipe, which may give each trajectory one of its own."""
+    """A kind whose worlds come from a recipe, which may give each trajectory its own world."""
 
     for_trajectories: Callable[[Recipe, int], Sequence[World]]
     for_probing: Callable[[Recipe], World]  # a quick build, without the tasks

@@ -5,7 +5,10 @@ from importlib.metadata import PackageNotFoundError, distribution
 
 
 def needs_extra(user: str, extra: str) -> str:
-    """The package is in no index, so a command with its bare name could fetch a stranger's."""
+    """Return a message that says how to install an extra.
+
+    The package is in no index, so a command with its bare name could fetch a stranger's.
+    """
     if source := _source():
         command = f'run pip install "alienbench[{extra}] @ {source}"'
     else:
@@ -14,7 +17,7 @@ def needs_extra(user: str, extra: str) -> str:
 
 
 def _source() -> str | None:
-    """The wheel or the commit that the installer recorded (PEP 610). None for a clone."""
+    """Return the wheel or the commit that the installer recorded (PEP 610), or None for a clone."""
     try:
         origin = json.loads(distribution("alienbench").read_text("direct_url.json") or "{}")
     except PackageNotFoundError:

@@ -1,4 +1,4 @@
-"""Reading text as people save it, and writing it so that a crash leaves the old or the new."""
+"""Reading text files in common encodings, and writing them atomically."""
 
 import io
 import os
@@ -51,7 +51,7 @@ def write_text(path: Path, text: str) -> None:
 
 @contextmanager
 def naming(path: Path) -> Iterator[None]:
-    """Name `path` in an error of the system's. A failed write names no file, or only a draft."""
+    """Put `path` in any `OSError`. A failed write would name no file, or a temporary one."""
     try:
         yield
     except OSError as error:
@@ -72,6 +72,6 @@ def making_folder(path: Path) -> Iterator[None]:
 
 
 def is_unused(folder: Path) -> bool:
-    """Return whether a folder is absent, or holds no more than a lock and drafts of ours."""
+    """Return whether a folder is absent, or holds only our lock and temporary files."""
     entries = folder.iterdir() if folder.exists() else ()
     return all(entry.name == ".lock" or entry.match(".*.[0-9]*.tmp") for entry in entries)

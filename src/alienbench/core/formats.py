@@ -1,4 +1,4 @@
-"""Every stored file opens by naming its format and version."""
+"""The format name and version with which every stored file opens."""
 
 import json
 from dataclasses import dataclass

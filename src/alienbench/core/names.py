@@ -10,7 +10,7 @@ MAX_SEED_DIGITS = 80
 
 
 class Level(StrEnum):
-    """From the smallest. The paper's size is `FULL`, which a name leaves out."""
+    """The levels, from the smallest. The paper's size is `FULL`, which a name leaves out."""
 
     TINY = "tiny"
     EASY = "easy"
@@ -38,7 +38,7 @@ class WorldName:
 
     @classmethod
     def of(cls, name: str) -> Self:
-        """Take apart the name of a world that exists. What users type goes through `parse_name`."""
+        """Parse the name of a world that exists. What users type goes through `parse_name`."""
         series, _, seed = name.partition(":")
         kind, _, label = series.partition("-")
         parsed = cls.from_words(kind, label.split("-"), seed or None)
@@ -51,7 +51,7 @@ class WorldName:
 
     @property
     def series(self) -> str:
-        """All but the seed. The worlds of one series are draws from one distribution."""
+        """The name without its seed. The worlds of one series are drawn from one distribution."""
         level = None if self.level is Level.FULL else self.level
         return "-".join(filter(None, (self.kind, self.label, level, self.split)))
 
@@ -62,7 +62,7 @@ class WorldName:
 
     @property
     def population(self) -> str:
-        """What its scores are pooled under: the series if it is numbered, or else it alone."""
+        """What its scores are pooled under: the series if it is numbered, or else the name."""
         return self.series if self.is_numbered else str(self)
 
     def __str__(self) -> str:

@@ -37,7 +37,7 @@ class Picks(BaseModel):
 
     @property
     def full_seed(self) -> str:
-        """What stands for the seed in the world's name. Other picks give another name."""
+        """The seed in the world's name. It includes a hash of the picked rules."""
         digest = hashlib.sha256(ascii(sorted(self.rules)).encode("utf-8")).hexdigest()
         return f"{self.seed}+{digest[:8]}"
 
@@ -63,7 +63,7 @@ class Recipe:
         return cls(path, clipped(kind.lower()), keys)
 
     def checked(self, schema: type[_Schema]) -> _Schema:
-        """The keys as `schema`. A misspelt one is told the nearest right one."""
+        """Return the keys as a `schema`. The error for a misspelt key suggests the nearest."""
         for key in self.keys:
             if key not in schema.model_fields:
                 known = [*schema.model_fields, "kind", "version"]

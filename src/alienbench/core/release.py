@@ -1,4 +1,4 @@
-"""Which alienbench this is."""
+"""The version of alienbench, and a hash of its source."""
 
 import hashlib
 from functools import cache
@@ -9,7 +9,7 @@ VERSION = "0.2.0"
 
 @cache
 def source_digest() -> str:
-    """Return a hash of the package's files. Under one version, other code may judge otherwise."""
+    """Return a hash of the package's files, which can change while the version does not."""
     package = Path(__file__).parents[1]
     sources = (
         p for p in package.rglob("*") if p.suffix in (".py", ".md", ".j2", ".toml", ".alien")

@@ -6,6 +6,6 @@ from random import Random
 
 
 def stream(seed: str, *purpose: str | int) -> Random:
-    """Hashing keeps neighbouring seeds unrelated, which `seed + index` would not."""
+    """Return a random stream. Hashing keeps neighbouring seeds unrelated, unlike `seed + index`."""
     digest = hashlib.sha256(json.dumps([seed, *purpose]).encode("utf-8")).digest()
     return Random(int.from_bytes(digest, "big"))

@@ -1,4 +1,4 @@
-"""Results go to standard output, and all else to standard error. Text stays text in both."""
+"""Printing results to standard output and notes to standard error, with controls escaped."""
 
 import sys
 

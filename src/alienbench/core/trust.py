@@ -1,4 +1,4 @@
-"""A file of data runs no command until the user has said so."""
+"""The user's permission for a world file to run its stored command."""
 
 import os
 import shlex
@@ -12,7 +12,7 @@ HOW_TO_TRUST = f"set {VARIABLE}=1, or begin with `alienbench --trust-commands`"
 
 
 class UntrustedError(InputError):
-    """A world file's command would have been run without the user's word."""
+    """A world file's command would have been run without the user's permission."""
 
 
 def trust_commands() -> None:

@@ -12,5 +12,5 @@ _ASCII = str.maketrans(
 
 
 def plain(text: str) -> str:
-    """Write spaces, minus signs and punctuation in ASCII. Not for data, such as a string."""
+    """Return text with ASCII spaces, minus signs and punctuation. Do not use it on data."""
     return text if text.isascii() else text.translate(_ASCII)

@@ -11,12 +11,12 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206
 
 
 def printable(text: str) -> str:
-    """Someone else's text, with nothing left in it that a terminal would obey."""
+    """Return untrusted text with its control characters escaped, so a terminal obeys none."""
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def clipped(text: str, length: int = 40) -> str:
-    """Someone else's text, short enough to quote in a message."""
+    """Return text shortened to `length`, to be quoted in a message."""
     return text if len(text) <= length else text[: length - 3] + "..."
 
 

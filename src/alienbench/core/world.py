@@ -15,7 +15,7 @@ from alienbench.core.bounded import MB
 from alienbench.core.names import MAX_NAME_LENGTH
 from alienbench.core.wording import clipped
 
-# Of a world file
+# The limits on a world file.
 MAX_FILE_BYTES = 32 * MB
 MAX_FILE_VALUES = 300_000
 
@@ -80,7 +80,7 @@ class Grade:
 
 @dataclass(frozen=True)
 class Result:
-    """What a world made of some text. `text` is what an agent is shown."""
+    """The result of running some text in a world. `text` is what an agent is shown."""
 
     ok: bool
     text: str

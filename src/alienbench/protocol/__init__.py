@@ -1,1 +1,1 @@
-"""The protocol, once: a state machine with no input or output."""
+"""The benchmark's protocol, as a state machine with no input or output."""

@@ -35,14 +35,14 @@ MAX_REMINDERS = 2
 
 @dataclass
 class _Round:
-    """Every turn spends a probe or a reminder, or ends the round, so turns are capped too."""
+    """One round's state. Every turn spends a probe or a reminder, or ends it, which caps turns."""
 
     allowed: int  # probes; in the no-feedback arm, turns
     spent: int = 0
     turns: int = 0
     reminders: int = 0
     last_turn: Turn | None = None  # until the harness has spoken after it
-    was_closing_turn: bool = False  # it was made with no probe left
+    was_closing_turn: bool = False  # the last turn was made with no probe left
     pending: list[ToolCall] = field(default_factory=list)
 
     @property
@@ -128,7 +128,7 @@ class Episode:
                 current.spent += 1
 
     def step(self) -> Event | None:
-        """The harness's next move while exploring, or None when it is the agent's turn."""
+        """Return the harness's next move while exploring, or None when it is the agent's turn."""
         if self._script is None and (script := self._own_script()):
             return script
         if not self._reached:
@@ -161,7 +161,7 @@ class Episode:
         return Milestone(milestone=number, tasks=self._schedule.choose(number, probes))
 
     def _own_script(self) -> Script | None:
-        """The script of an arm that has been given none."""
+        """Return the script of a control arm that was given none, or None for other arms."""
         rounds, each = self.settings.rounds, self.settings.probes
         if self.arm.needs_source:
             raise ValueError(f"the {self.arm} arm needs the script of an autonomous trajectory")
@@ -228,13 +228,13 @@ class Episode:
         return question in self._answered
 
     def copy_for(self, question: Question) -> Conversation:
-        """A throwaway copy of the conversation at the milestone. Nothing of it comes back."""
+        """Return a throwaway copy of the conversation at the milestone, ending in the question."""
         shared = (*self._reached[question.milestone], Prompt(role="exam", text=prompts.EXAM))
         copy = exam.copy_after(self.prompts_of(question), self._drafts.get(question, []))
         return Conversation(self.briefing, self.tool, shared + copy.messages, len(shared))
 
     def judge(self, question: Question, turn: Turn) -> Draft | Answer | Report:
-        """Return the verdict on a turn of a copy, or a draft if the copy goes on."""
+        """Return the verdict on an exam turn, or a draft if the question needs another turn."""
         turns = [*self._drafts.get(question, []), turn]
         reply = exam.copy_after(self.prompts_of(question), turns).reply
         if reply is None:

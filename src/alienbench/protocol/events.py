@@ -19,7 +19,7 @@ class Script(Frozen):
 
 
 class Milestone(Frozen):
-    """The briefing (0) or a round is over. Exams copy the conversation up to here."""
+    """The end of the briefing (0) or of a round. Exams copy the conversation up to here."""
 
     type: Literal["milestone"] = "milestone"
     milestone: int
@@ -27,7 +27,7 @@ class Milestone(Frozen):
 
 
 class Question(Frozen):
-    """One closed-book copy. With no task, it asks for the rule report."""
+    """One exam question, asked in its own closed-book copy. With no task, it is the rule report."""
 
     milestone: int
     task: str | None = None
@@ -35,7 +35,7 @@ class Question(Frozen):
 
 
 class Draft(Frozen):
-    """A turn that does not end its copy: a tool call, or an early part of a rule report."""
+    """An exam turn that is not graded yet: a tool call, part of a rule report, a saved answer."""
 
     type: Literal["draft"] = "draft"
     question: Question
@@ -62,7 +62,7 @@ class Report(Reply):
 
 
 class Fault(Frozen):
-    """A call that gave no turn, such as an attempt that the provider failed. It is never scored."""
+    """A call that gave no turn, such as one that the provider failed. It is never scored."""
 
     type: Literal["fault"] = "fault"
     question: Question | None = None  # None while exploring

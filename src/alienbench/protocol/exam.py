@@ -10,14 +10,14 @@ from alienbench.protocol.messages import Message, Prompt, Stop, ToolResult, Turn
 
 @dataclass(frozen=True)
 class Copy:
-    """`messages` follow the shared conversation. Once the copy is over, it has a `reply`."""
+    """One question's exchange. `messages` follow the shared conversation; `reply` ends it."""
 
     messages: tuple[Message, ...]
     reply: str | None = None
 
 
 def copy_after(asked: Sequence[Prompt], turns: Sequence[Turn]) -> Copy:
-    """Put each prompt in turn. A tool call is never run, and gets one reminder."""
+    """Return the exchange after these turns. A tool call is never run, and gets one reminder."""
     waiting = list(asked)
     messages: list[Message] = [waiting.pop(0)]
     said: list[str] = []
@@ -38,14 +38,14 @@ def copy_after(asked: Sequence[Prompt], turns: Sequence[Turn]) -> Copy:
 
 
 def tried_to_call(turn: Turn) -> bool:
-    """With tools off, a server may parse a model's call, leave it as text, or delete it."""
+    """Return whether a model tried a tool call. A server may parse, keep or delete its text."""
     is_blank = turn.usage is not None and not turn.text.strip()
     is_whole = turn.stop in (Stop.FINISHED, Stop.ONLY_REASONING)
     return is_whole and bool(turn.calls or turn.call_as_text or is_blank)
 
 
 def grade_answer(world: World, task: Task, reply: str, stop: Stop) -> Grade:
-    """A reply that did not finish scores nothing: its last answer may have been still to come."""
+    """Grade a reply. An unfinished one scores nothing, since its last answer may be missing."""
     if stop is Stop.FINISHED:
         return world.grade(task, reply)
     if stop is Stop.ONLY_REASONING:

@@ -41,7 +41,7 @@ class Prompt(Frozen):
 
 
 class ToolCall(Frozen):
-    """A call that could not be read has a `problem`, which the agent is told."""
+    """An agent's tool call. One that could not be read has a `problem`, which the agent is told."""
 
     id: str
     probe: str | None = None
@@ -63,7 +63,7 @@ class Turn(Frozen):
 
 
 class ToolResult(Frozen):
-    """The reply to a call. With no `call_id`, a given probe that is handed over unasked."""
+    """The reply to a call. With no `call_id`, a scripted probe that the agent did not fetch."""
 
     type: Literal["result"] = "result"
     call_id: str | None = None

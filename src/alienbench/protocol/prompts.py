@@ -1,4 +1,4 @@
-"""Every word that the harness says to an agent, but for the world's own."""
+"""All that the harness says to an agent, except the world's own texts."""
 
 import re
 from importlib.resources import files
@@ -72,6 +72,6 @@ def rules(world: World) -> str:
 
 
 def fenced(text: str) -> str:
-    """A block that nothing in `text` can close."""
+    """Return text in a fenced block that nothing in it can close."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}\n{text}\n{fence}"

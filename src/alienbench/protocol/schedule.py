@@ -10,7 +10,7 @@ from alienbench.protocol.settings import Arm, Settings
 
 
 class ExamSchedule:
-    """An exam that has not been reached has its planned tasks. Its size never changes."""
+    """The tasks of each exam. They are provisional until it is reached, but its size is fixed."""
 
     def __init__(self, world: World, settings: Settings, arm: Arm) -> None:
         self._world = world

@@ -93,7 +93,7 @@ class Settings(Frozen):
         return self.rounds * self.probes
 
     def milestones_of(self, arm: Arm) -> tuple[int, ...]:
-        """The milestones at which there is an exam. The last is the arm's end point."""
+        """Return the milestones at which an arm has an exam. The last is its end point."""
         if not arm.has_rounds:
             return (self.rounds if arm is Arm.OPEN_BOOK_AFTER else 0,)
         return tuple(sorted(set(self.milestones or range(self.rounds + 1))))

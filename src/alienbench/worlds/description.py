@@ -24,7 +24,7 @@ def heading(world: World) -> str:
 
 
 def describe(world: World, *, tasks: bool, rules: bool, answers: bool) -> str:
-    """What an agent is briefed with, and of the rest only what is asked for."""
+    """Return the manual and the examples, and the tasks, rules and answers if asked for."""
     parts = [heading(world), world.manual, "# Worked examples"]
     parts += [
         f"{_code(example.probe)}\n\ngives\n\n{_code(example.result)}" for example in world.examples

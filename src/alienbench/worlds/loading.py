@@ -51,7 +51,7 @@ def load_for_trajectories(source: str, count: int) -> Sequence[World]:
 
 
 def load_for_probing(source: str) -> World:
-    """Like `load_world`, but the world may lack its tasks."""
+    """Load a world as `load_world` does, but perhaps without its tasks."""
     if _is_recipe(source):
         recipe, kind = _read_recipe(source)
         if isinstance(kind, ExternalKind):
@@ -69,7 +69,7 @@ def tool_of(source: str) -> Tool:
 
 
 def name_to_build(source: str) -> str | None:
-    """Return the name of the world that a whole name or a recipe of picks builds, unbuilt.
+    """Return the name of the world that a name or a recipe of rules gives, without building it.
 
     Return None for a world file, and for a program, which may have changed under its name.
     """
@@ -117,7 +117,7 @@ def save_world(world: World, path: str | os.PathLike[str]) -> None:
 
 
 def save_for_publishing(world: World, path: Path) -> None:
-    """Like `save_world`, but the file names no folder of this machine."""
+    """Write a world file that names no local folder."""
     save_world(world.without_paths() if isinstance(world, ExternalWorld) else world, path)
 
 
@@ -163,12 +163,12 @@ def _world_in(text: str, path: Path) -> World:
 def _cause(error: ValueError) -> str:
     if not isinstance(error, ValidationError):
         return str(error)
-    # To give the first problem, pydantic words them all.
+    # To give the first problem, pydantic formats them all, which is slow.
     return first_problem(error) if error.error_count() < 10_000 else "most of it is malformed"
 
 
 def save_new_world(world: World, path: Path) -> None:
-    """Like `save_world`, but a file that holds anything else is left alone."""
+    """Write a world file, but refuse to overwrite anything else."""
     if os.path.lexists(path):
         with suppress(InputError):
             if path.is_file() and read_world(path).fingerprint == world.fingerprint:

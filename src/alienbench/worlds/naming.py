@@ -45,7 +45,7 @@ def names_a_file(source: str) -> bool:
 def parse_name(text: str) -> WorldName:
     """Check a name as a user typed it, and return it in its one spelling."""
     series, colon, seed = text.partition(":")
-    if not seed.isdigit():  # a number is told its own limit
+    if not seed.isdigit():  # a number has a limit and a message of its own
         _require_short(text)
     name = _parse_series(series)
     if not colon:
@@ -70,7 +70,7 @@ def with_a_seed(name: WorldName) -> WorldName:
 
 
 def seed_range(source: str) -> SeedRange | None:
-    """For a name such as `aliencode:0-99`, which includes both ends."""
+    """Return the range that a name such as `aliencode:0-99` gives, ends included, or None."""
     series, _, seeds = source.partition(":")
     if names_a_file(source) or not (ends := _RANGE.fullmatch(seeds)):
         return None
@@ -83,13 +83,13 @@ def seed_range(source: str) -> SeedRange | None:
 
 
 def each_source(*sources: str) -> Iterator[str]:
-    """Names and paths, with each range of seeds and each folder of world files spelt out."""
+    """Yield names and paths, expanding each range of seeds and each folder of world files."""
     for source in sources:
         yield from seed_range(source) or world_files_in(source) or [source]
 
 
 def world_files_in(source: str) -> list[str]:
-    """Empty unless it is a folder such as `world new` fills. Seeds come in their order."""
+    """Return the files of a folder such as `world new` fills, by seed. Otherwise return none."""
     if not (names_a_file(source) and os.path.isdir(source)):  # noqa: PTH112
         return []
     files = {path.name: str(path) for path in Path(source).glob("[!.]*.json")}
@@ -99,7 +99,7 @@ def world_files_in(source: str) -> list[str]:
 def _parse_series(series: str) -> WorldName:
     _require_short(series)
     kind, *words = series.split("-")
-    if series in installed_kinds():  # with a hyphen in it, its package is to be told so
+    if series in installed_kinds():  # if a plug-in's name has a hyphen, report that
         kind_named(series)
     found = kind_named(kind)
     if words and isinstance(found, ExternalKind):

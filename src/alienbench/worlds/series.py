@@ -1,4 +1,4 @@
-"""Where a world stands among others, as reports and exports tell worlds apart."""
+"""The level, split and version by which reports and exports tell worlds apart."""
 
 from alienbench.core.discovery import CatalogWorld
 from alienbench.core.external import ExternalWorld
@@ -7,7 +7,7 @@ from alienbench.core.world import World, fingerprint_of
 
 
 def level_and_split(world: World) -> tuple[Level | None, Split | None]:
-    """Return them for a numbered seed of a kind that has levels, and else None for both."""
+    """Return the level and split of a numbered world of a kind with levels, else two Nones."""
     name = WorldName.of(world.name)
     has_level = isinstance(world, CatalogWorld) and name.is_numbered
     return (name.level, name.split) if has_level else (None, None)

@@ -1,4 +1,4 @@
-"""Importing this registers the environment, so that no import need come before:
+"""The Gymnasium environment. Importing this registers it, so this call needs no import:
 
 gymnasium.make("alienbench.adapters.gymnasium:AlienBench-v0", world="aliencode-tiny-train")
 """

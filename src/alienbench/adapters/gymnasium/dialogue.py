@@ -17,11 +17,11 @@ def opening(rollout: Rollout) -> str:
 
 
 def news(rollout: Rollout) -> str:
-    """What has been said since the policy's last turn."""
+    """Return what has been said since the policy's last turn."""
     if rollout.finished:
         return OVER
     conversation = rollout.conversation
-    # Each task comes in a copy of the same conversation, which the first one has shown.
+    # All tasks share the same conversation so far, which was shown with the first task.
     unseen = conversation.messages[conversation.shared if rollout.answered else 0 :]
     texts: list[str] = []
     for message in unseen:

@@ -35,7 +35,7 @@ class AlienBenchEnv(gymnasium.Env[str, str]):
 
     @property
     def world_name(self) -> str | None:
-        """For the trainer's logs. It holds the seed, so it is kept out of `info`."""
+        """The world's name, for the trainer's logs. It holds the seed, so `info` leaves it out."""
         return self._rollout.world.name if self._rollout else None
 
     def reset(

@@ -22,7 +22,7 @@ _HEADER_BYTES = 4
 
 
 class AnyText(Text):
-    """Any `str` is a member. Its characters and its length only say what `sample` draws."""
+    """The space of all strings. Its character set and length only affect `sample`."""
 
     def __init__(self) -> None:
         super().__init__(_SAMPLE_LENGTH, min_length=0, charset=string.printable)
@@ -39,7 +39,7 @@ class AnyText(Text):
 
 
 class _SharedTexts(Sequence[str]):
-    """A vector returns a deep copy of this, which is a tuple; with `copy=False`, the view."""
+    """A view of shared memory. A vector returns its deep copy, a tuple, unless `copy=False`."""
 
     def __init__(self, slots: Sequence[Any]) -> None:
         self._slots = slots

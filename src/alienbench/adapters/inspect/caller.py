@@ -34,7 +34,7 @@ _log = logging.getLogger(__name__)
 
 @dataclass
 class _Learned:
-    """What all trajectories of a model share."""
+    """What has been learned about a model's server, shared by all its trajectories."""
 
     traits: ServerTraits
     watch: TruncationWatch = field(default_factory=TruncationWatch)
@@ -42,7 +42,7 @@ class _Learned:
 
 
 class InspectCaller:
-    """One for each trajectory. `cache_key` tells it from the others."""
+    """Calls the model for one trajectory, which `cache_key` identifies."""
 
     def __init__(self, model: Model, cache_key: str, keeps_tool: bool) -> None:
         self.model, self._cache_key = model, cache_key
@@ -129,7 +129,7 @@ class InspectCaller:
         return GenerateConfig(max_tokens=cap, extra_body=extra_body)
 
     def _cache(self, question: Question | None) -> CachePolicy | bool:
-        """Under --cache, equal requests share one reply. No two answers or trajectories may."""
+        """Return a cache policy under which no two answers or trajectories share a reply."""
         if not (wanted := self.config.cache):
             return False
         policy = wanted if isinstance(wanted, CachePolicy) else CachePolicy()

@@ -52,7 +52,7 @@ def without_reasoning(messages: list[ChatMessage]) -> list[ChatMessage]:
 
 
 def _marked(texts: list[str], cache_point: int | None) -> str | list[Content]:
-    """Mark the cache point. Left alone, a provider caches up to the end of a copy's own task."""
+    """Mark the cache point in a message. Otherwise a provider would cache the task too."""
     if cache_point is None:
         return "\n\n".join(texts)
     return [
@@ -62,7 +62,7 @@ def _marked(texts: list[str], cache_point: int | None) -> str | list[Content]:
 
 
 def _reply(place: int, turn: Turn, tool: Tool | None) -> ChatMessageAssistant:
-    """Return the very message that came, with its signatures, or else a stand-in for the turn."""
+    """Return the provider's original message, with its signatures, or else a stand-in."""
     if isinstance(turn.native, ChatMessageAssistant):
         return turn.native
     calls = [ToolCall(call.id, tool.name, {}) for call in turn.calls if tool]
@@ -72,5 +72,5 @@ def _reply(place: int, turn: Turn, tool: Tool | None) -> ChatMessageAssistant:
 
 
 def _id(*content: object) -> str:
-    """The same in every copy, so that the log holds a shared message once."""
+    """Return an id that depends only on the content, so the log holds a shared message once."""
     return sha256(ascii(content).encode()).hexdigest()[:22]

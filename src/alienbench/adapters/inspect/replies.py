@@ -56,7 +56,7 @@ def turn_from(output: ModelOutput, conversation: Conversation, cap: int) -> Turn
 
 
 def rejection_in(error: BaseException) -> Rejection | None:
-    """Return what the server said, from the error of an SDK or from Inspect's wrapping of it."""
+    """Return the server's rejection inside an SDK's or Inspect's error, if there is one."""
     if not isinstance(status := getattr(error, "status_code", None), int):
         # In a stream, OpenAI's SDK raises the server's error with no status.
         body = getattr(error, "body", None)
@@ -67,7 +67,7 @@ def rejection_in(error: BaseException) -> Rejection | None:
 
 
 def _rejection_behind(output: ModelOutput, text: str) -> Rejection:
-    """Inspect makes an output of some HTTP errors, on loose evidence. The text is the server's."""
+    """Recover the HTTP error that Inspect, on loose evidence, turned into this output."""
     if (worded := Rejection(400, text)).cause:
         return worded
     if output.stop_reason == "model_length":
@@ -112,7 +112,7 @@ def _mended(call: ToolCall, call_id: str) -> ToolCall:
 
 
 def _sendable(message: ChatMessageAssistant, calls: list[ToolCall]) -> ChatMessageAssistant:
-    """Providers refuse half a surrogate pair, and a turn of nothing or of reasoning alone."""
+    """Return a message that providers take back: no lone surrogate, and some text or a call."""
     parts = [
         part.model_copy(update={"text": encodable(part.text)})
         if isinstance(part, ContentText)
@@ -126,7 +126,7 @@ def _sendable(message: ChatMessageAssistant, calls: list[ToolCall]) -> ChatMessa
         return message
     only = parts[0] if isinstance(message.content, str) else None
     content = only.text if isinstance(only, ContentText) else parts
-    # In Inspect an id names one content.
+    # In Inspect, changed content needs a new id.
     mended = {"id": uuid4().hex, "content": content, "tool_calls": calls or None}
     return message.model_copy(update=mended)
 

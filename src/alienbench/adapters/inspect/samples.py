@@ -48,7 +48,7 @@ def _described(kind: str, source: str) -> dict[str, Any]:
         raise InputError(f"{source} needs a seed here. A fresh one: {with_a_seed(name)}")
     if not name.is_numbered:
         return _opened(kind, str(name))
-    # Built only when its turn comes, since --limit may leave out most of a range.
+    # Built only when its sample runs, since --limit may leave out most of a range.
     return {"world": str(name), "source": str(name), "generator": kind_named(kind).generator}
 
 
@@ -66,7 +66,10 @@ def _opened(kind: str, source: str) -> dict[str, Any]:
 
 
 def _loaded(source: str) -> World:
-    """Refuse a blackbox before it is built: a retry takes its sources from a log, which is data."""
+    """Load a world, but refuse a blackbox recipe: a retry takes its sources from a log.
+
+    A log is data, and must not be able to run a command.
+    """
     if names_a_file(source) and not is_world_file(source) and name_to_build(source) is None:
         raise InputError(f"{source} is a blackbox, which no Inspect task takes: use alienbench run")
     return load_world(source)

@@ -52,7 +52,7 @@ def _statistics(scores: Sequence[SampleScore]) -> dict[str, float]:
     missing = sum(curve["end"] is None for curve in curves)
     counts = {"worlds": len(worlds), "trajectories": len(curves) - missing, "missing": missing}
     if missing:
-        # The rest are no fair sample: a limit, for one, takes those that thought longest.
+        # The rest are no fair sample: a limit, for example, drops those that thought longest.
         return {"mean": nan, "stderr": nan, **counts}
     figures = {}
     for key in curves[0]:
@@ -64,7 +64,7 @@ def _statistics(scores: Sequence[SampleScore]) -> dict[str, float]:
 
 
 def _marks(scores: Sequence[SampleScore]) -> dict[str, float]:
-    """Return, for a mean that is marked, the percent of answers not judged, and of each cause."""
+    """Return the percent of unjudged answers, in all and by cause, if it is high enough to flag."""
     exams = [_by_milestone((score.score.metadata or {})["exams"]) for score in scores]
     if not (marks := on_end_point(marks_of(exams), max(exams[0]))):
         return {}

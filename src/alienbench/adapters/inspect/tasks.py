@@ -48,7 +48,7 @@ def alienlogic(
 
 
 def _refuse(others: Mapping[str, object]) -> None:
-    """Inspect would only warn about a misspelt parameter, and then pay for a run at the default."""
+    """Refuse an unknown parameter. Inspect would only warn, and pay for a run at the default."""
     if others:
         known = ["worlds", "arm", "rounds", "probes", "answers", "tasks", "milestones", "tools"]
         raise unknown("parameter", min(others), known)
@@ -85,12 +85,12 @@ def _task(
         scorer=[milestone_scores(), outcomes()],
         epochs=TRAJECTORIES,
         # One trajectory's fault must not cancel the others, which are paid for; and the metrics
-        # are to learn of it.
+        # must still count it as missing.
         continue_on_fail=True,
         score_on_error=True,
     )
 
 
 def _listed(value: object) -> list[str]:
-    """`-T` reads a value as YAML and splits it at commas: a number, a string or a list."""
+    """Return a `-T` value as strings. Inspect parses it into a number, a string or a list."""
     return [str(each).strip() for each in (value if isinstance(value, list | tuple) else [value])]

@@ -1,4 +1,4 @@
-"""Why a server did not start, in words that its client may see."""
+"""Redacting the error that kept a server from starting, so that its client may see it."""
 
 import os
 import re
@@ -24,7 +24,7 @@ def redacted(error: InputError | OSError, world: str, out: Path) -> InputError |
 
 
 def _without_secrets(message: str, world: str, out: Path) -> str:
-    """The run's path is hidden too: people name a folder after its seed."""
+    """Return the message without the world's name or the run's path. Either may hold the seed."""
     is_about_folder = message.startswith((f"{out} ", "another process "))
     if names_a_file(world) and not is_about_folder:
         if not os.path.exists(world):  # noqa: PTH110

@@ -48,7 +48,7 @@ class Game:
         }
 
     def play(self) -> None:
-        """Until the exam is handed in, or the player leaves."""
+        """Read and handle entries until the exam is handed in, or the player leaves."""
         try:
             self.welcome()
             while not self.session.finished:

@@ -34,7 +34,7 @@ _LONGEST_ENTRY = 1_000_000  # characters, from a pipe
 
 class Reader(Protocol):
     def entry(self, prompt: str, start: str = "") -> str:
-        """Raises `EOFError` or `KeyboardInterrupt` when there will be no more."""
+        """Return the next entry. Raise `EOFError` or `KeyboardInterrupt` at the end."""
 
     def confirms(self, question: str) -> bool: ...
 
@@ -53,7 +53,7 @@ def is_command(text: str) -> bool:
 
 
 def _is_whole(text: str) -> bool:
-    """Whether Enter at the end of `text` sends it."""
+    """Return whether Enter at the end of `text` sends it."""
     in_fence = len(_FENCE.findall(text)) % 2
     return not in_fence and (is_command(text) or not text.rpartition("\n")[2].strip())
 
@@ -93,7 +93,7 @@ class Pipe:
 
 
 def _lines_of(stream: TextIO) -> Iterable[str]:
-    """Yield lines as they arrive. One that is too long for an entry comes before its end does."""
+    """Yield lines as they arrive. Of a line too long for an entry, yield the start and stop."""
     rest = ""
     for text in decode(iter(partial(os.read, stream.fileno(), _CHUNK), b""), "the input"):
         *lines, rest = (rest + text).split("\n")

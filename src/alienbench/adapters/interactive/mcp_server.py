@@ -1,4 +1,4 @@
-"""A session as an MCP server. All that leaves it, errors too, is for the agent under test."""
+"""A session as an MCP server. The agent under test sees all its output, errors included."""
 
 import inspect
 import socket
@@ -47,7 +47,7 @@ _FAULT = (
     f"again. For its operator, the cause is in {LOG} in the run's folder."
 )
 
-Turn = Callable[[], AbstractContextManager[Session]]  # the session, for one call at a time
+Turn = Callable[[], AbstractContextManager[Session]]  # held by one call at a time
 
 
 def serve_stdio(who: Registration, out: Path, note: Callable[[str], None]) -> None:
@@ -76,7 +76,7 @@ def serve_stdio(who: Registration, out: Path, note: Callable[[str], None]) -> No
         if not shared.has_begun:
             begun.result()
     except (InputError, OSError) as error:
-        if sys.stdin.isatty():  # it is the operator who reads it, and no client
+        if sys.stdin.isatty():  # the operator reads the error, and no client does
             raise
         raise redacted(error, who.world, out) from None
 
@@ -134,7 +134,7 @@ def make_server(turn: Turn, tool: Tool) -> MCPServer:
 
 
 def _guarded(action: Callable[..., str], turn: Turn) -> Callable[..., CallToolResult]:
-    """Return `action` as a tool, which finds its own session and lets no exception out."""
+    """Return `action` as an MCP tool that supplies the session and catches its exceptions."""
 
     def call(**arguments: Any) -> CallToolResult:
         try:

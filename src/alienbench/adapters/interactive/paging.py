@@ -8,7 +8,7 @@ PAGE_LINES = 240
 
 
 def pages_of(entries: Sequence[str]) -> list[str]:
-    """Return the entries with an empty line between them. Only one longer than a page is split."""
+    """Return the entries packed into pages. Only an entry longer than a page is split."""
     pages: list[list[str]] = []
     for entry in entries:
         lines = entry.split("\n")

@@ -37,7 +37,7 @@ class Refusal(Exception):
 
 @dataclass(frozen=True)
 class Registration:
-    """Who sits, where, and with what budget. None is the default."""
+    """The options of a session: its world, player, folder and budget. None means the default."""
 
     world: str
     name: str
@@ -49,7 +49,7 @@ class Registration:
 
 
 class Session:
-    """Rounds and tasks are numbered from 1. Not for two threads at once."""
+    """One episode in progress. Rounds and tasks are numbered from 1. It is not thread-safe."""
 
     def __init__(self, folder: RunFolder, world: World, journal: Journal) -> None:
         self.remarks = remarks_on(world)  # for the operator: they may quote hidden inputs
@@ -57,12 +57,12 @@ class Session:
         self.briefing = journal.header.briefing
         self.rounds = journal.header.settings.rounds
         self.tool = world.tool
-        self.id = journal.path.stem  # among the sessions of its folder. It holds the seed
+        self.id = journal.path.stem  # unique in its folder. It holds the seed
         self.catch_up()
         self.is_resumed = any(isinstance(event, Turn | Draft) for event in journal.events())
 
     def catch_up(self) -> None:
-        """Go on from where the journal ends. Only for the process that holds the run's lock."""
+        """Bring the state up to date with the journal. The caller must hold the run's lock."""
         if Journal.open(self._journal.path).header != self._journal.header:
             raise InputError(f"{self.folder.path} now holds another session: start again")
         self._journal.mend()
@@ -92,7 +92,7 @@ class Session:
         return len(self._journal.header.tasks)
 
     def results(self) -> list[list[ToolResult]]:
-        """Those of each round that has begun."""
+        """Return the probes' results, for each round that has begun."""
         rounds: list[list[ToolResult]] = []
         for message in self._episode.conversation.messages:
             if isinstance(message, Prompt) and message.role == "round":
@@ -111,7 +111,7 @@ class Session:
         return result.text if result.result is None else result.result
 
     def end_round(self, number: int) -> None:
-        """The round is named, so that a request that is sent twice cannot end two."""
+        """End a round. It is named by number, so that a repeated request cannot end two."""
         self._require_exploring()
         if number != self.round:
             raise Refusal("No round was ended: that is not the current round.")
@@ -127,21 +127,21 @@ class Session:
         return [n for n in range(1, self.task_count + 1) if not self.answer_to(n).strip()]
 
     def answer(self, number: int, reply: str) -> None:
-        """Replaces an earlier answer. An empty one withdraws it."""
+        """Save an answer, replacing an earlier one. An empty one withdraws it."""
         question = self._question(number)
         if self._verdicts:
             raise Refusal("Not saved: the exam has been handed in.")
         self._commit(Draft(question=question, turn=Turn(text=reply)))
 
     def finish(self, leave_unanswered: bool = False) -> int:
-        """Grade the exam, unless that is done. Gives the number of correct answers."""
+        """Grade the exam, unless that is done. Return the number of correct answers."""
         if (blank := self.unanswered()) and not leave_unanswered and not self._verdicts:
             raise Refusal(f"Not finished: {counted(len(blank), 'task')} would have no answer.")
         self._commit(*map(self._episode.judge_saved, self._episode.questions()))
         return self._verdicts.count(Outcome.CORRECT)
 
     def _require_exploring(self) -> None:
-        self._advance()  # what a failed write left undone
+        self._advance()  # redo what a failed write left undone
         if not self.exploring:
             raise Refusal("The last round is over, and probing is closed for good.")
 
@@ -153,7 +153,7 @@ class Session:
         return self._exam[number - 1]
 
     def _advance(self, turn: Turn | None = None) -> None:
-        """Take a turn, and the harness's moves up to the next.
+        """Record a turn, and the harness's moves up to the next turn.
 
         A turn is written with its result, or a probe that makes the world fail would be run again
         at every resume.
@@ -204,14 +204,17 @@ class Session:
 
 @contextmanager
 def open_session(who: Registration, protocol: str, round_end: str) -> Iterator[Session]:
-    """Begin or resume, and hold the run's lock to the end."""
+    """Yield a new or resumed session, and hold the run's lock until the block ends."""
     folder = RunFolder(who.out or defaults.folder_for(_study(who, protocol)))
     with folder.locked():
         yield begin_session(folder, who, protocol, round_end)
 
 
 def begin_session(folder: RunFolder, who: Registration, protocol: str, round_end: str) -> Session:
-    """Begin or resume in a locked folder. `round_end` completes "A round ends when"."""
+    """Return a new or resumed session. The folder must be locked.
+
+    `round_end` completes the briefing's sentence "A round ends when".
+    """
     study = _study(who, protocol)
     plan = make_plan(study, folder)
     planned = plan.trajectories[who.index]

@@ -15,7 +15,7 @@ SECONDS_TO_WAIT = 30
 
 
 class SharedSession:
-    """`begin` begins or resumes the session. It is called under the lock, until it succeeds."""
+    """A lazily opened session. `begin` is called under the lock at each use, until it succeeds."""
 
     def __init__(self, folder: RunFolder, begin: Callable[[], Session]) -> None:
         self._folder, self._begin = folder, begin
@@ -28,7 +28,7 @@ class SharedSession:
 
     @contextmanager
     def turn(self) -> Iterator[Session]:
-        """Give the session as its journal now has it, for this thread alone."""
+        """Lock the session, bring it up to date with its journal, and yield it."""
         with self._one_thread, self._folder.locked(SECONDS_TO_WAIT):
             if self._session is None:
                 self._session = self._begin()
@@ -37,7 +37,7 @@ class SharedSession:
             yield self._session
 
     def begin_in_background(self) -> Future[None]:
-        """Take a first turn in a thread that does not keep the process alive."""
+        """Open the session in a daemon thread. Return a future for its success or error."""
         begun: Future[None] = Future()
 
         def begin() -> None:

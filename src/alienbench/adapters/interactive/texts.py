@@ -25,7 +25,7 @@ def status(session: Session) -> str:
 
 
 def unanswered(session: Session) -> str:
-    """With runs of numbers as ranges: "Unanswered: 2, 5-70."."""
+    """Return a sentence that lists the unanswered tasks, such as "Unanswered: 2, 5-70"."""
     blank = session.unanswered()
     firsts = [number for number in blank if number - 1 not in blank]
     lasts = [number for number in blank if number + 1 not in blank]

@@ -41,7 +41,7 @@ class Rollout:
 
     @property
     def reward(self) -> float:
-        """Over all tasks, asked yet or not, so that stopping early gains nothing."""
+        """The share of all tasks, asked or not, that are correct: stopping early gains nothing."""
         return self._correct / self.task_count
 
     @property

@@ -16,9 +16,9 @@ DEFAULT_SOURCE = "aliencode-tiny-train"
 
 
 class WorldSource:
-    """It checks what was typed and gives names. It builds nothing."""
+    """A validated source of world names. It builds no world."""
 
-    generator: int | None = None  # that its names are built by. None for a file
+    generator: int | None = None  # the version that builds its worlds. None for a file
 
     def __init__(self, source: str | os.PathLike[str]) -> None:
         self._text = str(Path(source).absolute()) if not isinstance(source, str) else source
@@ -34,19 +34,19 @@ class WorldSource:
             self.generator = kind_named(WorldName.of(self._text).kind).generator
 
     def name_at(self, seed: int) -> str:
-        """A seed that lies outside a range wraps round into it."""
+        """Return the world's name for a seed. A seed outside a range wraps round into it."""
         if self._range is not None:
             seeds = self._range.seeds
             return f"{self._range.series}:{seeds[(seed - seeds.start) % len(seeds)]}"
         return f"{self._text}:{seed}" if self.is_endless else self._text
 
     def __iter__(self) -> Iterator[str]:
-        """A series gives fresh seeds for ever."""
+        """Return the names in turn. A series gives fresh seeds for ever."""
         if self.is_endless:
             return (str(with_a_seed(name)) for name in repeat(parse_name(self._text)))
         return iter(self._range or [self._text])
 
 
 def world_of(name: str) -> World:
-    """As a run opens it: a stored program must still behave as it did."""
+    """Load a world as a run does, which checks that a stored program still behaves the same."""
     return load_for_trajectories(name, 1)[0]

@@ -57,7 +57,7 @@ def turn_from(message: Json, stop: Stop, conversation: Conversation) -> Turn:
 
 
 def withheld(conversation: Conversation) -> Turn:
-    """Return the turn for a call that the server could not parse."""
+    """Return the turn for a tool call that the server could not parse."""
     assert conversation.tool
     call = {
         "id": "",
@@ -85,7 +85,7 @@ def _mended(given: Json, read: ToolCall, tool: Tool) -> Json:
 
 
 def _is_sound(arguments: str) -> bool:
-    """Unlike `json`, this parser refuses half a surrogate pair, NaN and deep nesting."""
+    """Return whether arguments are a JSON object with no lone surrogate, NaN or deep nesting."""
     try:
         return isinstance(from_json(arguments, allow_inf_nan=False), dict)
     except ValueError:

@@ -1,4 +1,4 @@
-"""Plays a rollout inside the framework's process, with every call going through its proxy.
+"""The harness that plays a rollout in verifiers' process, with each call through its proxy.
 
 A trace is a tree of messages, so each task of the exam is asked in a copy of its own, as in a run.
 """
@@ -108,7 +108,7 @@ class _Player:
         return chat.turn_from(choice["message"], self._stop_of(choice), conversation)
 
     def _turn_despite(self, rejection: faults.Rejection, conversation: Conversation) -> Turn:
-        """What the model caused is scored, as in a run. Anything else fails the rollout."""
+        """Return a turn for a rejection that the model caused, as a run would. Raise any other."""
         cap = self._ctx.sampling.max_tokens or 0
         if cap >= (window_in(rejection.message) or cap + 1):
             raise FatalError(f"no prompt fits beside the token cap: lower max_tokens ({cap:,})")

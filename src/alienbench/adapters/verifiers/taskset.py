@@ -58,7 +58,7 @@ class AlienBenchState(vf.State):
 
 class AlienBenchTask(vf.Task[AlienBenchData, AlienBenchState]):
     async def setup(self, trace: vf.Trace, runtime: vf.Runtime) -> None:
-        """Building here keeps it off the agent's clock."""
+        """Build the world here, so that the time does not count against the agent."""
         harness = trace.agent.config.harness.id
         if not issubclass(harness_class(harness), AlienBenchHarness):
             raise InputError(f"the harness {harness!r} cannot probe a world: leave it unset")
@@ -88,7 +88,7 @@ class AlienBenchTaskset(vf.Taskset[AlienBenchTask, AlienBenchConfig]):
         self.INFINITE = any(source.is_endless for source in self._sources)
 
     def load(self) -> Iterator[AlienBenchTask]:
-        """The sources take turns, so that an endless one does not shut the others out."""
+        """Yield a task from each source in turn, so that an endless one starves no other."""
         budget = self.config.model_dump(include={"rounds", "probes", "tasks"})
         waiting = deque((iter(source), source.generator) for source in self._sources)
         while waiting:

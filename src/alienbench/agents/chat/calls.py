@@ -22,7 +22,7 @@ class SentCall:
 
 
 class CallIds:
-    """An id is kept if it is sound, and new to the conversation if one is given."""
+    """Hands out tool call ids. A server's id is kept if it is valid and not yet used."""
 
     def __init__(self, conversation: Conversation | None = None) -> None:
         messages = conversation.messages if conversation else ()
@@ -40,7 +40,7 @@ class CallIds:
 
 
 def parsed_arguments(given: Any) -> dict[str, Any] | None:
-    """Line breaks left raw in a string are readable, and so is an object encoded twice."""
+    """Return a call's arguments, or None. Accept raw line breaks, and JSON encoded twice."""
     for _ in range(2):
         if isinstance(given, str) and given.strip():
             try:
@@ -72,7 +72,7 @@ def native_call(call_id: str, sent: SentCall, tool: Tool | None) -> ToolCall:
 
 
 def written_call(call_id: str, probe: str | None, tool: Tool) -> ToolCall:
-    """One of the plain-text protocol. `probe` is None where its tag was never closed."""
+    """Return a call made in the plain-text protocol. `probe` is None if its tag was left open."""
     if probe is None:
         return ToolCall(id=call_id, problem=f"the call does not end with </{tool.name}>")
     if not tool.argument:
@@ -82,7 +82,7 @@ def written_call(call_id: str, probe: str | None, tool: Tool) -> ToolCall:
 
 
 def sendable_name(name: str) -> str:
-    """A tool's name as providers take it back in the history."""
+    """Return a tool's name in a form that providers accept in the history."""
     return re.sub(r"[^\w-]", "_", _bare(name), flags=re.ASCII)[:64] or "unknown"
 
 

@@ -24,7 +24,7 @@ _BOUND_TO_TOOLS = any_of("bound to a different conversation")
 
 
 class Reasoning(Enum):
-    """How reasoning goes back. After a rejection the next way is tried."""
+    """How earlier reasoning is sent back. After a rejection the next way is tried."""
 
     AS_IT_CAME = auto()
     EMPTY_IF_NONE = auto()  # DeepSeek wants the field on every message of the assistant
@@ -38,7 +38,7 @@ class ServerDialect:
     asks_for_usage: bool = True
     renames_cap: bool = False
     reasoning: Reasoning = Reasoning.AS_IT_CAME
-    thinks_without_tools: bool = True  # signed reasoning may go back without its tool list
+    thinks_without_tools: bool = True  # signed reasoning is accepted without the tool list
 
     def after(self, rejection: Rejection) -> Self:
         """Return the dialect to try next, or an equal one if the rejection teaches nothing."""

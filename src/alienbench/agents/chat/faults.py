@@ -99,7 +99,7 @@ _SETTING = any_of(
 
 
 class NoReply(Exception):
-    """The provider would not let the model reply, for a reason that is an outcome."""
+    """The model could not reply, for a reason that is scored, such as an overflow."""
 
     def __init__(self, stop: Stop) -> None:
         self.stop = stop
@@ -111,7 +111,7 @@ class UnreadableCall(Exception):
 
 @dataclass(frozen=True)
 class Rejection:
-    """An error that a server sent, with no key left in it."""
+    """An error that a server sent, with API keys redacted."""
 
     status: int
     body: Any  # parsed JSON, or else text
@@ -124,7 +124,7 @@ class Rejection:
 
     @cached_property
     def everything(self) -> str:
-        """Return the body as text, without the part that quotes the model."""
+        """The whole body as text, without the part that quotes the model."""
         return json.dumps(self.body, default=str).partition('"failed_generation"')[0][:20_000]
 
     @property
@@ -151,7 +151,7 @@ class Rejection:
 
 @dataclass(frozen=True)
 class Sent:
-    """What the advice must know of the request."""
+    """The facts about a request that are needed to explain its rejection."""
 
     cap: int
     prompt_tokens: int  # an estimate
@@ -195,7 +195,7 @@ def meaning_of(rejection: Rejection, sent: Sent) -> NoReply | UnreadableCall | P
 
 
 def _why_it_never_fits(rejection: Rejection, sent: Sent) -> str | None:
-    """Say why no wait can help, if one request is larger than the tokens allowed in a minute."""
+    """Return advice if one request exceeds the tokens allowed in a minute, or else None."""
     match = _OVER_THE_LIMIT.search(rejection.message)
     if not match or (limit := int(match[1])) >= (requested := int(match[2])):
         return None

@@ -1,4 +1,4 @@
-"""A conversation as chat messages. Each client only spells these in its own types."""
+"""A conversation as chat messages, which each client converts to its own types."""
 
 from dataclasses import dataclass
 from typing import Any, Literal

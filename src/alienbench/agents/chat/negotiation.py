@@ -54,13 +54,13 @@ class ServerTraits:
         self.dialect = ServerDialect()
 
     def allow_at_most(self, model_limit: int | None) -> None:
-        """Lower the default cap. The user's own is sent as it is, and the provider may object."""
+        """Lower the default cap to a model's limit. A cap that the user gave is left alone."""
         if model_limit and not self.is_cap_given:
             self.highest_cap = min(self.highest_cap, model_limit)
 
 
 class Negotiation:
-    """One call. `cap` and `dialect` are what to send next."""
+    """The search for a request for one turn. `cap` and `dialect` are what to send next."""
 
     def __init__(self, traits: ServerTraits, conversation: Conversation, mode: ToolMode) -> None:
         self.conversation, self._traits, self._mode = conversation, traits, mode
@@ -69,7 +69,7 @@ class Negotiation:
         self.cap = min(traits.highest_cap, max(self._room(), _FIRST_STEP))
 
     def adapts_to(self, rejection: Rejection) -> bool:
-        """Change the request if that can mend the rejection, and say whether it did."""
+        """Change the request if that can fix the rejection. Return whether it changed."""
         if (dialect := self.dialect.after(rejection)) != self.dialect:
             if self._traits.dialect == self.dialect:  # else another call has learned since
                 self._traits.dialect = dialect
@@ -93,7 +93,7 @@ class Negotiation:
         return meaning_of(rejection, Sent(self.cap, prompt, self._mode, has_key))
 
     def explain(self, turn: Turn) -> Turn:
-        """Call a cut reply an overflow if the window set its cap: a higher one would not help."""
+        """Return the turn, as an overflow if it was cut off at a cap that the window forced."""
         if (
             turn.stop is Stop.CUT_OFF
             and self._traits.window

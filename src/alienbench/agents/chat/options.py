@@ -47,7 +47,7 @@ class ModelOptions:
 
     @property
     def settings(self) -> dict[str, str | float | None]:
-        """All that can change a score, but for the server's address."""
+        """The settings that can change a score, except the server's address."""
         return {
             "effort": self.effort,
             "temperature": self.temperature,

@@ -11,7 +11,7 @@ _MASKED_KEY = re.compile(r"(?<![\w-])[\w-]+\*{3,}[\w-]*")
 
 
 def encodable(text: str) -> str:
-    """Join surrogate pairs that a stream has split. A lone half cannot be sent back."""
+    """Return text with split surrogate pairs joined, and lone halves replaced."""
     if text.isascii():
         return text
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -27,15 +27,15 @@ class Redactor:
         self._words = [secret for secret in ordered if _could_be_ordinary_text(secret)]
 
     def document(self, value: Any) -> Any:
-        """Parsed JSON, with every string in it safe to store and to send again."""
+        """Return parsed JSON with every string in it safe to store and to send again."""
         return _with_each_string(value, self._text)
 
     def error(self, body: Any) -> Any:
-        """Parsed JSON, with every string in it fit to be shown."""
+        """Return parsed JSON with every string in it safe to show."""
         return _with_each_string(body, self.message)
 
     def message(self, text: str) -> str:
-        """One line for the user and the journal."""
+        """Return the text as one line without secrets, for the user and the journal."""
         text = self._text(text)
         for word in self._words:
             text = re.sub(rf"(?<![\w.]){re.escape(word)}(?!\w)", _MARK, text)

@@ -1,4 +1,4 @@
-"""Trying a call again after a passing fault of the provider's."""
+"""Retrying a call after a transient provider error."""
 
 import asyncio
 import random

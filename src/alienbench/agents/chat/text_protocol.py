@@ -24,7 +24,7 @@ def result(text: str) -> str:
 
 
 def calls_in(text: str, tool: Tool) -> list[str | None]:
-    """The argument of each call, or None for one that was never closed."""
+    """Return the argument of each call, or None for one that was never closed."""
     name, said = re.escape(tool.name), _outside_reasoning(text)
     found: list[str | None] = []
     openings = list(re.finditer(rf"<{name}\s*(/?)>", said))
@@ -43,7 +43,7 @@ def calls_in(text: str, tool: Tool) -> list[str | None]:
 
 
 def resembles_call(text: str, tool: Tool) -> bool:
-    """Whether a model that was offered real tool calls seems to have written one as text."""
+    """Return whether a model that was offered native tool calls seems to have written one out."""
     name = re.escape(tool.name)
     forms = (
         r"<\|?tool[_▁]calls?\b|\[TOOL_CALLS\]|<\|python_tag\|>|<function_calls>",
@@ -55,5 +55,5 @@ def resembles_call(text: str, tool: Tool) -> bool:
 
 
 def _outside_reasoning(text: str) -> str:
-    """Without its fences too, which models put both inside a call and around it."""
+    """Return the text without reasoning, and without fences inside or around a call."""
     return "\n".join(part.text for part in split(text))

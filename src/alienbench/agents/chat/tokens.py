@@ -13,7 +13,7 @@ def from_text(conversation: Conversation, characters_a_token: int = USUAL) -> in
 
 
 def from_counts(conversation: Conversation, characters_a_token: int) -> list[int]:
-    """Estimate them once for each earlier turn: its prompt's count, plus the text since."""
+    """Return an estimate from each earlier turn: its reported prompt tokens plus the text since."""
     estimates, since = [], 0
     for message in reversed(conversation.messages):
         since += _characters(message)

@@ -1,4 +1,4 @@
-"""Finding out that a server shortens long conversations without a word, as Ollama does.
+"""Detecting a server that silently truncates long conversations, as Ollama does.
 
 The sign is a count of prompt tokens that does not grow with the conversation. But a chat template
 that drops old reasoning gives the same sign. So a test decides: one call with a prompt of filler,
@@ -21,7 +21,7 @@ _REPLY_OK = "Reply with the word OK."
 
 
 class TruncationWatch:
-    """One for each server. `ask` makes the test's call, and gives None if it failed."""
+    """Detects truncation by one server."""
 
     def __init__(self) -> None:
         self._holds: float = 0  # the most tokens that a test has shown the server to read
@@ -29,7 +29,10 @@ class TruncationWatch:
         self._lock = asyncio.Lock()
 
     async def why_unsound(self, conversation: Conversation, turn: Turn, ask: Ask) -> str | None:
-        """Say why `turn` must not be used, if the model may have seen only part of the prompt."""
+        """Return an error message if the model may have seen only part of the prompt, or None.
+
+        `ask` makes the test call, and returns None if it failed.
+        """
         if not (self._cuts or _is_suspect(conversation, turn)):
             return None
         needed = _most_tokens(conversation)
@@ -59,7 +62,7 @@ def cause_of_cut(length: int) -> str:
 
 
 def shows_no_window(counts: list[int]) -> bool:
-    """Say whether the last count, a test's, is no measure of a window.
+    """Return whether the last count, that of a test call, fails to measure the context window.
 
     It is 0 from a server that rejects a long prompt, and so cuts none.
     """
@@ -67,7 +70,7 @@ def shows_no_window(counts: list[int]) -> bool:
 
 
 def says_nothing(counts: list[int]) -> bool:
-    """Say whether a server gives one count for every prompt, and not because its window is full."""
+    """Return whether a server reports one count for every prompt, though its window is not full."""
     return len(set(counts)) == 1 and not _is_a_window(counts[0])
 
 
@@ -92,7 +95,7 @@ def _most_tokens(conversation: Conversation) -> int:
 
 
 def _is_a_window(count: int) -> bool:
-    """Windows are mostly powers of two."""
+    """Return whether a count looks like a context window's size, which is mostly a power of two."""
     return count >= _SMALLEST_WINDOW and abs(count - 2 ** round(math.log2(count))) <= 8
 
 

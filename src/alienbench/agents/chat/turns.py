@@ -1,4 +1,4 @@
-"""From a model's reply to a turn. Each client only takes the reply out of its own types."""
+"""From a model's reply to a turn. Each client only has to fill in a `Completion`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ class Completion:
         return self.stop is Stop.FINISHED and not (self.text.strip() or self.calls)
 
     def checked(self, *, announces_call: bool, was_read: bool) -> Self:
-        """Return it, as cut off if it is blank and has used its whole token cap.
+        """Return the completion, marked as cut off if it is blank and used its whole token cap.
 
         Raise `TransientError` if it is blank through a fault of the server's.
         """
@@ -79,7 +79,7 @@ def withheld_call(conversation: Conversation, usage: Usage) -> Turn:
 
 
 def advice_after(turn: Turn, conversation: Conversation, text_mode: str | None) -> str | None:
-    """Say what a turn shows to be wrong with the server. `text_mode` is the option for it."""
+    """Return advice if a turn shows a server problem. `text_mode` names the text-tools option."""
     if turn.stop is Stop.ONLY_REASONING:
         return f"gave reasoning and no answer: {CHECK_THE_PARSER}"
     if turn.call_as_text and not conversation.closed_book:

@@ -24,7 +24,7 @@ _IMPORTED: dict[str, str] = {}
 
 
 def custom_spec(name: str, deadline: float | None = None, source: str | None = None) -> AgentSpec:
-    """Load an agent. A worker gives the hash of the `source` that the run has recorded."""
+    """Load a user's agent. A worker passes `source`, the recorded hash that it must match."""
     imported_before = set(sys.modules)
     agent = _CustomAgent(name, _load(name), deadline)
     hashes = hashes_of(name.rpartition(":")[0])
@@ -80,7 +80,7 @@ class _CustomAgent:
 
     @contextmanager
     def _faults_in(self, method: str) -> Iterator[None]:
-        """Stop the run at a fault in the agent's code. It is never scored as a wrong answer."""
+        """Turn an exception in the agent's code into a `FatalError`, so that it is never scored."""
         try:
             yield
         except (Exception, SystemExit, KeyboardInterrupt) as error:

@@ -47,7 +47,7 @@ def _start(work: Callable[[], _R]) -> tuple[Future[_R], threading.Thread]:
 
 
 class _Daemons(ThreadPoolExecutor):
-    """For `asyncio.to_thread` in the user's code. Python waits for a pool's threads as it exits."""
+    """Runs a user's `asyncio.to_thread` in daemon threads, which Python does not wait for."""
 
     def submit(self, function: Callable[..., _R], /, *given: Any, **named: Any) -> Future[_R]:
         return _start(partial(function, *given, **named))[0]

@@ -21,7 +21,7 @@ from alienbench.protocol.messages import Conversation, Stop, Turn, Usage
 
 
 class ModelAgent:
-    """One serves every world: all that it needs is in the conversation."""
+    """A language model as an agent. One instance serves every world."""
 
     def __init__(
         self, endpoint: Endpoint, options: ModelOptions, price: Price, needs_price: bool
@@ -36,7 +36,7 @@ class ModelAgent:
         )
 
     def open(self) -> Library:
-        """Set up the provider's SDK, which may look for a cloud's credentials."""
+        """Return the client, setting it up on first use. That may look for cloud credentials."""
         if self._library is None:
             try:
                 self._library = Library(self._endpoint, self._options)
@@ -51,13 +51,13 @@ class ModelAgent:
         return self._library
 
     async def close(self) -> None:
-        """Connections belong to an event loop. A later call, in any loop, opens new ones."""
+        """Close the connections. A later call, in any event loop, opens new ones."""
         library, self._library = self._library, None
         if library:
             await library.close()
 
     async def respond(self, conversation: Conversation) -> Turn:
-        """Ask again at once where a rejection, which is not billed, shows what to change."""
+        """Return the next turn. Resend at once if an unbilled rejection shows what to change."""
         if self._cannot_call:
             raise FatalError(self._cannot_call)
         library = self.open()

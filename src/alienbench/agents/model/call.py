@@ -1,4 +1,4 @@
-"""One request, as the layers above and below an SDK share it."""
+"""The state of one request, shared by the code above an SDK and the HTTP client below it."""
 
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class ModelCall:
     whole_reply: Json | None = None  # from a server that did not stream
 
     def received(self, usage: Usage, characters: int) -> None:
-        """Note what is billed if the reply is lost. Counts that have not come are estimated."""
+        """Record the usage so far, in case the reply is lost. Estimate the missing counts."""
         if usage.input_tokens or characters:
             estimates = {
                 "input_tokens": usage.input_tokens or tokens.from_text(self.conversation),

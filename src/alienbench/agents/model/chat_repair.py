@@ -48,7 +48,7 @@ def repaired(document: Json, model: str) -> Json:
 
 
 def billing_of(document: Json) -> tuple[Usage, int]:
-    """Return the counts that a reply states, and the characters that it holds, sound or not."""
+    """Return a reply's reported usage and its number of characters, even if it is malformed."""
     usage = _usage(document) or {}
     details, cost = _fields(usage.get("prompt_tokens_details")), usage.get("cost")
     message = _fields(_choice(document).get("message"))
@@ -64,7 +64,7 @@ def billing_of(document: Json) -> tuple[Usage, int]:
 
 
 def thinks_in_content(document: Json) -> bool:
-    """Say whether the reasoning came as chunks of the content, as it does from Mistral."""
+    """Return whether the reasoning came as chunks of the content, as it does from Mistral."""
     content = _fields(_choice(document).get("message")).get("content")
     return isinstance(content, list) and any(_fields(chunk).get("thinking") for chunk in content)
 
@@ -101,7 +101,7 @@ def _message(message: Json) -> Json:
 
 
 def _text(value: Any) -> str:
-    """Of a string, a chunk, or a list of either."""
+    """Return the text of a string, a chunk, or a list of either."""
     if isinstance(value, list):
         return "".join(map(_text, value))
     if isinstance(value, dict) and value.get("type", "text") in ("text", "output_text"):

@@ -1,4 +1,4 @@
-"""Joining the chunks of a streamed chat completion into the reply that they spell.
+"""Joining the chunks of a streamed chat completion into one reply.
 
 The model library would read the stream too, but only in the standard shape: see `chat_repair`.
 """
@@ -52,7 +52,10 @@ class ChatStream:
             self._add_to_detail(detail)
 
     def _add_to_call(self, piece: Json) -> None:
-        """Some servers give every call the index 0, or none. Then an id or a name begins one."""
+        """Add a fragment to its tool call.
+
+        Some servers give every call the index 0, or none. Then an id or a name begins a new call.
+        """
         function, index, call_id = piece.get("function") or {}, piece.get("index"), piece.get("id")
         call = next((c for c in reversed(self._calls) if index in (None, c["index"])), None)
         is_another = call is None or (
@@ -71,7 +74,7 @@ class ChatStream:
         whole["arguments"] = whole["arguments"] + arguments if is_text else arguments
 
     def _add_to_detail(self, piece: Json) -> None:
-        """OpenRouter sends a block of reasoning in pieces, and its signature with the last."""
+        """Add a fragment to its OpenRouter reasoning block. The signature comes with the last."""
         last = self._details[-1] if self._details else {}
         is_same = all(last.get(name) == piece.get(name) for name in ("type", "index"))
         if not is_same or last.get("signature") or "data" in last:

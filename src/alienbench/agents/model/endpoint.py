@@ -1,4 +1,4 @@
-"""From the user's options to where calls go. All that is wrong with them is refused here."""
+"""The address and credentials for a model, from the user's options, which are validated here."""
 
 import math
 import os
@@ -29,7 +29,7 @@ class Endpoint:
 
     @property
     def server(self) -> str | None:
-        """Return the address, unless it is the provider's usual one."""
+        """The address, or None if it is the provider's usual one."""
         return None if self.url == self.provider.url else self.url
 
     @property
@@ -46,7 +46,7 @@ class Endpoint:
 
 
 def options_for_each(names: Sequence[str], given: ModelOptions) -> list[ModelOptions]:
-    """Share one command's options among its models.
+    """Return the options of each model, from those of the command.
 
     --base-url, with its key and its price, is for the names that have no provider.
     """
@@ -159,7 +159,7 @@ def _parse_url(text: str, source: str) -> SplitResult:
 def _find_key(
     options: ModelOptions, provider: Provider, url: SplitResult
 ) -> tuple[str | None, str | None]:
-    """Return the key, or else the line that asks for it.
+    """Return the key and None, or None and an error message that asks for the key.
 
     A server at --base-url may need none, and the SDKs of Bedrock and Vertex find credentials.
     """

@@ -1,4 +1,4 @@
-"""From a conversation to the library's messages, in a form that every provider accepts."""
+"""From a conversation to pydantic-ai's messages, in a form that every provider accepts."""
 
 import json
 from collections import OrderedDict
@@ -34,7 +34,7 @@ _TURNS_KEPT = 2048
 
 
 def stored(response: ModelResponse) -> Any:
-    """`Turn.native`. The address is left out: a resume may find the server at another."""
+    """Return a response as JSON for `Turn.native`, without the address, which may change."""
     portable = replace(response, provider_url=None)
     return ModelMessagesTypeAdapter.dump_python([portable], mode="json", exclude_none=True)
 
@@ -113,7 +113,7 @@ class History:
 
 
 def _sendable(response: ModelResponse) -> ModelResponse:
-    """Providers refuse blank text, and a turn of nothing or of reasoning alone."""
+    """Return a response that providers take back: no blank part, and some text or a call."""
     parts = [
         part
         for part in response.parts

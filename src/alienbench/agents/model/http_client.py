@@ -34,7 +34,7 @@ class NotStreamed(Exception):
 
 
 def timeout_for(options: ModelOptions) -> httpx2.Timeout:
-    """Allow a long silence, since reasoning may be hidden and a server may not stream."""
+    """Return a long timeout, since reasoning may be hidden and a server may not stream."""
     slowest_reply = (options.max_tokens or CAP_CEILING) / _SLOWEST_TOKENS_A_SECOND
     # A server that cannot be reached must fail before the deadline, or it would be scored.
     to_connect = min(_SECONDS_TO_CONNECT, (options.deadline or float("inf")) / 2)

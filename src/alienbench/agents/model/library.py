@@ -44,7 +44,7 @@ class Library:
 
     @property
     def output_limit(self) -> int | None:
-        """Return the most tokens of a reply, if the library knows. It does for Claude."""
+        """The most tokens of a reply, if pydantic-ai knows. It does for Claude."""
         return cast(int | None, self._model.profile.get("anthropic_max_output_tokens"))
 
     async def request(self, call: ModelCall, messages: list[ModelMessage]) -> ModelResponse:
@@ -60,16 +60,15 @@ class Library:
             "instrument": False,
         }
         CURRENT.set(call)
-        if (
-            call.dialect.streams and not self._endpoint.provider.is_chat
-        ):  # `HttpClient` streams those
+        # `HttpClient` streams chat completions itself.
+        if call.dialect.streams and not self._endpoint.provider.is_chat:
             try:
                 return await self._streamed(call, messages, given)
             except Exception as error:
                 if not any(isinstance(cause, NotStreamed) for cause in _chain(error)):
                     raise
         response = await model_request(self._model, messages, **given)
-        if call.thought_in_content:  # by this id the library knows where it goes back
+        if call.thought_in_content:  # this id makes the library send it back in the content
             parts = [
                 replace(part, id="content") if isinstance(part, ThinkingPart) else part
                 for part in response.parts
@@ -81,7 +80,7 @@ class Library:
         await self._http.aclose()
 
     def explain(self, error: Exception) -> Rejection | ProviderError:
-        """Return what the server said, or else the fault of a call that got no such answer."""
+        """Return the server's rejection inside an error, or else classify the failure."""
         redactor = self._endpoint.redactor
         for cause in _chain(error):
             if isinstance(cause, ProviderError):
@@ -123,7 +122,7 @@ class Library:
         provider, conversation = self._endpoint.provider, call.conversation
         settings: Json = {"max_tokens": call.cap, "framing_announcement": "never"}
         if provider is not COMPATIBLE:
-            # A copy's end is its own task, so only the marked, shared part is worth writing.
+            # An exam request ends with its own task, so only the shared part is worth caching.
             settings["cache"] = {"messages": False} if conversation.closed_book else True
         if provider.api in ("chat", "responses"):
             settings["openai_store"] = False

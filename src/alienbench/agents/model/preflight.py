@@ -42,7 +42,7 @@ _EARLY_ENDS = {
 
 
 class Preflight:
-    """A warning is about cost or quality. A failure means that a run would not measure much."""
+    """The checks. A warning is about cost or quality; after a failure a run would be useless."""
 
     def __init__(self, spec: AgentSpec, mode: ToolMode, say: Callable[[str], None]) -> None:
         self._spec, self._mode, self._say = spec, mode, say
@@ -95,7 +95,7 @@ class Preflight:
         copies = [await self._examine(question) for question in _QUESTIONS[:2]]
         self._report(*self._verdict_on_copies(copies))
         self._topic = "caching"
-        if not self._usages[-1].cached_tokens:  # it may take a moment, or another machine's turn
+        if not self._usages[-1].cached_tokens:  # caching may lag, or differ between machines
             await self._examine(_QUESTIONS[2])
         last = self._usages[-1]
         share = f"{last.cached_tokens:,} of a copy's {last.input_tokens:,} input tokens were cached"
@@ -173,7 +173,7 @@ class Preflight:
         return turn
 
     async def _examine(self, question: str) -> list[Turn]:
-        """Return the turns of one copy: two, if it needed its reminder."""
+        """Ask an exam question, and return its turns: two, if it needed a reminder."""
         shared = (*self._messages, Prompt(role="exam", text=prompts.EXAM))
         task = Prompt(role="task", text=f"{question} Answer in a few words.")
         turns: list[Turn] = []

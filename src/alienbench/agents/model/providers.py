@@ -34,7 +34,7 @@ class Provider:
 
 
 def merged(body: Json, fields: Json) -> Json:
-    """Write `fields` into `body`, at any depth."""
+    """Merge `fields` into `body`, at any depth, and return it."""
     for name, value in fields.items():
         both_nest = isinstance(value, dict) and isinstance(body.get(name), dict)
         body[name] = merged(body[name], value) if both_nest else value
@@ -87,7 +87,7 @@ def _google_fields(options: ModelOptions) -> Json:
 
 
 def _bedrock_fields(options: ModelOptions) -> Json:
-    """Bedrock hands the effort on to the model, so each family spells it in its own way."""
+    """Return Bedrock's fields. The effort goes to the model as it is, so each family differs."""
     own = _given(reasoning_effort=options.effort)
     if "anthropic" in options.name or options.thinking_budget is not None:
         own = _anthropic_fields(replace(options, temperature=None, max_tokens=None))

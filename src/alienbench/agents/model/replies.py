@@ -1,4 +1,4 @@
-"""From the library's response to a turn."""
+"""From pydantic-ai's response to a turn."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -47,7 +47,7 @@ def redacted(response: ModelResponse, redactor: Redactor) -> ModelResponse:
 
 
 def usage_in(response: ModelResponse) -> Usage:
-    """With a cost only where the provider itself has stated one."""
+    """Return a response's usage. It has a cost only if the provider stated one."""
     usage = response.usage
     return Usage(
         input_tokens=max(usage.input_tokens, usage.cache_read_tokens + usage.cache_write_tokens),
@@ -87,7 +87,7 @@ def turn_from(
 
 
 def _text_of(parts: list[ModelResponsePart]) -> str:
-    """Pieces of one message may split a line. Separate messages, which have ids, do not."""
+    """Join the text parts, with an empty line only between separate messages, which have ids."""
     text, message_id = "", None
     for part in parts:
         if isinstance(part, TextPart):

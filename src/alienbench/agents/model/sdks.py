@@ -1,4 +1,4 @@
-"""The library's model for an endpoint. Only the SDK of the provider in use is imported."""
+"""The pydantic-ai model for an endpoint. Only the SDK of the provider in use is imported."""
 
 import os
 from typing import Any, cast
@@ -28,7 +28,7 @@ MOST_THREADS = 4096  # boto3 blocks, so each call to Bedrock takes one
 
 
 def model_for(endpoint: Endpoint, options: ModelOptions, http: HttpClient) -> Model:
-    """Make every SDK try once: the runner owns the retries."""
+    """Return the model, with its SDK's retries turned off, since the runner retries."""
     if endpoint.provider.api == "bedrock":
         return _bedrock(endpoint, http)
     if endpoint.provider.api == "google":
@@ -156,12 +156,12 @@ def _openai(endpoint: Endpoint, options: ModelOptions, http: HttpClient) -> Mode
 
 
 def _key(endpoint: Endpoint) -> str:
-    """Given no key, an SDK would look for one of its own."""
+    """Return the key or a placeholder. Given none, an SDK would look for one of its own."""
     return endpoint.key or "none"
 
 
 def _send_as_it_is(resource: Any, field: str) -> None:
-    """Pass the conversation around the OpenAI SDK, straight to the HTTP client.
+    """Make the conversation bypass the OpenAI SDK, and go straight to the HTTP client.
 
     The SDK would walk every message several times, which changes nothing and takes most of a
     call's CPU.

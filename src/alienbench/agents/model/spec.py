@@ -1,4 +1,4 @@
-"""The way in to this package. The model library is imported only when a call is to be made."""
+"""The entry point of this package. pydantic-ai is imported only when a call is to be made."""
 
 from functools import cache, partial
 from importlib.util import find_spec
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def model_spec(
     options: ModelOptions, *, needs_price: bool = False, needs_key: bool = False
 ) -> AgentSpec:
-    """Calls nothing. Without `needs_key`, a missing key stops a run at its first call instead."""
+    """Return a model's spec. Without `needs_key`, a missing key fails only at the first call."""
     endpoint = endpoint_for(options)
     provider = endpoint.provider
     if find_spec("pydantic_ai") is None:

@@ -23,7 +23,7 @@ class Chat:
 
 
 def chat_of(conversation: Conversation, mode: ToolMode = ToolMode.NATIVE) -> Chat:
-    """Return the chat. Turns that all closed-book copies share are context, and not `generated`."""
+    """Return a conversation as a chat. Turns before an exam are context, and not `generated`."""
     tool, as_text = conversation.tool, mode is ToolMode.TEXT
     chat = Chat([], [declaration_of(tool)] if tool and mode.offers_tool(conversation) else None)
     names: dict[str, str] = {}
@@ -45,7 +45,7 @@ def chat_of(conversation: Conversation, mode: ToolMode = ToolMode.NATIVE) -> Cha
 
 
 def _assistant(turn: Turn, tool: Tool | None, as_text: bool) -> Json:
-    """Keys are left out rather than null: some templates only ask whether one is there."""
+    """Return a turn as a message. Empty keys are left out: some templates only test presence."""
     message: Json = {"role": "assistant", "content": turn.text if turn.text.strip() else ""}
     if turn.reasoning:
         message["reasoning_content"] = turn.reasoning
@@ -64,7 +64,7 @@ def _plain(call: ToolCall, tool: Tool | None) -> Json:
 
 
 def _as_made(turn: Turn) -> Iterator[tuple[str, Json]]:
-    """A model's calls, with whatever wrong name or arguments it gave them."""
+    """Yield a model's calls by id, with whatever wrong name or arguments it gave them."""
     match turn.native:
         case [{"parts": list(parts)}]:
             for part in parts:
@@ -74,7 +74,7 @@ def _as_made(turn: Turn) -> Iterator[tuple[str, Json]]:
 
 
 def _loadable(value: Any, depth: int = 0) -> Any:
-    """One huge integer or bottomless list in a broken call would stop a whole file from loading."""
+    """Return a value without huge integers or deep nesting, which stop a file from loading."""
     if isinstance(value, int) and abs(value) >= 2**63:
         return str(value)
     if isinstance(value, list | dict) and depth >= _DEEPEST:

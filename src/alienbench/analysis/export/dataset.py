@@ -24,7 +24,7 @@ from alienbench.core.world import World
 from alienbench.worlds.loading import save_for_publishing
 from alienbench.worlds.series import level_and_split
 
-TOO_LONG = ".too-long.jsonl"  # the end of a file's name; the card leaves such a file out
+TOO_LONG = ".too-long.jsonl"  # the end of a file's name; the dataset card leaves it out
 _LONGEST_LINE = 1_000_000  # bytes. At a longer one, pyarrow 27 gives up the whole file
 _UNSPLIT = "unsplit"
 _EVERY_ROW = {
@@ -98,7 +98,10 @@ def _line(row: Json) -> bytes:
 
 
 def _is_too_long(line: bytes) -> bool:
-    """As `datasets` hands it on: in ASCII, with JSON columns escaped twice, and slashes too."""
+    """Return whether a row passes the limit once `datasets` has encoded it again.
+
+    That is in ASCII, with JSON columns escaped twice, and slashes too.
+    """
     if len(line) < _LONGEST_LINE // 4:
         return False
     once = json.dumps(json.loads(line), separators=(",", ":"))

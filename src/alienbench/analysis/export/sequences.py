@@ -1,4 +1,4 @@
-"""The sequences of one trajectory, by recording its journal's events in an `Episode` again."""
+"""The training sequences of one trajectory, rebuilt by replaying its journal in an `Episode`."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -50,7 +50,7 @@ def sequences_of(trajectory: Trajectory) -> Iterator[Sequence]:
 
 
 def _copies(trajectory: Trajectory, episode: Episode) -> Iterator[Sequence]:
-    """In the order in which their replies came, and then those that are missing."""
+    """Yield a sequence for each exam question: in the order of the replies, then the missing."""
     for event in trajectory.journal.events():
         if isinstance(event, Answer | Report):
             yield _answered(episode.copy_for(event.question), event)
@@ -69,13 +69,13 @@ def _answered(copy: Conversation, event: Answer | Report) -> Sequence:
     if isinstance(event, Answer):
         reward = float(event.outcome is Outcome.CORRECT)
         return Sequence(SequenceType.ANSWER, copy, asked.milestone, reward, asked, event.outcome)
-    # It is no reward: with the decoys, "all is as the manual says" often beats an honest report.
+    # Not a reward: given the decoys, "all is as the manual says" often beats an honest report.
     stated = sum(event.stated.values()) / len(event.stated) if event.stated else None
     return Sequence(SequenceType.REPORT, copy, asked.milestone, None, asked, event.stop, stated)
 
 
 def _last_words(copy: Conversation, reply: str) -> str:
-    """The graded reply joins all that was said since the question, also before a reminder."""
+    """Return the last turn's part of a graded reply, which joins all turns since the question."""
     asked = copy.question
     since = takewhile(lambda message: message is not asked, reversed(copy.messages))
     earlier = [message.text for message in since if isinstance(message, Turn) and message.text]

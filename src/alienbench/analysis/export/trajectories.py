@@ -45,7 +45,7 @@ TRAJECTORIES = Schema(
 
 @dataclass(frozen=True)
 class Filter:
-    """An empty choice lets all through."""
+    """Which rows to export. An empty field lets all through."""
 
     agents: Collection[str] = ()
     arms: Collection[Arm] = ()
@@ -70,7 +70,7 @@ def _among(value: object, chosen: Collection[object]) -> bool:
 
 
 class TrajectoryRows:
-    """Once they have been read, it knows what is unfinished, and what was left out."""
+    """The rows of some runs. Iterating also counts what is unfinished or left out."""
 
     def __init__(self, paths: Collection[Path], wanted: Filter) -> None:
         self._runs, self.left_out = named_runs([RunFolder.existing(path) for path in paths])

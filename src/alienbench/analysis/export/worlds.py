@@ -1,4 +1,4 @@
-"""A world as one row. All that a policy must not see is in `hidden`, but for the world's name."""
+"""A world as one row. All that a policy must not see is in `hidden`, except the world's name."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -29,7 +29,7 @@ WORLDS = Schema(
 
 
 def check_sources(sources: Iterable[str]) -> None:
-    """So that a slip in the last one is not found after hours of building."""
+    """Validate all sources first, so that a typo is not found after hours of building."""
     for source in sources:
         if names_a_file(source):
             if not (Path(source).is_file() or world_files_in(source)):
@@ -39,7 +39,7 @@ def check_sources(sources: Iterable[str]) -> None:
 
 
 def distinct(rows: Iterable[tuple[World, Json]]) -> Iterator[tuple[World, Json]]:
-    """Ranges may overlap, and a world given twice would weigh double in training."""
+    """Yield each world once. Ranges may overlap, and a repeat would weigh double in training."""
     seen: set[str] = set()
     for world, row in rows:
         if world.fingerprint not in seen:

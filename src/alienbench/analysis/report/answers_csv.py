@@ -34,7 +34,7 @@ def write_answers(results: Results, path: Path) -> None:
 
 
 def _rows(group: Group, member: Member) -> Iterator[list[Cell]]:
-    """In the order in which the answers came, and then those that are missing."""
+    """Yield a row for each answer: in the order in which they came, then the missing."""
     row, trajectory = member.row, member.trajectory
     tasks = {task.id: task for task in trajectory.tasks}
     who: list[Cell] = [VERSION, row.run, row.world, row.fingerprint, row.agent, group.label]
@@ -58,7 +58,7 @@ def _rows(group: Group, member: Member) -> Iterator[list[Cell]]:
 
 
 def _inert(cell: Cell) -> Cell:
-    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
+    """Return a cell that no spreadsheet runs as a formula, adding an apostrophe if needed."""
     if not isinstance(cell, str):
         return cell
     text = printable(cell)

@@ -41,7 +41,7 @@ class Panel:
     title: str
     height: float  # inches
     draw: Callable[[Axes], None]
-    marked: Sequence[Entry]  # those with a star, which it explains
+    marked: Sequence[Entry]  # the entries with a star, which a footnote explains
 
     def render(self, file_type: FileType) -> bytes:
         with (
@@ -70,7 +70,7 @@ class Panel:
 
 
 def panels(results: Results) -> Iterator[Panel]:
-    """A panel holds only groups of the same worlds and settings, which share their floors."""
+    """Yield the panels. Each holds only groups of the same worlds, settings and so baselines."""
     scored = (entry for entry in results.entries if entry.metrics.scored)
     leagues = grouped(
         scored, lambda e: (e.metrics.kind, e.metrics.settings, e.metrics.fingerprints)
@@ -78,7 +78,7 @@ def panels(results: Results) -> Iterator[Panel]:
     for (kind, _, worlds), league in leagues.items():
         place = f"{kind}, {counted(len(worlds), 'world')}"
         if any(entry.metrics.scored < entry.metrics.planned for entry in league):
-            place += ", incomplete"  # a figure travels without its page
+            place += ", incomplete"  # a figure may be shown without the page
         agents = grouped(league, lambda entry: entry.metrics.label)
         labels = sorted(agents, key=lambda label: agents[label][0].metrics.built_in)
         for start in range(0, len(labels), len(_STYLES)):
@@ -102,7 +102,7 @@ def panels(results: Results) -> Iterator[Panel]:
 
 
 def _explain(marked: Sequence[Entry], axes: Axes) -> None:
-    """Put the cause and the remedy of the marks under the legend."""
+    """Put the footnote for starred scores, with its cause and remedy, under the legend."""
     text = footnote([mark for entry in marked for mark in entry.metrics.marks])
     text = textwrap.fill(text, 84, break_on_hyphens=False)
     if text and (legend := axes.get_legend()):

@@ -58,7 +58,7 @@ def write_report(results: Results, out: Path, file_type: FileType) -> None:
 
 
 def _files(results: Results, file_type: FileType) -> Iterator[tuple[str, Callable[[Path], object]]]:
-    """Yield each file's name and writer. The summary is first: it makes the folder a report's."""
+    """Yield each file's name and writer. The summary is first, since it identifies a report."""
     yield SUMMARY_FILE, partial(write_text, text=results.summary.as_json())
     yield "answers.csv", partial(write_answers, results)
     yield "report.html", partial(write_text, text=as_page(results))

@@ -18,7 +18,7 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 
 @contextmanager
 def head_start(folder: RunFolder, progress: Progress) -> Iterator[None]:
-    """Report on the run once, in another process, which leaves its experiments in the cache."""
+    """Late in a run, start a report in another process, to fill the analysis cache."""
     is_over, started = threading.Event(), time.monotonic()
     helpers: list[subprocess.Popen[bytes]] = []
 

@@ -1,4 +1,4 @@
-"""`report.html`: one file with no script, which loads nothing and obeys nothing in a reply."""
+"""`report.html`: one file with no script, which loads nothing and escapes every reply."""
 
 from base64 import b64encode
 from collections.abc import Sequence
@@ -61,7 +61,7 @@ def as_page(results: Results) -> str:
 
 
 def _headlines(entries: Sequence[Entry]) -> list[Metrics]:
-    """Each agent's first arm, best first; the built-in agents only where there is no other."""
+    """Return each agent's first arm, best first. Keep built-in agents only if there is no other."""
     leading = []
     for own in grouped(entries, lambda entry: entry.group.key.system).values():
         leading += [e.metrics for e in own if e.metrics.arm is own[0].metrics.arm]
@@ -70,7 +70,7 @@ def _headlines(entries: Sequence[Entry]) -> list[Metrics]:
 
 
 def _told(group: Group) -> list[Member]:
-    """Of many, some at even steps from the lowest end point to the highest, unscored ones first."""
+    """Return the trajectories to show: all, or an even sample by end point, unscored ones first."""
     if len(members := group.members) <= _MOST_STORIES:
         return members
     members.sort(key=lambda member: member.row.curve[-1:])

@@ -38,7 +38,7 @@ def caps(sent: Caps | None) -> str:
 
 
 def bounds(found: Estimate | None, is_difference: bool = False) -> str:
-    """Cut to what is possible. Values that are all equal do not show that the mean is certain."""
+    """Return an interval in words, clipped to the scale. Equal values give "no spread"."""
     if found is None or found.interval is None:
         return "none" if found else NONE
     if not found.interval.has_width:
@@ -48,7 +48,7 @@ def bounds(found: Estimate | None, is_difference: bool = False) -> str:
 
 
 def basis(estimates: Sequence[Estimate | None]) -> str:
-    """What the intervals of a table are over."""
+    """Return a note that says whether a table's intervals are over worlds or trajectories."""
     intervals = [found.interval for found in estimates if found]
     units = {interval.over for interval in intervals if interval}
     said = []
@@ -89,7 +89,7 @@ def yardsticks(baselines: Baselines) -> str:
 
 
 def yardsticks_of(groups: Sequence[Metrics]) -> list[str]:
-    """One line, unless the groups differ in their worlds or settings and so in these."""
+    """Return the baselines in words: one line, or several if the groups' baselines differ."""
     lines = grouped(groups, lambda group: yardsticks(group.baselines))
     if len(lines) == 1:
         return list(lines)
@@ -97,7 +97,7 @@ def yardsticks_of(groups: Sequence[Metrics]) -> list[str]:
 
 
 def sentence(group: Metrics) -> str:
-    """The result of one group, with all that must be quoted with it."""
+    """Return one group's result in words, with every caveat that must be quoted with it."""
     who = f"{group.label} ({group.arm_name})"
     if (found := group.mean) is None:
         return f"{who} has no score in {group.kind}: 0 of {trajectories(group.planned)} finished."

@@ -26,7 +26,7 @@ class RuleMap:
 
 
 def rule_map(members: Sequence[Member]) -> RuleMap | None:
-    """Of the trajectories that are scored. None if there is none, or the world lists no rules."""
+    """Return the map of the scored trajectories, or None if there is none, or no rule."""
     rows = [member.row for member in members if member.row.curve]
     if not rows or not rows[0].rules:
         return None

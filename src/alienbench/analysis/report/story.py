@@ -43,7 +43,7 @@ class Story:
 
 
 def story_of(member: Member, room: int) -> Story:
-    """No text takes more than `room` bytes of the page."""
+    """Return a trajectory's story. Its texts are shortened in proportion to `room`, in bytes."""
     trajectory, end = member.trajectory, member.row.milestone_numbers[-1]
     gains = iter(member.row.probe_gains or ())
     shown = {task: _telling_pass(passes) for task, passes in trajectory.outcomes[end].items()}
@@ -81,13 +81,13 @@ def story_of(member: Member, room: int) -> Story:
 
 
 def _telling_pass(passes: list[Outcome | None]) -> int:
-    """The first that failed, else the first that was given."""
+    """Return the index of the answer to show: the first that failed, else the first given."""
     given = [index for index, outcome in enumerate(passes) if outcome]
     return min(given, key=lambda index: passes[index] is Outcome.CORRECT, default=0)
 
 
 def excerpt(text: str, room: int, keep_end: bool = False) -> str:
-    """A reply ends with its answer, so of a reply it is the end that is kept."""
+    """Return text shortened to `room` bytes of HTML. `keep_end` keeps a reply's final answer."""
     text, length = text.strip("\n"), room
     while True:
         kept = printable(text[max(len(text) - length, 0) :] if keep_end else text[:length])

@@ -35,7 +35,7 @@ MARK_NOTE = f"{MEANING}: the warnings give the cause and the remedy."
 
 @dataclass(frozen=True)
 class Table:
-    """The first cell of a row is its name. A row with no other is a heading for those below."""
+    """A row's first cell is its name. A row of one cell is a heading for those below."""
 
     title: str
     columns: Sequence[str]

@@ -17,7 +17,7 @@ _ROOM_FOR_NAMES = 28  # always kept; a longer name that does not fit gets a line
 
 
 def as_text(results: Results, *, full: bool) -> str:
-    """The end of a run shows the scores; the `full` report adds the diagnosis and the cost."""
+    """Return the scores as text. The `full` report adds the diagnosis and the cost."""
     blocks = [
         block
         for kind, entries in results.kinds.items()
@@ -53,7 +53,7 @@ def _kind(results: Results, kind: str, entries: Sequence[Entry], full: bool) -> 
 
 
 def laid_out(table: Table) -> str:
-    """Columns that do not fit go on in a further block, under the same names."""
+    """Return a table as text. Columns that do not fit continue in a further block below."""
     rows = [table.columns, *table.rows]
     whole = [row for row in rows if len(row) > 1]
     indent = _GAP * (1 if len(whole) == len(rows) else 2)

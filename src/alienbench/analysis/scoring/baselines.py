@@ -21,7 +21,7 @@ from alienbench.worlds.kinds import blaming_plugin
 
 
 class Baselines(Frozen):
-    """In percent. None: not computed."""
+    """The floors and the ceiling, in percent. None means not computed."""
 
     floors: dict[str, float]
     ceiling: float | None = None  # the scientist's autonomous end point, with the same budget
@@ -30,7 +30,7 @@ class Baselines(Frozen):
 
     @property
     def best_floor(self) -> str | None:
-        """Return the name of the highest floor, and of equals the first."""
+        """The name of the highest floor; the first, if several tie."""
         return max(self.floors, key=self.floors.__getitem__, default=None)
 
 
@@ -39,7 +39,7 @@ _SCORE: TypeAdapter[float | None] = TypeAdapter(float | None)
 
 
 def measured(world: World, settings: Settings, rows: Sequence[Row], cache: Cache) -> Baselines:
-    """Return one world's baselines. `rows`, of this world and these settings, may hold some."""
+    """Return one world's baselines. Reuse built-in agents' `rows` of this world and settings."""
     key = {"world": world.fingerprint, "settings": settings.model_dump(mode="json")}
 
     def end_point(agent: str) -> float | None:
@@ -68,7 +68,7 @@ def _without_agents(world: World, settings: Settings) -> Baselines:
 
 
 def averaged(each: Sequence[Baselines]) -> Baselines:
-    """Over worlds. What one world lacks, the average lacks."""
+    """Return the mean over worlds. A baseline that any world lacks is left out."""
 
     def mean(values: Sequence[float | None]) -> float | None:
         return None if None in values else fmean(v for v in values if v is not None)

@@ -1,4 +1,4 @@
-"""`cache.json`: what a report found out by experiment, kept in the run's folder for the next.
+"""`cache.json`: the slow results of a report, kept in the run's folder for the next report.
 
 An entry's key holds all that it depends on, and the file names the code that wrote it, so no
 entry is ever stale. A file that is missing, damaged or from other code counts as empty.
@@ -77,7 +77,7 @@ class Cache:
 
 @contextmanager
 def open_caches() -> Iterator[Callable[[Iterable[RunFolder]], Cache]]:
-    """Give a function from runs to their cache. Save at the end, also after an interruption."""
+    """Yield a function from runs to their cache. Save at the end, also after an interruption."""
     files: dict[RunFolder, _CacheFile] = {}
 
     def cache_of(folders: Iterable[RunFolder]) -> Cache:

@@ -1,4 +1,4 @@
-"""Paired differences between runs, agents and arms; and rankings of agents that met equally."""
+"""Paired differences between runs, agents and arms, and rankings of comparable agents."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -19,7 +19,7 @@ Pairing = Literal["by world", "by trajectory", "against the best"]
 
 
 class Comparison(Frozen):
-    """End points, first minus second, on the worlds that both have finished."""
+    """The difference of two end points, first minus second, on the worlds both have finished."""
 
     kind: str
     between: Between
@@ -32,7 +32,7 @@ class Comparison(Frozen):
     best_difference: float | None  # of Best@n, only at equal n
     worlds_left_out: int
     not_paired_because: str | None
-    marked: bool  # whether either end point is
+    marked: bool  # whether either end point is starred (see `marks`)
 
 
 def compare(groups: Sequence[Group]) -> list[Comparison]:
@@ -44,7 +44,7 @@ def compare(groups: Sequence[Group]) -> list[Comparison]:
 
 
 def _pairs(groups: Sequence[Group]) -> Iterator[tuple[Between, Group, Group]]:
-    """Each arm against the agent's first arm, and within each arm everyone against everyone."""
+    """Yield the pairs to compare: each arm with its agent's first, and all agents in an arm."""
     for own in grouped(groups, lambda group: group.key.system).values():
         leading = [group for group in own if group.key.arm is own[0].key.arm]
         for other in own[len(leading) :]:
@@ -102,7 +102,7 @@ def _by_index(controls: Sequence[Row], sources: Sequence[Row]) -> list[float]:
 
 
 def _against_best(replays: list[list[float]], sources: list[list[float]]) -> Estimate | None:
-    """The paper's comparison. It is with a Best@n, so it gets no interval."""
+    """Return the replays' mean minus the sources' Best@n, as the paper does, with no interval."""
     gaps = [fmean(a) - max(b) for a, b in zip(replays, sources, strict=True)]
     if not gaps:
         return None
@@ -120,8 +120,10 @@ class Standing(Frozen):
 
 
 class Ranking(Frozen):
-    """Agents with the same protocol, arm, settings and worlds. The built-in ones are yardsticks,
-    and are left out: first and last everywhere, they would make any two rankings agree."""
+    """A ranking of agents with the same protocol, arm, settings and worlds.
+
+    Built-in agents are left out: first and last everywhere, they would make any two agree.
+    """
 
     kind: str
     level: Level | None
@@ -131,14 +133,14 @@ class Ranking(Frozen):
 
 
 class Correlation(Frozen):
-    """Spearman's, between the rankings in two kinds of world."""
+    """Spearman's correlation between the rankings in two kinds of world."""
 
     kinds: tuple[str, str]
     arm_name: str
     agents: int
     by_mean: float | None
     by_best: float | None
-    marked: bool  # whether any of the scores is
+    marked: bool  # whether any of the scores is starred
 
 
 def rank(groups: Sequence[Metrics]) -> list[Ranking]:
@@ -178,7 +180,7 @@ def _ranking(league: Sequence[Metrics]) -> Ranking:
 
 
 def _differ_in_kind(first: Ranking, second: Ranking) -> bool:
-    """And in nothing else: two levels or splits of one kind are not two kinds of world."""
+    """Return whether two rankings differ in their kind of world, and not in level or split."""
     if first.level and second.level and (first.level, first.split) != (second.level, second.split):
         return False
     return first.kind != second.kind

@@ -18,7 +18,7 @@ class Shape(Frozen):
 
 
 def shape_of(curve: Sequence[float]) -> Shape | None:
-    """None for a single exam."""
+    """Return a curve's gain and steps, or None if it has a single exam."""
     if len(curve) < 2:
         return None
     gain = curve[-1] - curve[0]
@@ -32,7 +32,7 @@ def shape_of(curve: Sequence[float]) -> Shape | None:
 
 
 class Spread(Frozen):
-    """Best@n and its kin: taken within each world, then averaged over the worlds."""
+    """Best@n, the worst and their range: taken within each world, then averaged over worlds."""
 
     n: int
     best: float
@@ -41,7 +41,7 @@ class Spread(Frozen):
 
 
 def spread_of(end_points: ByWorld) -> Spread | None:
-    """None unless every world has the same n, since the best of more is higher by chance."""
+    """Return the spread, or None if n differs between worlds: the best of more is higher."""
     worlds = [values for values in end_points if values]
     if len({len(values) for values in worlds}) != 1:
         return None

@@ -11,18 +11,18 @@ from alienbench.core.world import Frozen
 
 
 class Gap(Frozen):
-    """Train minus test. The worlds differ, so nothing is paired."""
+    """The end point in train worlds minus that in test worlds. Nothing is paired."""
 
     kind: str  # with its level, and without a split
     level: Level
     train_label: str
-    test_label: str  # another only where runs repeat each other
+    test_label: str  # differs from `train_label` only where runs repeat each other
     arm_name: str
     train: Estimate | None
     test: Estimate | None
     difference: Estimate | None
     complete: bool  # whether every planned trajectory of both is scored
-    marked: bool  # whether either end point is
+    marked: bool  # whether either end point is starred (see `marks`)
 
 
 def gaps(groups: Sequence[Group]) -> list[Gap]:
@@ -31,7 +31,7 @@ def gaps(groups: Sequence[Group]) -> list[Gap]:
 
 
 def _but_split(group: Group) -> object:
-    """Another version of the generator may draw the line between the splits elsewhere."""
+    """Return a group's key without its split, but with the generator, which defines the splits."""
     first = group.members[0]
     world = first.trajectory.world
     return world.kind, world.generator, first.row.level, replace(group.key, kind="", run=None)

@@ -35,10 +35,10 @@ class Member:
 
 @dataclass(frozen=True)
 class Key:
-    """Trajectories are pooled only if they agree in all of these."""
+    """What trajectories must agree in to be pooled."""
 
     kind: str  # of world, with its level and split; a world with a named seed is a kind of its own
-    system: str  # the agent, with whatever recorded settings set it apart from a namesake
+    system: str  # the agent, with any settings that tell it from another of the same name
     protocol: str
     arm: Arm
     replays_best: bool
@@ -72,7 +72,7 @@ class Group:
 
     @property
     def marked(self) -> bool:
-        """Whether its end point is."""
+        """Whether its end point is starred (see `marks`)."""
         return bool(on_end_point(self.marks, self.members[0].row.milestone_numbers[-1]))
 
     @property
@@ -115,7 +115,7 @@ def groups_of(members: Sequence[Member]) -> list[Group]:
 
 
 def _place(group: Group) -> tuple[str, int, int, str, str, int, str]:
-    """Levels from the smallest, and train before test: the alphabet has both the wrong way."""
+    """Return a sort key that puts small levels first, and train before test."""
     first, key = group.members[0], group.key
     level, split = [*Level, None].index(first.row.level), [None, *Split].index(first.row.split)
     series = first.trajectory.world.kind, level, split, key.kind
@@ -123,7 +123,7 @@ def _place(group: Group) -> tuple[str, int, int, str, str, int, str]:
 
 
 def _agent_name(row: Row) -> str:
-    """Any protocol but the standard one is named, even with nothing beside it to differ from."""
+    """Return the agent's name, with its protocol unless that is the standard one."""
     return _named(row.agent, [] if row.protocol == STANDARD else [f"protocol={row.protocol}"])
 
 
@@ -140,7 +140,7 @@ def _distinct(pairs: Iterable[tuple[str, dict[str, Any]]]) -> dict[str, list[dic
 
 
 def _peculiar(own: Mapping[str, Any], everyone: Sequence[Mapping[str, Any]]) -> list[str]:
-    """Its values of the settings on which not everyone agrees."""
+    """Return `name=value` for each of its settings on which not everyone agrees."""
     names = sorted({name for settings in everyone for name in settings})
     return [
         f"{name}={'unset' if own.get(name) is None else json.dumps(own[name], sort_keys=True)}"

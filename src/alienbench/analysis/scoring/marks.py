@@ -1,4 +1,4 @@
-"""The mark on a score of which many answers could not be judged, with its cause and its remedy.
+"""The star on a score of which many answers could not be judged, with its cause and its remedy.
 
 Such answers score 0, though they say more about a cap or a server than about what was learnt.
 """
@@ -31,7 +31,7 @@ Exam = Mapping[Outcome, int]  # its answers, by their outcome
 
 
 class Mark(Frozen):
-    """More than 5% of the answers at one exam, or at all, could not be judged."""
+    """A warning that over 5% of the answers at one exam, or at all exams, could not be judged."""
 
     milestone: int | None  # None: all exams together
     percent: float
@@ -41,7 +41,7 @@ class Mark(Frozen):
 
 
 def marks_of(trajectories: Iterable[Mapping[int, Exam]]) -> tuple[Mark, ...]:
-    """Return the marks of some trajectories together. Each has its exams by milestone."""
+    """Return the marks of some trajectories, pooled. Each maps its milestones to its exams."""
     exams: dict[int | None, Counter[Outcome]] = {}
     for trajectory in trajectories:
         for milestone, exam in trajectory.items():
@@ -64,7 +64,7 @@ def marks_of(trajectories: Iterable[Mapping[int, Exam]]) -> tuple[Mark, ...]:
 
 
 def on_end_point(marks: Sequence[Mark], end: int) -> list[Mark]:
-    """Return those of the last exam, which an overflow may strike alone, and of all together."""
+    """Return the marks that star the end point: that of the last exam, and that of all exams."""
     return [mark for mark in marks if mark.milestone in (end, None)]
 
 

@@ -19,7 +19,7 @@ from alienbench.protocol.settings import Arm, Settings
 
 
 class Stages(Frozen):
-    """At the end point, in percent of the altered rules: a decoy can never be exposed."""
+    """Each stage at the end point, in percent of the altered rules. A decoy cannot be exposed."""
 
     exposed: Estimate | None
     pinned: Estimate | None
@@ -28,7 +28,7 @@ class Stages(Frozen):
 
 
 class Metrics(Frozen):
-    """Scores are of the `scored` trajectories, and counts of all that were `planned`."""
+    """A group's results. Scores cover the `scored` trajectories, and counts all `planned`."""
 
     kind: str  # with its level and split
     level: Level | None
@@ -48,7 +48,7 @@ class Metrics(Frozen):
     complete: bool
     milestone_numbers: tuple[int, ...]
     mean: Estimate | None  # Mean@n at the end point
-    marked: bool  # whether the end point is
+    marked: bool  # whether the end point is starred (see `marks`)
     marks: tuple[Mark, ...]
     max_tokens: Caps | None
     spread: Spread | None
@@ -165,14 +165,14 @@ def _bits(row: Row) -> float | None:
 
 
 def _pooled(shares: Iterable[Share | None]) -> Share | None:
-    """By answer, so that a trajectory with one such task does not weigh as one with sixty."""
+    """Return the sum of shares, so that each answer weighs the same, not each trajectory."""
     if not (known := [share for share in shares if share]):
         return None
     return Share(correct=sum(s.correct for s in known), answers=sum(s.answers for s in known))
 
 
 def _mean_losses(worlds: Sequence[Sequence[Row]]) -> Losses | None:
-    """None unless every scored trajectory has them, so that they and Mean@n sum to 100."""
+    """Return the mean losses. None if a trajectory lacks them: with Mean@n they must sum to 100."""
     if not worlds or any(row.losses is None for rows in worlds for row in rows):
         return None
     return Losses(

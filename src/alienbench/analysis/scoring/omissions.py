@@ -1,4 +1,4 @@
-"""Warnings that name what a run holds and is not counted, and what is due and not there."""
+"""Warnings about files and lines of a run that are not counted, or are missing."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -25,7 +25,7 @@ def of_repeats(run: str, journal: Journal, lines: Sequence[int]) -> Iterator[str
 
 
 def of_copies(run: str, holders: Mapping[str, str]) -> Iterator[str]:
-    """`holders` has, for each copied journal, the run in which it counts."""
+    """Yield warnings about copied journals. `holders` maps each to the run in which it counts."""
     for holder in dict.fromkeys(holders.values()):
         names = [name for name, its_holder in holders.items() if its_holder == holder]
         yield f"Not counted in {run}, as copies of those in {holder}: {listed(names)}."

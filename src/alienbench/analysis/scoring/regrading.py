@@ -63,7 +63,7 @@ class _Grader:
 
 
 def regrade(run: RunFolder, out: Path) -> Changes:
-    """`run` is only read. `out` appears whole, or not at all."""
+    """Write a regraded copy of `run` to `out`, whole or not at all. Return what changed."""
     if (manifest := run.manifest()) is None or not (journals := run.journals()):
         raise InputError(f"{run.path} has no journals")
     changes = Changes(left_out=[*of_strays(str(run.path), run.strays(journals))])

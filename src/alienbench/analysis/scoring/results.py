@@ -76,7 +76,7 @@ class Results:
 
 
 def analyse(trajectories: Sequence[Trajectory], *, scores_only: bool = False) -> Results:
-    """Analyse trajectories. With `scores_only`, leave out all that takes an experiment."""
+    """Return the results. `scores_only` skips the slow parts: findings and baselines."""
     if scores_only:
         rows = {trajectory: row_of(trajectory, None) for trajectory in trajectories}
         yardsticks: _Yardsticks = defaultdict(lambda: Baselines(floors={}))

@@ -33,7 +33,7 @@ class Counts(Frozen):
     reports_due: int
     reports_missing: int
     reports_unfinished: int
-    faults: int  # failed attempts, also those that a retry made good
+    faults: int  # failed calls, also those whose retry succeeded
     probes: int
     probes_ran: int
     units: int
@@ -79,7 +79,7 @@ class Row(Frozen):
     answers_given: tuple[int, ...]
     answers_correct: tuple[int, ...]
     flags: tuple[str, ...]
-    marked: bool  # whether its end point is
+    marked: bool  # whether its end point is starred (see `marks`)
     marks: tuple[Mark, ...]
     max_tokens: Caps | None
     noise: tuple[float | None, ...]
@@ -96,7 +96,7 @@ class Row(Frozen):
 
     @property
     def curve(self) -> list[float]:
-        """Empty unless every exam is whole, so that all statistics are of the same trajectories."""
+        """The score at each exam. Empty if any is missing, so all statistics use the same rows."""
         scores = [score for score in self.milestones if score is not None]
         return scores if len(scores) == len(self.milestones) else []
 
@@ -173,7 +173,10 @@ def marks_on(trajectories: Iterable[Trajectory]) -> tuple[Mark, ...]:
 
 
 def _by_statement(trajectory: Trajectory) -> tuple[Share | None, Share | None]:
-    """A task that needs no rule is on neither side: it would count as stated for any agent."""
+    """Return the end scores on tasks whose rules were all stated, and on the other tasks.
+
+    A task that needs no rule is in neither: it would count as stated for any agent.
+    """
     end = trajectory.header.milestones[-1]
     if (stated := trajectory.stated.get(end)) is None:
         return None, None

@@ -12,7 +12,7 @@ Findings = Sequence[Finding]
 
 
 class RuleStages(Frozen):
-    """One entry for each exam. None: not known, or for `applied`, no task needs the rule."""
+    """One rule's stages at each exam. None: not known, or for `applied`, no task needs it."""
 
     rule: str
     altered: bool
@@ -24,7 +24,7 @@ class RuleStages(Frozen):
 
 
 def mean_percent(entries: Iterable[bool | float | None]) -> float | None:
-    """Of those entries of `RuleStages` that are known."""
+    """Return the mean of the entries that are not None, with True as 100."""
     known = [100.0 * e if isinstance(e, bool) else e for e in entries if e is not None]
     return fmean(known) if known else None
 
@@ -92,8 +92,11 @@ def probe_gains(trajectory: Trajectory, findings: Findings) -> tuple[ProbeGain, 
 
 
 def losses_of(trajectory: Trajectory, findings: Findings | None) -> Losses | None:
-    """A wrong answer is put down to the earliest stage that failed for any rule that it needs:
-    without the evidence for one rule, no inference about the others would have saved it."""
+    """Return the points lost at the end point by cause, or None if they cannot be told.
+
+    A wrong answer is put down to the earliest stage that failed for any rule that it needs: without
+    the evidence for one rule, no inference about the others would have saved it.
+    """
     end = trajectory.header.milestones[-1]
     known, stated = _known(trajectory, findings, end), trajectory.stated.get(end)
     if known is None or stated is None or trajectory.score(end) is None:

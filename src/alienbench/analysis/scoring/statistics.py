@@ -16,7 +16,7 @@ _DIGITS = 9  # differences beyond these come from floating point, and are ties
 
 
 class Interval(Frozen):
-    """Over `trajectories`, it speaks of one world only. It is not cut to the scale."""
+    """A 95% interval, not clipped to the scale. Over `trajectories`, it holds for one world."""
 
     low: float
     high: float
@@ -35,7 +35,7 @@ class Estimate(Frozen):
 
 
 def estimate(by_world: ByWorld) -> Estimate | None:
-    """Each world weighs the same, however many trajectories it has. None with no values."""
+    """Return the mean with its interval, or None with no values. Each world weighs the same."""
     worlds = [values for values in by_world if values]
     if not worlds:
         return None
@@ -50,7 +50,7 @@ def estimate(by_world: ByWorld) -> Estimate | None:
 
 
 def difference(first: ByWorld, second: ByWorld) -> Estimate | None:
-    """First minus second, paired by world, where both have values.
+    """Return first minus second, paired by world, in the worlds where both have values.
 
     Within one world, independent trajectories have no pairs, so the interval is Welch's.
     """
@@ -63,7 +63,7 @@ def difference(first: ByWorld, second: ByWorld) -> Estimate | None:
 
 
 def unpaired_difference(first: ByWorld, second: ByWorld) -> Estimate | None:
-    """First minus second, in different worlds: Welch's interval over the worlds' means.
+    """Return first minus second in different worlds, with Welch's interval over world means.
 
     A side with one world gives none. Its trajectories say nothing of how worlds vary.
     """
@@ -107,7 +107,7 @@ def ranks(scores: Sequence[float]) -> list[int]:
 
 
 def spearman(first: Sequence[float], second: Sequence[float]) -> float | None:
-    """With tied ranks averaged. None for fewer than three pairs, or where one side is all ties."""
+    """Return Spearman's correlation, or None for under three pairs or a side that is all ties."""
     sides = [[round(score, _DIGITS) for score in side] for side in (first, second)]
     if len(first) < 3 or any(len(set(side)) == 1 for side in sides):
         return None

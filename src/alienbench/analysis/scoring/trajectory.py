@@ -32,7 +32,7 @@ class Share(Frozen):
 
 @dataclass(frozen=True)
 class Probe:
-    """One that ran, in this trajectory or in the one that it continues."""
+    """A probe that ran, in this trajectory or in the one that it continues."""
 
     round: int
     text: str
@@ -71,7 +71,7 @@ class Trajectory:
 
     @property
     def tasks(self) -> list[Task]:
-        """Those of any exam."""
+        """The tasks that are in any of its exams."""
         asked = {task for exam in self.outcomes.values() for task in exam}
         return [task for task in self.world.tasks if task.id in asked]
 
@@ -85,7 +85,7 @@ class Trajectory:
         )
 
     def share(self, milestone: int, tasks: Iterable[Task]) -> Share | None:
-        """None while any answer at the milestone is missing, whichever task it is for."""
+        """Return the correct answers to `tasks`, or None if any answer of that exam is missing."""
         exam = self.outcomes[milestone]
         if any(None in passes for passes in exam.values()):
             return None
@@ -97,7 +97,7 @@ class Trajectory:
         return share.percent if share else None
 
     def noise(self, milestone: int) -> float | None:
-        """The standard deviation between the scores of the answer passes."""
+        """Return the standard deviation between the scores of the answer passes."""
         passes = list(zip(*self.outcomes[milestone].values(), strict=True))
         if len(passes) < 2 or self.score(milestone) is None:
             return None
@@ -107,7 +107,7 @@ class Trajectory:
         return Counter(o for passes in self.outcomes[milestone].values() for o in passes)
 
     def had(self, question: Question) -> bool:
-        """Whether it was answered when the journal was read: a live run's journal grows."""
+        """Return whether a question was answered when the journal was read. It may have grown."""
         if question.task is None:
             return question.milestone in self.stated
         return self.outcomes[question.milestone][question.task][question.index] is not None
@@ -203,7 +203,7 @@ def named_runs(folders: Sequence[RunFolder]) -> tuple[dict[str, RunFolder], list
 
 
 def _run_names(paths: Sequence[Path]) -> list[str]:
-    """The shortest ends that tell the folders apart: a report is shared, a home folder is not."""
+    """Return the shortest path suffixes that differ, so that a report shows no home folder."""
     for length in range(1, max(len(path.parts) for path in paths)):
         names = ["/".join(path.parts[-length:]) for path in paths]
         if len(set(names)) == len(names):
@@ -212,7 +212,7 @@ def _run_names(paths: Sequence[Path]) -> list[str]:
 
 
 def filled(trajectory: Trajectory) -> Trajectory:
-    """With the events of its journal."""
+    """Record the journal's events in a new trajectory, and return it."""
     header, path = trajectory.header, trajectory.journal.path
     schedule = ExamSchedule(trajectory.world, header.settings, header.arm)
     known = {task.id for task in trajectory.world.tasks}

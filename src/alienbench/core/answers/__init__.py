@@ -1,7 +1,8 @@
-"""The one reader of replies: the last answer counts, whatever wraps it. See docs/answers.md.
+"""Extracting the answer from a reply: the last one counts, whatever wraps it.
 
 `tokens` drops the reasoning, `parts` cuts the rest into blocks and prose, each of the `forms` finds
-its answers in those, and `pick` takes the last that the `remarks` around it leave standing.
+its candidates in those, and `pick` takes the last one that is not withdrawn by the prose around it,
+which `remarks` reads. See docs/answers.md.
 """
 
 from alienbench.core.answers.parts import Part, split

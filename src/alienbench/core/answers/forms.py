@@ -1,4 +1,4 @@
-"""How a form of task tells the reader what its answers look like."""
+"""How a form of task describes its answers, so that they can be found in a reply."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -16,7 +16,7 @@ _SENTENCE = re.compile(
 
 
 class Rank(IntEnum):
-    """How plainly a text is given as the answer. It never displaces one of a higher rank."""
+    """How plainly a text is given as the answer. A lower rank never displaces a higher one."""
 
     BARE = 0  # in prose, where it may be a remark
     BLOCK = 1  # in a block, which may be an example
@@ -77,7 +77,7 @@ def after_label(label: re.Match[str], end: int | None = None) -> str:
 
 
 def rank_of(label: re.Match[str], part: Part) -> Rank:
-    """Rank what a label marks. An `Output: 5` in prose may be one step of a trace."""
+    """Return the rank of a labelled answer. An `Output: 5` in prose may be a step of a trace."""
     is_heading = _END_OF_LINE.match(label.string, label.end())
     return Rank.STATED if label["exact"] or is_heading or part.fenced or part.tagged else Rank.BARE
 

@@ -48,7 +48,7 @@ def split(reply: str, data: str = "", opening: str = "(?!)") -> list[Part]:
 
 
 def _between_tags(text: str, data: str, opening: re.Pattern[str]) -> Iterator[tuple[str, bool]]:
-    """Cut a text at its answer tags. Tell for each stretch whether it follows an opening tag."""
+    """Yield the stretches between answer tags, each with whether it follows an opening tag."""
     position, is_in_tags = 0, False
     opened: set[str] = set()
     for tag in _TAG.finditer(text):
@@ -65,7 +65,7 @@ def _between_tags(text: str, data: str, opening: re.Pattern[str]) -> Iterator[tu
 
 
 def _blocks(text: str, data: set[str]) -> Iterator[tuple[str, bool]]:
-    """Cut a text at its fences, which may be nested, unequal or left open. Tell what is fenced."""
+    """Yield each stretch with whether it is fenced. Fences may be nested, unequal or left open."""
     fences = Counter(re.findall("`{3,}", text))
     held: list[str] = []
     fence, quote, may_close_an_outer_block = "", "", False

@@ -1,4 +1,4 @@
-"""Picking the one answer of a reply. No candidate is graded here, so no hedge can pay."""
+"""Picking the one answer of a reply. No candidate is graded here, so hedging gains nothing."""
 
 import re
 from collections.abc import Iterator
@@ -47,7 +47,7 @@ def last_answer(reply: str, form: Form) -> str | None:
 
 
 def _last_standing(answers: list[Candidate], prose: list[str], form: Form) -> str | None:
-    """Let each answer replace the one before. Withdrawing it does not bring that one back."""
+    """Return the last answer that counts. Withdrawing one does not restore the one before."""
     best: Candidate | None = None
     for place, (answer, (before, after)) in enumerate(zip(answers, pairwise(prose), strict=True)):
         if best and remarks.is_an_aside(before):
@@ -68,7 +68,7 @@ def _as_tags(boxed: re.Match[str]) -> str:
 
 
 def _restates(answer: Candidate, earlier: Candidate) -> bool:
-    """Tell whether an answer only says the lines of another on one, as in "17 and then False"."""
+    """Return whether an answer only repeats another's lines on one, as in "17 and then False"."""
     if answer.is_labelled or "\n" in answer.text or len(answer.text) < len(earlier.text):
         return False
     said, meant = (set(re.findall(r"-?\w+", each.text)) for each in (answer, earlier))
@@ -85,7 +85,7 @@ def _pieces(parts: list[Part], form: Form) -> Iterator[Piece]:
         elif not any(isinstance(piece, Candidate) for piece in pieces):
             answer = _unlabelled(part.text, form, Rank.STATED if part.tagged else rank)
             pieces = [answer or ("Code." if part.fenced else f"Answer: {part.text}")]
-        # A label or an announcement with nothing after it is that of the next block.
+        # A label or an announcement with nothing after it applies to the next block.
         is_a_label = pieces[-1:] == [Candidate("")] and not part.fenced and part is not parts[-1]
         announces = any(each.end() == len(part.text) for each in _ANNOUNCEMENT.finditer(part.text))
         rank = Rank.STATED if is_a_label or announces else Rank.BLOCK

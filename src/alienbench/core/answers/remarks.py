@@ -35,7 +35,7 @@ _NEAR = 300  # characters
 
 
 def is_only_mentioned(before: str, after: str) -> bool:
-    """Tell whether an answer is denied or supposed: "I will not write X", "X does not apply"."""
+    """Return whether an answer is denied or supposed: "I will not write X", "X does not apply"."""
     lead = _words(before[-_NEAR:])
     clause, sentence = (re.split(end, lead)[-1] for end in (_END_OF_CLAUSE, r"[.!?\n]|\bso\b"))
     return bool(
@@ -47,7 +47,7 @@ def is_only_mentioned(before: str, after: str) -> bool:
 
 
 def is_an_aside(before: str) -> bool:
-    """Tell whether an answer is shown as an example, or as what the manual would give."""
+    """Return whether an answer is shown as an example, or as what the manual would give."""
     source = rf"(?:(?:going )?by |under |according to |if )?{_MANUAL}|for (?:comparison|reference)"
     claim = r"(?:(?!\b(?:but|so|real|actual)\b)[^.;\n])*\b(?:would \w+|gives)"
     aside = rf"(?:{source}){claim}|(?:by|under) {_MANUAL}|(?:example|usage)(?: \w+)?"
@@ -55,13 +55,13 @@ def is_an_aside(before: str) -> bool:
 
 
 def is_a_second_guess(before: str) -> bool:
-    """Tell whether an answer is offered beside the one before it, as after "or maybe"."""
+    """Return whether an answer is offered beside the one before it, as after "or maybe"."""
     offer = rf"(?:{_OTHERWISE}|alternatively(?=,? (?:{_MAYBE})))(?:,? (?:{_MAYBE}|then))*+"
     return bool(re.search(rf"(?:^|[.,(\n]) *+{offer}\W*+\Z", _words(before[-_NEAR:])))
 
 
 def takes_back(after: str) -> bool:
-    """Tell whether the next clause withdraws or hedges an answer: "Wait, that is wrong"."""
+    """Return whether the next clause withdraws or hedges an answer: "Wait, that is wrong"."""
     words = _without_denial(_words(after[:_NEAR]))
     that = f"(?:that|this|it|which)(?: (?:{_NAME}))?"
     withdrawal = f"(?:{that} |i )?(?:{_IS_WRONG})|(?:i )?(?:{_DISCARD}) {that}|{_REGRET}"
@@ -73,7 +73,7 @@ def takes_back(after: str) -> bool:
 
 
 def retracts(after: str, noun: str, contrary: str) -> bool:
-    """Tell whether any later clause names the answer and withdraws it, or says the contrary."""
+    """Return whether any later clause names the answer and withdraws it, or says the contrary."""
     name = f"(?:{_NAME}|{noun})"
     answer = f"(?:(?:my|this) {name}(?: above)?|the {name} above|the above(?: {name})?)"
     by_name = f"{answer} (?:{_IS_WRONG})|(?:i )?(?:{_DISCARD}) {answer}|{_GIVES_UP}"
@@ -101,6 +101,6 @@ def _asserted(text: str) -> str:
 
 
 def _words(text: str) -> str:
-    """Write prose in lower case, with no emphasis and no contractions. `OR(` is no word."""
+    """Return prose in lower case, without emphasis or contractions. `OR(` does not become "or"."""
     text = re.sub(r"[*`$\"“”]", "", plain(text).replace("OR(", "OR_(")).lower()
     return re.sub("|".join(_SHORT), lambda short: _SHORT[short[0]], text)

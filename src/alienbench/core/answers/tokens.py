@@ -27,9 +27,10 @@ _MID_LINE = re.compile(r"(?<=.).")
 
 
 def without_reasoning(text: str, data: str = "") -> str:
-    """Drop reasoning blocks. One left open takes the rest.
+    """Return the text without reasoning blocks. An unclosed block runs to the end.
 
-    A lone end takes all before it, because some chat templates put the opening in the prompt.
+    A lone closing marker drops all before it, because some chat templates put the opening marker in
+    the prompt.
     """
     kept: list[str] = []
     position, is_open = 0, False
@@ -58,6 +59,6 @@ def without_tokens(text: str, data: str = "") -> str:
 
 
 def is_mentioned(tag: re.Match[str]) -> bool:
-    """Tell whether a tag is only spoken of: in quotes, or as a word of a sentence."""
+    """Return whether a tag is only spoken of: in quotes, or as a word of a sentence."""
     around = tag.string[max(0, tag.start() - 2) : tag.end() + 2].replace(tag[0], "@")
     return bool(re.search(r"""(?<!`)([`"'])@\1|\w @(?: [a-z]|[.,;])""", around))

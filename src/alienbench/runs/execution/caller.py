@@ -31,7 +31,7 @@ class _OutageError(Exception):
 
 
 class Prefix:
-    """Calls that share a prefix go one at a time until one has put it in the provider's cache."""
+    """A shared prompt prefix. Its calls go one at a time until the provider has cached it."""
 
     def __init__(self) -> None:
         self.is_cached = False
@@ -47,7 +47,7 @@ class Prefix:
 
 
 class Caller:
-    """One for each spec, since each has a provider of its own."""
+    """Makes the calls of one agent, within its own concurrency limit."""
 
     def __init__(self, limits: CallLimits, progress: Progress, may_cut: bool = False) -> None:
         self._watch = TruncationWatch() if may_cut else None
@@ -65,7 +65,10 @@ class Caller:
         prefix: Prefix,
         on_fault: Callable[[str, Usage | None], None],
     ) -> Turn | None:
-        """None: the turn is missing, and a resume asks again. `conversation` is made on use."""
+        """Return the next turn, or None if it is missing, in which case a resume asks again.
+
+        `conversation` is called only when the request is about to be sent.
+        """
 
         async def test(filler: Conversation) -> Turn | None:
             if reply := await self._with_retries(agent, lambda: filler, Prefix(), on_fault):

@@ -27,7 +27,7 @@ class Limiter:
 
     @asynccontextmanager
     async def place(self, priority: int) -> AsyncIterator[int]:
-        """The lowest priority goes first. Gives the epoch that `throttled` takes."""
+        """Wait for a free slot, lowest priority first. Yield the epoch to pass to `throttled`."""
         turn = asyncio.get_running_loop().create_future()
         heapq.heappush(self._waiting, (priority, next(self._arrivals), turn))
         self._admit_soon()
@@ -43,7 +43,7 @@ class Limiter:
         self._limit = min(self._most, self._limit + 1 / _SUCCESSES_FOR_ONE_MORE)
 
     def throttled(self, epoch: int) -> None:
-        """Calls that set out before the last cut say nothing about the new limit."""
+        """Cut the limit, unless the throttled call began before the last cut."""
         if epoch == self._cuts:
             self._cuts += 1
             self._limit = max(1.0, self._limit * _CUT)

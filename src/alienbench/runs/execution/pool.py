@@ -1,4 +1,4 @@
-"""Trajectories side by side in one process, whose calls share their spec's limiter."""
+"""Running trajectories concurrently in one process, with one concurrency limit per agent."""
 
 import asyncio
 from collections.abc import Callable, Iterable, Iterator
@@ -35,7 +35,7 @@ class TrajectoryPool:
         self._commands = ThreadPoolExecutor(max_workers=1)
 
     async def run(self, journals: Iterator[JournalLike]) -> None:
-        """The first error ends them all, and is raised by itself."""
+        """Run the journals' trajectories. The first error cancels the rest, and is raised."""
         try:
             async with asyncio.TaskGroup() as members:
                 for _ in range(self._at_once):
@@ -44,7 +44,7 @@ class TrajectoryPool:
             first = _first(errors)
         else:
             return
-        raise first  # out here, or it would hold its own group, which Dask cannot send
+        raise first  # outside `except`, or it would hold the group, which Dask cannot send
 
     async def close(self) -> None:
         self._commands.shutdown(wait=False, cancel_futures=True)

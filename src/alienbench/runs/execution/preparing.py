@@ -1,4 +1,4 @@
-"""Loading the specs' libraries while a plan's worlds are built."""
+"""Loading the agents' libraries while a plan's worlds are built."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from alienbench.runs.executors import Executor
 
 @contextmanager
 def preparing(specs: Sequence[AgentSpec], executor: Executor) -> Iterator[None]:
-    """Prepare the specs beside the block, and then raise what any of them lacks."""
+    """Prepare the agents in a thread while the block runs. Then raise their first error."""
     steps = [spec.prepare for spec in specs if spec.prepare]
     # Importing the model library takes longer than building a world, so a worker builds it.
     executor.is_caller_busy = bool(steps) and "pydantic_ai" not in sys.modules

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 @dataclass
 class Progress:
-    """Totals include what earlier processes journalled. A display may read them at any time."""
+    """A run's totals, earlier processes' included. A display may read them at any time."""
 
     notify: Callable[[str], None] = lambda line: None
     questions: int = 0
@@ -27,7 +27,7 @@ class Progress:
             self.notify(line)
 
     def stop(self, cause: str) -> None:
-        """No new call starts. Those in flight are paid for, so they end and are journalled."""
+        """Start no new call. Those in flight are paid for, so they finish and are journalled."""
         self.stopped_by = self.stopped_by or cause
         self._stop.set()
 

@@ -17,7 +17,7 @@ from alienbench.runs.storage.journal import Journal
 async def execute(
     plan: Plan, limits: CallLimits, progress: Progress, executor: Executor | None = None
 ) -> None:
-    """For a plan that is written. What is left undone shows in the journals."""
+    """Run a plan that has been written to its folder. The journals show what is left undone."""
     for journal, prices in prices_due(plan, limits):
         journal.mend()
         journal.append(prices)
@@ -51,7 +51,7 @@ async def _run_here(plan: Plan, limits: CallLimits, progress: Progress) -> None:
 
 
 def _count_earlier_work(plan: Plan, progress: Progress) -> None:
-    """The cost is that of the whole folder, and the other totals those of this plan."""
+    """Add stored work to `progress`: the whole folder's cost, and this plan's other totals."""
     planned = {trajectory.path for trajectory in plan.trajectories}
     others = Progress()
     for journal in plan.folder.journals():

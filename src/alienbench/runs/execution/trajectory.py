@@ -31,7 +31,7 @@ def count(event: Event, progress: Progress) -> None:
 
 
 class JournalLike(Protocol):
-    """A journal, which may be kept by another process."""
+    """What a running trajectory needs of its journal, which another process may keep."""
 
     @property
     def header(self) -> Header: ...
@@ -65,7 +65,7 @@ class TrajectoryRunner:
         self.cache_key = cache_key(header.fingerprint, header.agent, header.arm.value, header.index)
 
     async def run(self) -> None:
-        """Each exam starts when its milestone is reached, and overlaps the later rounds."""
+        """Run the trajectory. Each exam starts at its milestone, and overlaps the later rounds."""
         for event in self.journal.events():
             self.episode.record(event)
         async with asyncio.TaskGroup() as exams:
@@ -93,7 +93,7 @@ class TrajectoryRunner:
         return await self.ask(None, Prefix())
 
     async def step(self) -> Event | None:
-        """A slow command must not hold up the calls that are in flight."""
+        """Return the harness's next move. Run a command in a thread, so that calls can go on."""
         world = self.episode.world
         if not isinstance(world, ExternalWorld):
             return self.episode.step()
@@ -138,7 +138,7 @@ class TrajectoryRunner:
             self.journal.sync()
 
     async def ask(self, question: Question | None, prefix: Prefix) -> Turn | None:
-        """Get the next turn of a question's copy, or with None of the exploring conversation."""
+        """Return the agent's next turn on a question, or with None its next exploring turn."""
 
         @cache
         def conversation() -> Conversation:

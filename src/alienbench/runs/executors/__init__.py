@@ -15,7 +15,7 @@ __all__ = ["Executor", "Processes", "WorkerError", "in_order", "open_executor"]
 def open_executor(
     jobs: int | None, scheduler: str | None, notify: Callable[[str], None] = lambda line: None
 ) -> Iterator[Executor]:
-    """For `--jobs` and `--scheduler`. With neither: a local process for each core."""
+    """Yield the executor for `--jobs` or `--scheduler`: by default, a process for each core."""
     if jobs is not None and scheduler is not None:
         raise InputError("give --jobs or --scheduler, not both: a cluster has its own workers")
     with closing(Processes(jobs) if scheduler is None else _cluster(scheduler, notify)) as executor:

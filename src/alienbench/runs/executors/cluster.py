@@ -56,7 +56,7 @@ class Cluster:
 
     @contextmanager
     def channel(self, answer: Exchange) -> Iterator[Connect]:
-        """Nobody polls: the scheduler logs an error for each wait on a queue that times out."""
+        """Serve workers' requests over Dask queues. Do not poll: each timeout logs an error."""
         requests = Queue(client=self._client)
         is_answered = Event(requests.name, self._client)
         is_answered.set()
@@ -113,7 +113,7 @@ def _client_for(address: str) -> Client:
 
 @cache
 def _portable_start() -> Callable[[str, bytes], Any]:
-    """A local function is sent as code, so it runs even where this package is missing."""
+    """Return a task's entry point. A local function is sent as code, and needs no package."""
 
     def start(digest: str, work: bytes) -> Any:
         try:

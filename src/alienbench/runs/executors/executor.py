@@ -19,29 +19,29 @@ Connect = Callable[[], AbstractContextManager[Exchange]]  # it can be sent to a 
 
 
 class WorkerError(OSError):
-    """Workers, or the way to them, failed. The message is one line."""
+    """A failure of the workers, or of the connection to them. The message is one line."""
 
 
 class Executor(Protocol):
     size: int  # how many tasks it runs at once
-    was_asked_for: bool  # it is not just the default
-    is_caller_busy: bool  # so that even one task is better done by a worker
+    was_asked_for: bool  # the user gave --jobs or --scheduler
+    is_caller_busy: bool  # if so, even one task is better done by a worker
 
     def spreads(self, tasks: int) -> bool:
-        """False where so many tasks are better done in this process."""
+        """Return whether so many tasks are better run by workers than in this process."""
 
     def submit(self, function: Callable[..., _R], *arguments: Any) -> Future[_R]:
-        """A task may be begun more than once. The future can fail with `WorkerError`."""
+        """Start a task, perhaps more than once. Its future can fail with `WorkerError`."""
 
     def channel(self, answer: Exchange) -> AbstractContextManager[Connect]:
-        """Lets running tasks reach this process. `answer` is called from other threads."""
+        """Open a channel from running tasks to this process. Other threads call `answer`."""
 
     def close(self) -> None:
-        """Tasks that have not ended are given up."""
+        """Shut down, giving up the tasks that have not ended."""
 
 
 def in_order(executor: Executor, function: Callable[[_T], _R], items: Iterable[_T]) -> Iterator[_R]:
-    """Like `map`. It runs only a little ahead of its reader, so that memory stays flat."""
+    """Yield results as `map` does, running only a little ahead, so that memory stays flat."""
     rest = iter(items)
     first = list(islice(rest, 2))
     if not executor.spreads(len(first)):
@@ -59,7 +59,7 @@ def in_order(executor: Executor, function: Callable[[_T], _R], items: Iterable[_
 def explained(
     task: Future[_R], explanation: Callable[[BaseException | None], str | None]
 ) -> Future[_R]:
-    """The task's outcome, with a `WorkerError` for a failure that is the executor's.
+    """Return a future for the task, which fails with `WorkerError` if the executor failed.
 
     `explanation` is given None for a task that was cancelled.
     """

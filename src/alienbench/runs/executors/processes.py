@@ -95,7 +95,7 @@ def _explanation(error: BaseException | None) -> str | None:
 
 
 def _follow_parent() -> None:
-    """Ends with the parent, even if that is killed. Ctrl-C is for the parent to act on."""
+    """Make a worker exit with its parent, even a killed one, and leave Ctrl-C to the parent."""
 
     def watch() -> None:
         parent = multiprocessing.parent_process()

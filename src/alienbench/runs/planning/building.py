@@ -28,14 +28,14 @@ class Saved:
 
 
 def build_worlds(sources: Iterable[str], executor: Executor) -> Iterator[World]:
-    """In order. A file is opened here, since a worker may not see it."""
+    """Yield the worlds in order. A file is opened here, since a worker may not see it."""
     return _each(load_world, sources, executor)
 
 
 def build_worlds_with(
     derive: Callable[[World], _T], sources: Iterable[str], executor: Executor
 ) -> Iterator[tuple[World, _T]]:
-    """Like `build_worlds`, with what `derive` makes of each world in the process that builds it."""
+    """Yield each world with `derive(world)`, computed in the process that builds it."""
     return _each(partial(_built_with, derive), sources, executor)
 
 
@@ -50,7 +50,7 @@ def _built_with(derive: Callable[[World], _T], source: str) -> tuple[World, _T]:
 
 
 def save_worlds(names: Iterable[str], folder: Path, executor: Executor) -> Iterator[Saved]:
-    """A world that the folder has is not built again. Files are written whole or not at all."""
+    """Build and save the worlds that the folder lacks, atomically. Yield a record of each."""
     _require_folder(folder)
     for are_there, alike in groupby(names, lambda name: os.path.lexists(path_in(folder, name))):
         if are_there:
@@ -79,7 +79,7 @@ def path_in(folder: Path, name: str) -> Path:
 
 
 def _as_file(name: str) -> tuple[str, str, str]:
-    """Text, so that the one process that writes has little else to do."""
+    """Return a world's name, fingerprint and file text, so the writer has little left to do."""
     world = load_world(name)
     return name, world.fingerprint, world_file_text(world)
 

@@ -1,4 +1,4 @@
-"""What a run does where the command line is silent."""
+"""The defaults of a run, and its settings from the options that were given."""
 
 import hashlib
 import os
@@ -37,7 +37,7 @@ def settings_from(quick: bool, milestones: str | None, **given: Any) -> Settings
 
 
 def one_exam(rounds: int | None, probes: int | None, tasks: int | None) -> Settings:
-    """One exam, after the last round, with one answer to each task. None is the default."""
+    """Return settings for one final exam, with one answer a task. None means the default."""
     budget = {"rounds": rounds, "probes": probes, "tasks": tasks}
     settings = settings_from(False, None, answers=1, rule_reports=False, **budget)
     return settings.model_copy(update={"milestones": (settings.rounds,)})

@@ -141,7 +141,7 @@ def _left_of(planned: Planned) -> _Left:
 
 
 def _questions(planned: Planned, schedule: ExamSchedule) -> Iterator[tuple[Question, list[int]]]:
-    """Each with the length of every prompt in its copy."""
+    """Yield each question with the lengths of its prompts."""
     header, world = planned.header, planned.world
     report = rule_report_of(world) if header.has_rule_reports else None
     for milestone, exam in schedule.exams.items():
@@ -180,7 +180,7 @@ def _calls(left: _Left, habits: _Habits) -> Iterator[Usage]:
 
 
 def _round(planned: Planned, habits: _Habits) -> tuple[int, int]:
-    """Its turns and its probes. The last turn notes what was learned."""
+    """Return a round's numbers of turns and probes. The last turn notes what was learned."""
     probes = planned.header.settings.probes
     turns = 2 if habits.probes_at_once else probes + 1
     if planned.header.arm is Arm.NO_FEEDBACK:

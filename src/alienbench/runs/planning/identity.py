@@ -1,4 +1,4 @@
-"""Whether an agent is the one that a run has measured so far. A result belongs to one system."""
+"""Checking that an agent is the one that a run has measured so far, so results are never mixed."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -33,7 +33,7 @@ def with_earlier_cap(options: ModelOptions, known_systems: list[KnownSystems]) -
 
 
 def system_of(spec: AgentSpec, known_systems: list[KnownSystems], same_model: bool) -> System:
-    """Return its identity: that in the first run which has it. Refuse it if it has changed."""
+    """Return an agent's identity, from the first run that has it. Refuse a changed agent."""
     name, given = spec.name, dict(spec.settings)
     known = [(path, systems[name]) for path, systems in known_systems if name in systems]
     accepted = [given]

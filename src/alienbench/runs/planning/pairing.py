@@ -12,7 +12,7 @@ from alienbench.runs.storage.journal import Journal
 
 
 def ready_journal(planned: Planned) -> Journal | None:
-    """Fit to go on from, with its script if it needs one. None while that cannot be had."""
+    """Return the journal, repaired and with its script. Return None if its source is unfinished."""
     journal = Journal.open(planned.path)
     journal.mend()
     if planned.sources and not any(journal.events()):
@@ -23,7 +23,7 @@ def ready_journal(planned: Planned) -> Journal | None:
 
 
 def _script_from(sources: Sequence[Path], arm: Arm) -> Script | None:
-    """None while the source is not ready, which happens only in an incomplete run."""
+    """Return a control arm's script, or None if the source trajectory is unfinished."""
     journals = [Journal.open(path) for path in sources]
     source = journals[0] if len(journals) == 1 else _best(journals)
     if source is None or not source.has_explored():
@@ -55,7 +55,7 @@ def _rounds(journal: Journal) -> list[list[Message]]:
 
 
 def _best(journals: Sequence[Journal]) -> Journal | None:
-    """The highest at the last milestone, and of equals the first. All must have finished it."""
+    """Return the first journal with the best final score, or None if any is unfinished."""
     scores = []
     for journal in journals:
         header = journal.header

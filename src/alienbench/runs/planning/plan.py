@@ -70,12 +70,12 @@ class Plan:
 
     @property
     def stages(self) -> Sequence[Sequence[Planned]]:
-        """Control arms come after the trajectories that they draw on."""
+        """The trajectories in two stages: those without a source, then those that have one."""
         first = [planned for planned in self.trajectories if not planned.sources]
         return first, [planned for planned in self.trajectories if planned.sources]
 
     def write(self) -> None:
-        """Write in an order that leaves a run which can be resumed, wherever it is killed."""
+        """Write the run's files, in an order that lets it resume wherever it is killed."""
         if any(planned.answered < planned.header.questions for planned in self.trajectories):
             self.folder.discard_report()
         if not self.folder.has_begun:
@@ -91,7 +91,7 @@ class Plan:
 
 
 def make_plan(study: Study, folder: RunFolder, executor: Executor | None = None) -> Plan:
-    """Reads the folder, and changes nothing."""
+    """Return the plan of a study. Read the folder, and change nothing in it."""
     manifest = folder.manifest() or Manifest(id=new_id(), settings=study.settings)
     refuse_changes(folder.path, manifest.settings.model_dump(), study.settings.model_dump())
     if Arm.REPLAY in study.arms:
@@ -143,7 +143,7 @@ def _systems(study: Study, folder: RunFolder, notes: list[str]) -> dict[str, Sys
 def _with_stored_answers(
     trajectories: Sequence[Planned], folder: RunFolder, manifest: Manifest, notes: list[str]
 ) -> Iterator[Planned]:
-    """Count the answers in each one's file. Refuse a file that is not its journal."""
+    """Yield the trajectories with their stored answers counted. Refuse a foreign journal."""
     due, lost = set(manifest.due), []
     for planned in trajectories:
         header, path, place = planned.header, planned.path, TrajectoryKey.of(planned.header)
@@ -174,7 +174,7 @@ def _reused(
 def _fit(
     wanted: Sequence[_T], obstacle: Callable[[_T], str | None], needed: int, notes: list[str]
 ) -> list[_T]:
-    """Those that a world allows. If they are fewer than `needed`, the run is refused."""
+    """Return the items without an obstacle. Refuse the run if they are fewer than `needed`."""
     causes = [obstacle(each) for each in wanted]
     fit = [each for each, cause in zip(wanted, causes, strict=True) if not cause]
     if len(fit) < needed:
@@ -212,7 +212,7 @@ def _trajectories(
 def _sources(
     study: Study, folder: RunFolder, manifest: Manifest, header: Header, peers: Sequence[int]
 ) -> tuple[Path, ...]:
-    """`peers` are the indexes of the trajectories in this one's world."""
+    """Return the journals that a control arm draws on. `peers` are the indexes in its world."""
     home = study.earlier_folder or folder
     best = header.arm is Arm.REPLAY and study.replay == "best"
     places = [
@@ -239,6 +239,6 @@ def _sources(
 
 
 def _pairing(header: Header) -> dict[str, Any]:
-    """What two trajectories of one system must share for one to be the control of the other."""
+    """Return what two trajectories must share for one to be the control of the other."""
     budget = header.settings.model_dump(include={"rounds", "probes"})
     return {"the world's fingerprint": header.fingerprint} | budget

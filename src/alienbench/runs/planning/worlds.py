@@ -34,7 +34,10 @@ def spelt_out(sources: Sequence[str]) -> list[str]:
 
 
 def with_seeds(sources: Sequence[str], drawn: Sequence[str]) -> tuple[list[str], tuple[str, ...]]:
-    """Each source as a path or a whole name; and all fresh names, with those `drawn` earlier."""
+    """Return each source as a path or a name with a seed, and all the names ever drawn.
+
+    A name without a seed reuses one of those `drawn` earlier, if it can.
+    """
     named = spelt_out(sources)
     unclaimed, fresh = list(drawn), list(drawn)
     for place, source in enumerate(named):

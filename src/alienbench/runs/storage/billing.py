@@ -19,12 +19,12 @@ class Bill:
 
     @property
     def cost(self) -> float:
-        """Return the dollars for the calls that have a price."""
+        """The dollars for the calls that have a price."""
         return sum(usage.cost or 0.0 for usage in self.usages)
 
     @property
     def unpriced(self) -> dict[int, Usage]:
-        """Return the calls that have no price, by their place in `usages`."""
+        """The calls that have no price, by their index in `usages`."""
         return {place: usage for place, usage in enumerate(self.usages) if usage.cost is None}
 
     def add(self, event: Event) -> None:
@@ -38,9 +38,9 @@ class Bill:
 def late_prices(
     journals: Iterable[Journal], specs: Iterable[AgentSpec], has_cap: bool
 ) -> list[tuple[Journal, Prices]]:
-    """Price earlier calls from their tokens, where a price is known now.
+    """Return events that price earlier calls from their tokens, where a price is known now.
 
-    A cap counts the whole folder, so it is refused if any call is left without a price.
+    `--max-cost` counts the whole folder, so it is refused if any call is left without a price.
     """
     price_of = {spec.name: spec.price for spec in specs}
     if not (has_cap or any(price_of.values())):

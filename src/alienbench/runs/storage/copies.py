@@ -12,7 +12,7 @@ _CHUNK = 1 << 20
 def copies_among(runs: Mapping[str, RunFolder]) -> dict[str, dict[str, str]]:
     """Return, for each run, the journals that another holds too, each with that other's name.
 
-    A journal that only one of the two went on with counts where it is longer.
+    A journal that only one run has continued counts in the run where it is longer.
     """
     copies: dict[str, dict[str, str]] = {name: {} for name in runs}
     manifests = {name: found for name, folder in runs.items() if (found := folder.manifest())}

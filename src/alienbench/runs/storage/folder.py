@@ -141,7 +141,7 @@ class RunFolder:
         )
 
     def journals(self) -> list[Journal]:
-        """Return one for every trajectory that is due, begun or not. A lost one has no events."""
+        """Return a journal for every planned trajectory, begun or not. A lost one has no events."""
         if (manifest := self.manifest()) is None:
             return []
 
@@ -179,7 +179,7 @@ def discard_beside_summary(folder: Path) -> None:
 
 
 def slug(name: str) -> str:
-    """A file name on any system. Different names give different ones, even if case is ignored."""
+    """Return a portable file name. Different names give different ones, even if case is ignored."""
     plain = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:70]
     if plain == name.replace(":", "-", 1) and re.fullmatch(_PLAIN_NAME, name):
         return plain

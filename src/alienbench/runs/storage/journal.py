@@ -30,7 +30,7 @@ _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 
 
 class Header(Frozen):
-    """All that is fixed before a trajectory starts, its denominators among it."""
+    """All that is fixed before a trajectory starts, including the questions that are due."""
 
     world: str
     fingerprint: str
@@ -99,7 +99,7 @@ class Journal:
             raise JOURNAL.damaged(path, f"line 1: {first_problem(error)}") from None
 
     def events(self, on_repeat: Callable[[int], None] = lambda line: None) -> Iterator[Event]:
-        """Read afresh, a line at a time.
+        """Yield the events, reading the file afresh, a line at a time.
 
         The first answer to a question stands. `on_repeat` gets the number of each line that is
         left out because its question, its milestone or the exploring was over already.
@@ -141,7 +141,7 @@ class Journal:
         return any(isinstance(e, Milestone) and e.milestone == last for e in self.events())
 
     def mend(self) -> None:
-        """Make the file end with a whole line. Only for the process that holds the run's lock."""
+        """Repair a last line that a crash tore. The caller must hold the run's lock."""
         with self.path.open("r+b") as file:
             last = b""
             for last in file:  # noqa: B007
@@ -205,7 +205,7 @@ def line_of(event: Event) -> bytes:
 
 
 def usage_of(event: Event) -> Usage | None:
-    """The paid call that an event records, if it does. Each call is in exactly one event."""
+    """Return the paid call that an event records, or None. Each call is in exactly one event."""
     if isinstance(event, Draft):
         return event.turn.usage
     return event.usage if isinstance(event, Turn | Reply | Fault) else None

@@ -17,7 +17,7 @@ FIRST_RELEASE = "0.1.0"
 
 
 class TrajectoryKey(Frozen):
-    """Which of a run's trajectories."""
+    """What identifies a trajectory within a run."""
 
     world: str
     agent: str
@@ -55,7 +55,7 @@ class Manifest(Frozen):
         return self
 
     def extended(self, places: Iterable[TrajectoryKey]) -> Self:
-        """Return it with further trajectories that are due, and with the installed version."""
+        """Return the manifest with further trajectories due, and with the installed version."""
         due = tuple(dict.fromkeys([*self.due, *places]))
         versions = tuple(dict.fromkeys([*self.alienbench, VERSION]))
         return self.model_copy(update={"due": due, "alienbench": versions})
@@ -67,7 +67,7 @@ class Manifest(Frozen):
         return is_its_agent and header.settings == self.settings
 
     def migrated(self, journals: Sequence[Journal]) -> Self:
-        """Return a manifest of version 1 with what it lacks, as far as its journals tell."""
+        """Return this version 1 manifest with its missing fields filled in from the journals."""
         early = {journal.header.agent for journal in journals if journal.version == 1}
         systems = {
             header.agent: System(

@@ -93,6 +93,6 @@ class LogicWorld(CatalogWorld):
         return prove(read_sequent(premises, goal), self.checker)
 
     def explain(self, sequent: str) -> str:
-        """For `premises |- goal`: a proof, a certificate in words, a countermodel, or neither."""
+        """Return a proof of `premises |- goal`, a certificate, a countermodel, or none of them."""
         statements = {rule.id: rule.statement for rule in self.rules}
         return explain(parse_sequent(sequent), self.checker, statements)

@@ -1,4 +1,4 @@
-"""From a TOML file to a world: run the command on a seeded reserve of the inputs."""
+"""From a TOML file to a world, by running the command on a seeded sample of the inputs."""
 
 import json
 import re
@@ -24,7 +24,7 @@ from alienbench.worlds.blackbox.world import BlackboxWorld, LeftOut, TrustedWorl
 GENERATOR = 1
 _SEED = "{seed}"
 _RULE = "change"
-_HOPELESS = 8  # faults on this many inputs from the start: the command is broken, not the inputs
+_HOPELESS = 8  # if the first inputs all fail, it is the command that is broken
 _MANUAL_BYTES = 1 * MB
 _MOST_TASKS = MAX_FILE_VALUES // 15  # each takes fewer values than that in a world file
 
@@ -88,7 +88,7 @@ class Builder:
         return self.seen[key][text]
 
     def without_tasks(self) -> BlackboxWorld:
-        """Enough for probing, and nothing is run to make it."""
+        """Return a world that is enough for probing, without running anything."""
         if not (manual := read_prose(self.folder / self.keys.manual, _MANUAL_BYTES).strip()):
             raise self.recipe.error(f"the manual, {self.keys.manual}, is empty")
         label = re.sub(r"\W+", "-", self.recipe.path.stem)
@@ -143,7 +143,7 @@ class Builder:
         return bare.model_copy(update=filled)
 
     def _refuse_a_broken_command(self, key: str) -> None:
-        """A misspelt script makes its interpreter reject every input with the same message."""
+        """Refuse a command that fails alike on every input, as a misspelt script does."""
         seen: list[Behaviour] = []
         for text in reversed(self.inputs):
             seen.append(did := self._first_run(key, text))
@@ -156,9 +156,10 @@ class Builder:
         raise self.recipe.error(f"`{key}` failed on all {len(seen)} inputs tried: {cause}")
 
     def _refuse_an_unsteady_command(self, key: str, seen: Mapping[str, Behaviour]) -> None:
-        """Run each input again, later and in another order, which shows a clock or a memory too.
+        """Refuse a command whose output changes when each input is run again, in another order.
 
-        One difference refuses the whole world: on other inputs, two runs may agree by chance.
+        That also reveals a clock or stored state. One difference refuses the whole world: on other
+        inputs, two runs may agree by chance.
         """
         for text, first in reversed([*seen.items()]):
             second = self.commands[key].on(text)

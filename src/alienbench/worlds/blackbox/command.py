@@ -20,7 +20,7 @@ _FIRST_SHELL_STATUS = 126  # from here on, a wrapper script says that its progra
 
 @dataclass(frozen=True)
 class Behaviour:
-    """What a command did with one input. With a `fault`, `output` is only for its owner's eyes."""
+    """What a command did with one input. With a `fault`, `output` must not reach the agent."""
 
     output: str
     rejected: bool = False

@@ -22,7 +22,7 @@ _OF_FAMILY = {
 
 
 class ShortageError(Exception):
-    """The message says how many inputs are needed."""
+    """There are too few inputs for the exams. The message says how many are needed."""
 
 
 def deal(
@@ -32,7 +32,7 @@ def deal(
     size: int,
     fixed: Sequence[str],
 ) -> list[list[Prediction]]:
-    """First exam first. Each has the same number of each family."""
+    """Return the exams, first to last. All have the same number of tasks of each family."""
     places = list(islice(cycle(families), size))
     set_aside = set(fixed)
     piles = {f: [t for t in tasks if t.family == f and t.input not in set_aside] for f in families}
@@ -49,7 +49,7 @@ def deal(
 def unprobed(
     planned: Sequence[Prediction], spares: Sequence[Prediction], probes: Collection[str]
 ) -> list[Prediction]:
-    """A task that was probed gives way to the first spare, of its own family if one is left."""
+    """Return the exam with each probed task replaced by a spare, of its family if possible."""
     seen = set(map(identity, probes))
     left = [spare for spare in spares if identity(spare.input) not in seen]
     exam = []
@@ -62,5 +62,5 @@ def unprobed(
 
 
 def _by_id(exam: Sequence[Prediction]) -> list[Prediction]:
-    """Ids follow the seeded order, so that a task's place does not tell its family."""
+    """Sort tasks by id, which follows the seeded order, so that position reveals no family."""
     return sorted(exam, key=lambda task: (len(task.id), task.id))

@@ -24,7 +24,7 @@ _AS_STRINGS = "To send such lines as they stand, write each as a JSON string in 
 
 
 def identity(text: str) -> str:
-    """Two texts with the same identity are one input."""
+    """Return a text's normal form. Two texts with the same one are the same input."""
     return unix_lines(text).rstrip("\n")
 
 

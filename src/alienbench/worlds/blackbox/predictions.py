@@ -24,7 +24,7 @@ _RESERVED = re.compile(
 
 
 class Prediction(Task):
-    """`reference` and `naive` start with the mark. With no `documented`, `naive` is empty."""
+    """A task whose `reference` and `naive` start with `MARK`. `naive` needs `documented`."""
 
     input: str
     rejected: bool = False
@@ -52,7 +52,7 @@ def same_output(first: str, second: str) -> bool:
 
 
 def can_be_answered(output: str) -> bool:
-    """Tell whether an output is free of what models put around reasoning and answers."""
+    """Return whether an output is free of what models put around reasoning and answers."""
     return not _RESERVED.search(output)
 
 
@@ -68,7 +68,7 @@ def grade(output: str, reply: str) -> Grade:
 
 
 def _comparable(text: str) -> str:
-    """A line of nothing but spaces is empty once it has been read out of a reply."""
+    """Return text as it is compared. Lines of spaces become empty, as they do in a reply."""
     return re.sub(r"(?m)^[ \t]+$", "", unix_lines(text)).strip()
 
 
@@ -93,7 +93,7 @@ def _predictions(part: Part, output: str) -> list[Piece]:
 
 
 def _opens_a_block(label: re.Match[str], output: str) -> bool:
-    """Tell a label from a line of output that looks like one."""
+    """Return whether a label opens its block, and is not a line of output that looks like one."""
     if label[0] == MARK:
         return label.string[label.start() - 1 : label.start()] in ("", "\n")
     return label.start() == 0 and label[0] not in output

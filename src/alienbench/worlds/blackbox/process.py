@@ -67,7 +67,10 @@ def _environment() -> dict[str, str]:
 
 
 def _exchange(process: subprocess.Popen[bytes], data: bytes, seconds: float, room: int) -> Exit:
-    """Ends when the program has, and its pipes are empty: a child may hold them open for ever."""
+    """Send the input, and read until the program has ended and its pipes are empty.
+
+    Do not wait for them to close: a child may hold them open for ever.
+    """
     assert process.stdin and process.stdout and process.stderr
     deadline = time.monotonic() + seconds
     stdout, stderr, unsent = bytearray(), bytearray(), memoryview(data)

@@ -23,19 +23,19 @@ class LeftOut(Frozen):
 
 
 class BlackboxWorld(ExternalWorld):
-    """As a world file gives it: its command runs only on the user's word."""
+    """A blackbox as a world file gives it. Its command runs only with the user's permission."""
 
     kind: ClassVar[str] = "blackbox"
     _not_fingerprinted: ClassVar[frozenset[str]] = frozenset({"name", "folder"})
 
-    tasks: tuple[Prediction, ...]  # the reserve, from which every exam is dealt
+    tasks: tuple[Prediction, ...]  # the pool from which every exam is dealt
     command: tuple[str, ...]
     folder: str
     timeout: float
     max_output: int
     families: tuple[str, ...]
     inputs: int  # how many the file holds
-    one_line: bool  # whether every input is
+    one_line: bool  # whether every input is one line
     fixed: tuple[str, ...]
     left_out: tuple[LeftOut, ...]
 
@@ -149,7 +149,7 @@ class BlackboxWorld(ExternalWorld):
 
 
 class TrustedWorld(BlackboxWorld):
-    """Built from a TOML file that the user named. A type, since a file could set a field."""
+    """A blackbox from a TOML file that the user named. A subclass, as a file could set a field."""
 
     def _require_trust(self) -> None:
         pass

@@ -29,7 +29,7 @@ class Update:
 
 
 class Coordinator:
-    """Only the worker that last claimed a trajectory may add to its journal."""
+    """Serves the workers. Only the one that last claimed a trajectory may add to its journal."""
 
     def __init__(self, plan: Plan, progress: Progress) -> None:
         self._plan, self._progress = plan, progress
@@ -39,7 +39,7 @@ class Coordinator:
         self._holders: dict[int, int] = {}
 
     def answer(self, request: bytes) -> bytes:
-        """Calls a method. Gives its result, or the error to raise at the worker."""
+        """Call the method that a request names. Return its pickled result or error."""
         method, arguments = pickle.loads(request)
         with self._lock:
             try:
@@ -56,7 +56,7 @@ class Coordinator:
             self._is_open = False
 
     def claim(self, places: Sequence[int]) -> int:
-        """Gives the lease that the other methods take."""
+        """Take over these trajectories. Return the lease to pass to the other methods."""
         self._claims += 1
         self._holders.update(dict.fromkeys(places, self._claims))
         return self._claims
@@ -65,13 +65,13 @@ class Coordinator:
         return self._plan.worlds[name]
 
     def journal(self, lease: int, place: int) -> tuple[Header, list[Event]] | None:
-        """None if there is nothing to do in it now."""
+        """Return a trajectory's header and events, or None if its source is unfinished."""
         self._check(lease, place)
         journal = ready_journal(self._plan.trajectories[place])
         return (journal.header, list(journal.events())) if journal else None
 
     def report(self, lease: int, update: Update) -> tuple[float, str | None]:
-        """Gives the cost of the whole run so far, and what has stopped it, if anything has."""
+        """Journal an update. Return the run's total cost, and why it has stopped, if it has."""
         for place, event in update.events:
             self._check(lease, place)
             planned = self._plan.trajectories[place]

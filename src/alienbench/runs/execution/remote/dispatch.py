@@ -19,7 +19,7 @@ _SECONDS_TO_DISMISS = 2
 
 
 def stays_here(plan: Plan, limits: CallLimits, progress: Progress, executor: Executor) -> bool:
-    """Whether the trajectories must run in this process, or had better."""
+    """Return whether the trajectories must, or had better, run in this process."""
     if any(isinstance(world, ExternalWorld) for world in plan.worlds.values()):
         if executor.was_asked_for and executor.spreads(2):
             progress.warn("a blackbox world runs a command of yours, so this run uses no workers")
@@ -51,7 +51,7 @@ async def dispatch(plan: Plan, limits: CallLimits, progress: Progress, executor:
 
 
 async def _finish(task: Future[None], progress: Progress) -> None:
-    """A batch that fails stops the run, but the others finish the calls in flight."""
+    """Wait for a batch. If it fails, stop the run, and let the others finish their calls."""
     try:
         await asyncio.wrap_future(task)
     except (OSError, InputError) as error:
@@ -59,7 +59,7 @@ async def _finish(task: Future[None], progress: Progress) -> None:
 
 
 def _batches(plan: Plan, stage: Sequence[Planned], limits: CallLimits, workers: int) -> list[Batch]:
-    """Built-in agents get one batch for a world, and the others one for a worker."""
+    """Return a batch for each world for built-in agents, and for each worker for the others."""
     place_of = {planned.path: place for place, planned in enumerate(plan.trajectories)}
 
     def batch(members: Sequence[Planned], limits: CallLimits) -> Batch:

@@ -50,11 +50,11 @@ class _RemoteJournalLike:
         self.send(event)
 
     def sync(self) -> None:
-        """The coordinator has waited for its disk before it answers."""
+        """Do nothing: the coordinator syncs paid events before it answers."""
 
 
 class _Worker:
-    """Requests block the event loop, so no call starts while the coordinator is out of reach."""
+    """Runs a batch. Requests block the loop, so no call starts while the coordinator is away."""
 
     def __init__(self, batch: Batch, exchange: Exchange) -> None:
         self._batch, self._exchange = batch, exchange
@@ -90,7 +90,7 @@ class _Worker:
                 yield _RemoteJournalLike(*journal, partial(self._record, place))
 
     def _record(self, place: int, event: Event) -> None:
-        """What may have been paid for is journalled before it takes effect. The rest can wait."""
+        """Queue an event for the coordinator. Send it at once if it may have been paid for."""
         self._update.events.append((place, event))
         if self._batch.calls_out:
             self._report()
