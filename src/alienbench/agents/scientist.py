@@ -13,11 +13,11 @@ from alienbench.protocol.messages import Conversation, Prompt, Turn
 
 
 @dataclass
-class _Belief:
+class _EvidenceNode:
     """A node in the tree of all evidence seen, so that no belief is worked out twice."""
 
     scientist: Scientist
-    after: dict[tuple[str, str], "_Belief"] = field(default_factory=dict)
+    after: dict[tuple[str, str], "_EvidenceNode"] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)
 
 
@@ -27,7 +27,7 @@ class ScientistAgent:
     ) -> None:
         self._beginning = beginning
         self._rules = rules
-        self._roots: dict[tuple[str, bool], _Belief] = {}
+        self._roots: dict[tuple[str, bool], _EvidenceNode] = {}
 
     async def respond(self, conversation: Conversation) -> Turn:
         belief = self._belief(conversation)
@@ -37,14 +37,14 @@ class ScientistAgent:
             return Turn(text=belief.answers[question.text])
         return forced_turn(conversation) or probing_turn(conversation, belief.scientist.propose())
 
-    def _belief(self, conversation: Conversation) -> _Belief:
+    def _belief(self, conversation: Conversation) -> _EvidenceNode:
         is_told = any(isinstance(m, Prompt) and m.role == "rules" for m in conversation.messages)
         if (key := (conversation.briefing, is_told)) not in self._roots:
             told = self._rules if is_told else ()
-            self._roots[key] = _Belief(self._beginning(conversation.briefing, told))
+            self._roots[key] = _EvidenceNode(self._beginning(conversation.briefing, told))
         belief = self._roots[key]
         for evidence in evidence_of(conversation):
             if evidence not in belief.after:
-                belief.after[evidence] = _Belief(belief.scientist.after(*evidence))
+                belief.after[evidence] = _EvidenceNode(belief.scientist.after(*evidence))
             belief = belief.after[evidence]
         return belief

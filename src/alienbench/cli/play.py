@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from alienbench.adapters.interactive.session import Registration, open_session
+from alienbench.adapters.interactive.session import SessionOptions, open_session
 from alienbench.cli import session_options as option
 from alienbench.cli.world import WorldArgument
 from alienbench.core.terminal import note, say
@@ -30,8 +30,8 @@ def play(
     from alienbench.adapters.interactive import game, keyboard, texts
     from alienbench.analysis.report.finish import finish_run
 
-    who = Registration(world, name, out, trajectory, rounds, probes, tasks)
-    with open_session(who, game.PROTOCOL, game.ROUND_END) as session:
+    options = SessionOptions(world, name, out, trajectory, rounds, probes, tasks)
+    with open_session(options, game.PROTOCOL, game.ROUND_END) as session:
         if session.finished:
             note("This game is over. For a new one, choose another world or --out.")
         else:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from alienbench.adapters.interactive.session import Registration
+from alienbench.adapters.interactive.session import SessionOptions
 from alienbench.cli import session_options as option
 from alienbench.cli.world import WorldArgument
 from alienbench.core.errors import InputError
@@ -40,12 +40,12 @@ def serve(
         from alienbench.adapters.interactive import mcp_server
     except ImportError:
         raise InputError(needs_extra("serve", "mcp")) from None
-    who = Registration(world, name, out, trajectory, rounds, probes, tasks)
+    options = SessionOptions(world, name, out, trajectory, rounds, probes, tasks)
     if port is None:
-        mcp_server.serve_stdio(who, out, note)
+        mcp_server.serve_stdio(options, out, note)
     else:
         with _listen(mcp_server.LOOPBACK, port) as listener:
-            mcp_server.serve_http(who, listener, note)
+            mcp_server.serve_http(options, listener, note)
 
 
 def _listen(host: str, port: int) -> socket.socket:

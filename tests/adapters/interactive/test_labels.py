@@ -5,7 +5,7 @@ import csv
 import pytest
 from typer.testing import CliRunner
 
-from alienbench.adapters.interactive.session import Registration, open_session
+from alienbench.adapters.interactive.session import SessionOptions, open_session
 from alienbench.analysis.report.answers_csv import write_answers
 from alienbench.analysis.report.page import as_page
 from alienbench.analysis.report.text import as_text
@@ -23,8 +23,8 @@ LIKE_A_SESSION = "--rounds 1 --milestones 1 --answers 1 --no-rule-reports --traj
 def test_protocols_are_labelled_and_never_pooled_paired_or_ranked(tmp_path):
     sessions = [("a", "trusting", "mcp"), ("b", "rival", "mcp"), ("c", "rival", "terminal")]
     for folder, name, protocol in sessions:
-        who = Registration(WORLD, name, tmp_path / folder, rounds=1)
-        with open_session(who, protocol, "you say so") as session:
+        options = SessionOptions(WORLD, name, tmp_path / folder, rounds=1)
+        with open_session(options, protocol, "you say so") as session:
             session.end_round(1)
             session.finish(leave_unanswered=True)
     command = ["run", "--world", WORLD, "--agent", "trusting", "--out", str(tmp_path / "d")]

@@ -11,7 +11,7 @@ from support.common import COMMAND, summary_of, world_named
 from alienbench.adapters.interactive.game import PROTOCOL, ROUND_END, Game
 from alienbench.adapters.interactive.keyboard import Keyboard, Pipe
 from alienbench.adapters.interactive.reflow import reflowed
-from alienbench.adapters.interactive.session import Registration, open_session
+from alienbench.adapters.interactive.session import SessionOptions, open_session
 
 pytestmark = pytest.mark.usefixtures("quick_runs")
 
@@ -20,7 +20,7 @@ LOGIC = "alienlogic:demo"
 
 def played(out, typed, **budget):
     said = []
-    with open_session(Registration(LOGIC, "me", out, **budget), PROTOCOL, ROUND_END) as session:
+    with open_session(SessionOptions(LOGIC, "me", out, **budget), PROTOCOL, ROUND_END) as session:
         Game(session, Pipe(typed.splitlines()), said.append).play()
     return session, "\n".join(said)
 

@@ -20,7 +20,7 @@ import alienbench.adapters
 from alienbench.adapters.interactive.address import secret_of
 from alienbench.adapters.interactive.mcp_server import PROTOCOL, ROUND_END, server_for
 from alienbench.adapters.interactive.mcp_tools import LOG
-from alienbench.adapters.interactive.session import Registration, open_session
+from alienbench.adapters.interactive.session import SessionOptions, open_session
 from alienbench.cli import app
 from alienbench.cli.serve import serve
 from alienbench.core.errors import InputError
@@ -118,8 +118,8 @@ def test_an_episode_over_http(tmp_path):
     assert_reported_and_redacted(tmp_path, world_named(LOGIC), heard)
     secrets = []
     for name in ("outside", "another"):
-        who = Registration(LOGIC, name, tmp_path, rounds=2, probes=2, tasks=3)
-        with open_session(who, PROTOCOL, ROUND_END) as session:
+        options = SessionOptions(LOGIC, name, tmp_path, rounds=2, probes=2, tasks=3)
+        with open_session(options, PROTOCOL, ROUND_END) as session:
             secrets.append(secret_of(session))
     assert [secret in path for secret in secrets] == [True, False]
 
@@ -129,7 +129,7 @@ def in_process(out, script, world=LOGIC, **budget):
         async with Client(server) as client:
             return await script(Candidate(client))
 
-    with open_session(Registration(world, "me", out, **budget), PROTOCOL, ROUND_END) as session:
+    with open_session(SessionOptions(world, "me", out, **budget), PROTOCOL, ROUND_END) as session:
         return asyncio.run(connected(server_for(session)))
 
 
@@ -267,7 +267,7 @@ def test_errors_at_the_start_name_no_seed_path_or_rule(tmp_path, monkeypatch):
     out = tmp_path / "the demo run"
     monkeypatch.setattr("alienbench.adapters.interactive.shared_session.SECONDS_TO_WAIT", 0)
     monkeypatch.setattr("alienbench.adapters.interactive.mcp_server.SECONDS_BEFORE_SERVING", None)
-    with open_session(Registration(LOGIC, "outside", out), PROTOCOL, ROUND_END):
+    with open_session(SessionOptions(LOGIC, "outside", out), PROTOCOL, ROUND_END):
         assert error(LOGIC) == "another process is using DIR"
     assert error(LOGIC, probes=1).startswith("DIR was started with other settings (probes was 12")
     assert error("aliencode:manual").startswith("WORLD has no tasks")

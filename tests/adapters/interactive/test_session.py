@@ -3,7 +3,7 @@
 import pytest
 from support.common import world_named
 
-from alienbench.adapters.interactive.session import Refusal, Registration, open_session
+from alienbench.adapters.interactive.session import Refusal, SessionOptions, open_session
 from alienbench.core.errors import InputError
 from alienbench.protocol.events import Answer
 from alienbench.runs.storage.folder import RunFolder
@@ -22,8 +22,8 @@ def sit(tmp_path):
 
     def opened(protocol="mcp", **changes):
         given = {"name": "me", "out": tmp_path / "run", "rounds": 2, "probes": 2, "tasks": 3}
-        who = Registration(str(tmp_path / "world.json"), **given | changes)
-        return open_session(who, protocol, "you say so")
+        options = SessionOptions(str(tmp_path / "world.json"), **given | changes)
+        return open_session(options, protocol, "you say so")
 
     return opened
 

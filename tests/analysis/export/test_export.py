@@ -18,7 +18,7 @@ from support.scripted_model import command
 from support.workers import wait_until
 
 from alienbench import load_world, save_world
-from alienbench.adapters.interactive.session import Registration, open_session
+from alienbench.adapters.interactive.session import SessionOptions, open_session
 from alienbench.agents.agent import ProviderError
 from alienbench.protocol import prompts
 from alienbench.protocol.messages import Stop, Turn
@@ -286,18 +286,18 @@ def test_a_new_export_under_an_old_name_is_not_served_from_the_cache(tmp_path, l
 
 def test_a_session_is_one_sequence_with_the_answers_that_stood(tmp_path):
     world = world_named(CODE)
-    who = Registration(str(saved(CODE, tmp_path)), "me", tmp_path / "run", rounds=1, tasks=3)
-    with open_session(who, "mcp", "you say so") as session:
+    options = SessionOptions(str(saved(CODE, tmp_path)), "me", tmp_path / "run", rounds=1, tasks=3)
+    with open_session(options, "mcp", "you say so") as session:
         session.probe("EMIT(1)")
-        (exploring,) = exported(tmp_path / "exploring", who.out, status=1)
+        (exploring,) = exported(tmp_path / "exploring", options.out, status=1)
         session.end_round(1)
         asked = [session.task(number) for number in (1, 2, 3)]
         right = prompts.fenced(next(t.reference for t in world.tasks if t.prompt == asked[0]))
         for number, reply in [(2, "wrong"), (1, "replaced"), (1, right)]:
             session.answer(number, reply)
-        (unfinished,) = exported(tmp_path / "unfinished", who.out, status=1)
+        (unfinished,) = exported(tmp_path / "unfinished", options.out, status=1)
         session.finish(leave_unanswered=True)
-    (row,) = exported(tmp_path / "data", who.out)
+    (row,) = exported(tmp_path / "data", options.out)
     assert (row["type"], row["protocol"], row["reward"]) == ("sitting", "mcp", 1 / 3)
     assert exploring["reward"] is unfinished["reward"] is None
     assert exploring["messages"] == row["messages"][:4]

@@ -6,7 +6,7 @@ import pytest
 from support.common import alienbench, summary_of, world_named
 
 from alienbench import save_world
-from alienbench.adapters.interactive.session import Registration, open_session
+from alienbench.adapters.interactive.session import SessionOptions, open_session
 from alienbench.core.names import WorldName
 from alienbench.core.recipes import Picks
 from alienbench.worlds.kinds import kind_named
@@ -65,11 +65,11 @@ def test_the_stored_world_wins_in_its_run_and_in_one_that_draws_on_it(world, ins
 
 @pytest.mark.parametrize("world", [NAME, RECIPE])
 def test_the_stored_world_wins_in_a_session(world, install, tmp_path):
-    who = Registration(world, "me", tmp_path / "run")
-    with open_session(who, "mcp", "you say so") as session:
+    options = SessionOptions(world, "me", tmp_path / "run")
+    with open_session(options, "mcp", "you say so") as session:
         session.end_round(1)
     install(2)
-    with open_session(who, "mcp", "you say so") as session:
+    with open_session(options, "mcp", "you say so") as session:
         assert session.round == 2
 
 

@@ -13,10 +13,10 @@ OVER = "The exam is over."
 
 def opening(rollout: Rollout) -> str:
     instructions = text_protocol.instructions(rollout.world.tool)
-    return f"{encodable(rollout.conversation.briefing)}\n\n{instructions}\n\n{news(rollout)}"
+    return f"{encodable(rollout.conversation.briefing)}\n\n{instructions}\n\n{unseen_text(rollout)}"
 
 
-def news(rollout: Rollout) -> str:
+def unseen_text(rollout: Rollout) -> str:
     """Return what has been said since the policy's last turn."""
     if rollout.finished:
         return OVER

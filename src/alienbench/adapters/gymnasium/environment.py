@@ -59,7 +59,7 @@ class AlienBenchEnv(gymnasium.Env[str, str]):
         rollout.take(dialogue.turn_from(action, rollout.conversation))
         # A reward on the way would be a verdict, which later answers could use.
         reward = rollout.reward if rollout.finished else 0.0
-        return dialogue.news(rollout), reward, rollout.finished, False, _info(rollout)
+        return dialogue.unseen_text(rollout), reward, rollout.finished, False, _info(rollout)
 
 
 def _info(rollout: Rollout) -> dict[str, Any]:

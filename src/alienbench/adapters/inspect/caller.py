@@ -64,7 +64,7 @@ class InspectCaller:
         turn = await self._with_retries(conversation, self._cache(question))
         if self._plain:
             test = partial(self._with_retries, cache=False)
-            if cause := await self._learned.watch.why_unsound(conversation, turn, test):
+            if cause := await self._learned.watch.why_truncated(conversation, turn, test):
                 raise FatalError(cause)
         advice = advice_after(turn, conversation, text_mode=None)
         if advice and advice not in self._learned.warnings:
@@ -107,7 +107,7 @@ class InspectCaller:
         if conversation.closed_book and not (keeps_tools or dialect.thinks_without_tools):
             messages = history.without_reasoning(messages)
         try:
-            with hooks.granted(self.model.api, hooks.Wishes(keeps_tools, dialect, is_final)):
+            with hooks.overriding(self.model.api, hooks.Overrides(keeps_tools, dialect, is_final)):
                 output = await self.model.generate(
                     messages,
                     tools=[_definition(conversation.tool)] if conversation.tool else [],

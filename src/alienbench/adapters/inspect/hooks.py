@@ -15,7 +15,7 @@ from alienbench.agents.chat.dialect import ServerDialect
 
 
 @dataclass(frozen=True)
-class Wishes:
+class Overrides:
     # With tool_choice none Inspect drops the tools, unless the provider requires them. That
     # changes the prompt from its start, and loses the cache.
     keeps_tools: bool
@@ -24,34 +24,35 @@ class Wishes:
     is_final: Callable[[BaseException], bool]
 
 
-_wishes: ContextVar[Wishes | None] = ContextVar("alienbench_wishes", default=None)
+_overrides: ContextVar[Overrides | None] = ContextVar("alienbench_overrides", default=None)
 
 
 @contextmanager
-def granted(api: ModelAPI, wishes: Wishes) -> Iterator[None]:
+def overriding(api: ModelAPI, overrides: Overrides) -> Iterator[None]:
     if "tools_required" not in vars(api):
         _install(api)
-    token = _wishes.set(wishes)
+    token = _overrides.set(overrides)
     try:
         yield
     finally:
-        _wishes.reset(token)
+        _overrides.reset(token)
 
 
 def _install(api: ModelAPI) -> None:
     usual: Any = type(api)
 
     def tools_required() -> Any:
-        return ((wishes := _wishes.get()) and wishes.keeps_tools) or usual.tools_required(api)
+        keeps_tools = (overrides := _overrides.get()) and overrides.keeps_tools
+        return keeps_tools or usual.tools_required(api)
 
     def should_retry(error: BaseException) -> Any:
-        is_final = (wishes := _wishes.get()) and wishes.is_final(error)
+        is_final = (overrides := _overrides.get()) and overrides.is_final(error)
         return not is_final and usual.should_retry(api, error)
 
     async def generate_completion(request: dict[str, Any], config: Any) -> Any:
         """Only the providers for OpenAI-compatible servers call this."""
-        if wishes := _wishes.get():
-            request = wishes.dialect.chat_request(request)
+        if overrides := _overrides.get():
+            request = overrides.dialect.chat_request(request)
         return await usual._generate_completion(api, request, config)
 
     vars(api).update(

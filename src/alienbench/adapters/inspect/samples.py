@@ -17,11 +17,11 @@ MAX_WORLDS = 100_000  # Inspect holds every sample in memory
 
 
 def samples_of(kind: str, sources: Sequence[str]) -> list[Sample]:
-    spelt_out = list(islice(each_source(*sources), MAX_WORLDS + 1))
-    if not 0 < len(spelt_out) <= MAX_WORLDS:
+    expanded = list(islice(each_source(*sources), MAX_WORLDS + 1))
+    if not 0 < len(expanded) <= MAX_WORLDS:
         raise InputError(f"a task takes from 1 to {MAX_WORLDS:,} worlds")
     worlds: dict[str, dict[str, Any]] = {}
-    for source in spelt_out:
+    for source in expanded:
         found = _described(kind, source)
         first = worlds.setdefault(found["world"], found)
         if first != found and world_of(first).fingerprint != world_of(found).fingerprint:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from alienbench.adapters.interactive import texts
-from alienbench.adapters.interactive.keyboard import Reader, is_command
+from alienbench.adapters.interactive.keyboard import EntryReader, is_command
 from alienbench.adapters.interactive.session import Refusal, Session
 from alienbench.core.errors import unknown
 from alienbench.core.wording import counted
@@ -30,7 +30,7 @@ _FENCED = re.compile(r"\s*(`{3,})\w*\n(?:(.*)\n)?\1\s*", re.DOTALL)
 
 
 class Game:
-    def __init__(self, session: Session, reader: Reader, say: Callable[[str], None]) -> None:
+    def __init__(self, session: Session, reader: EntryReader, say: Callable[[str], None]) -> None:
         self.session, self.reader, self.say = session, reader, say
         self.task = 1
         self.to_edit = ""
@@ -74,7 +74,7 @@ class Game:
     def take(self, text: str) -> None:
         try:
             if is_command(text):
-                self.obey(text.strip())
+                self.run_command(text.strip())
             elif self.session.exploring:
                 self.probe(text)
             else:
@@ -83,7 +83,7 @@ class Game:
             self.say(str(refusal))
         self.say("")
 
-    def obey(self, line: str) -> None:
+    def run_command(self, line: str) -> None:
         name, _, argument = line.partition(" ")
         if command := self.commands.get(name.lower()):
             command(argument.strip())

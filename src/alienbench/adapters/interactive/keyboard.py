@@ -32,7 +32,7 @@ _CHUNK = 2**16  # bytes
 _LONGEST_ENTRY = 1_000_000  # characters, from a pipe
 
 
-class Reader(Protocol):
+class EntryReader(Protocol):
     def entry(self, prompt: str, start: str = "") -> str:
         """Return the next entry. Raise `EOFError` or `KeyboardInterrupt` at the end."""
 
@@ -41,7 +41,7 @@ class Reader(Protocol):
     def fitted(self, prose: str) -> str: ...
 
 
-def reader_for(session: Session) -> Reader:
+def reader_for(session: Session) -> EntryReader:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         return Pipe(_lines_of(sys.stdin))
     earlier = [seen.probe for results in session.results() for seen in results if seen.probe]

@@ -22,8 +22,8 @@ from alienbench.adapters.interactive.error_redaction import redacted
 from alienbench.adapters.interactive.mcp_tools import LOG, log
 from alienbench.adapters.interactive.session import (
     Refusal,
-    Registration,
     Session,
+    SessionOptions,
     begin_session,
     open_session,
 )
@@ -47,14 +47,14 @@ _FAULT = (
     f"again. For its operator, the cause is in {LOG} in the run's folder."
 )
 
-Turn = Callable[[], AbstractContextManager[Session]]  # held by one call at a time
+SessionAccess = Callable[[], AbstractContextManager[Session]]  # held by one call at a time
 
 
-def serve_stdio(who: Registration, out: Path, note: Callable[[str], None]) -> None:
+def serve_stdio(options: SessionOptions, out: Path, note: Callable[[str], None]) -> None:
     """Serve while the world is still being built, since clients give a server 10 s to start."""
     folder = RunFolder(out)
     shared = SharedSession(
-        folder, lambda: _remarked(begin_session(folder, who, PROTOCOL, ROUND_END))
+        folder, lambda: _with_remarks_logged(begin_session(folder, options, PROTOCOL, ROUND_END))
     )
 
     @contextmanager
@@ -63,11 +63,11 @@ def serve_stdio(who: Registration, out: Path, note: Callable[[str], None]) -> No
             with shared.turn() as session:
                 yield session
         except (InputError, OSError) as error:
-            cause = redacted(error, who.world, out)
+            cause = redacted(error, options.world, out)
             raise Refusal(f"Nothing was done, and you may call again. The cause: {cause}") from None
 
     try:
-        server = make_server(turn, tool_of(who.world))
+        server = make_server(turn, tool_of(options.world))
         begun = shared.begin_in_background()
         if wait([begun], SECONDS_BEFORE_SERVING).done or sys.stdin.isatty():
             begun.result()
@@ -78,17 +78,19 @@ def serve_stdio(who: Registration, out: Path, note: Callable[[str], None]) -> No
     except (InputError, OSError) as error:
         if sys.stdin.isatty():  # the operator reads the error, and no client does
             raise
-        raise redacted(error, who.world, out) from None
+        raise redacted(error, options.world, out) from None
 
 
-def serve_http(who: Registration, listener: socket.socket, note: Callable[[str], None]) -> None:
+def serve_http(
+    options: SessionOptions, listener: socket.socket, note: Callable[[str], None]
+) -> None:
     """Serve at a secret path. The SDK refuses a Host or Origin that is not a loopback name.
 
     All state is in the journal, so there are no sessions, and a client outlives a restart.
     """
-    with open_session(who, PROTOCOL, ROUND_END) as session:
+    with open_session(options, PROTOCOL, ROUND_END) as session:
         path = f"/{secret_of(session)}/mcp"
-        app = server_for(_remarked(session)).streamable_http_app(
+        app = server_for(_with_remarks_logged(session)).streamable_http_app(
             streamable_http_path=path, host=LOOPBACK, stateless_http=True, json_response=True
         )
         note(f"serving at http://{LOOPBACK}:{listener.getsockname()[1]}{path}")
@@ -108,7 +110,7 @@ def server_for(session: Session) -> MCPServer:
     return make_server(turn, session.tool)
 
 
-def make_server(turn: Turn, tool: Tool) -> MCPServer:
+def make_server(turn: SessionAccess, tool: Tool) -> MCPServer:
     # Clients may show standard error, so the SDK logs nothing there.
     server = MCPServer("alienbench", instructions=_INSTRUCTIONS, log_level="CRITICAL")
 
@@ -133,7 +135,7 @@ def make_server(turn: Turn, tool: Tool) -> MCPServer:
     return server
 
 
-def _guarded(action: Callable[..., str], turn: Turn) -> Callable[..., CallToolResult]:
+def _guarded(action: Callable[..., str], turn: SessionAccess) -> Callable[..., CallToolResult]:
     """Return `action` as an MCP tool that supplies the session and catches its exceptions."""
 
     def call(**arguments: Any) -> CallToolResult:
@@ -165,7 +167,7 @@ def _outcome(
         return _FAULT, True
 
 
-def _remarked(session: Session) -> Session:
+def _with_remarks_logged(session: Session) -> Session:
     for remark in session.remarks:
         log(session.folder, remark)
     return session

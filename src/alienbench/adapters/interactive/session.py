@@ -36,7 +36,7 @@ class Refusal(Exception):
 
 
 @dataclass(frozen=True)
-class Registration:
+class SessionOptions:
     """The options of a session: its world, player, folder and budget. None means the default."""
 
     world: str
@@ -203,21 +203,23 @@ class Session:
 
 
 @contextmanager
-def open_session(who: Registration, protocol: str, round_end: str) -> Iterator[Session]:
+def open_session(options: SessionOptions, protocol: str, round_end: str) -> Iterator[Session]:
     """Yield a new or resumed session, and hold the run's lock until the block ends."""
-    folder = RunFolder(who.out or defaults.folder_for(_study(who, protocol)))
+    folder = RunFolder(options.out or defaults.folder_for(_study(options, protocol)))
     with folder.locked():
-        yield begin_session(folder, who, protocol, round_end)
+        yield begin_session(folder, options, protocol, round_end)
 
 
-def begin_session(folder: RunFolder, who: Registration, protocol: str, round_end: str) -> Session:
+def begin_session(
+    folder: RunFolder, options: SessionOptions, protocol: str, round_end: str
+) -> Session:
     """Return a new or resumed session. The folder must be locked.
 
     `round_end` completes the briefing's sentence "A round ends when".
     """
-    study = _study(who, protocol)
+    study = _study(options, protocol)
     plan = make_plan(study, folder)
-    planned = plan.trajectories[who.index]
+    planned = plan.trajectories[options.index]
     briefing = prompts.briefing(planned.world, study.settings, Arm.AUTONOMOUS, round_end)
     header = planned.header.model_copy(update={"briefing": briefing})
     folder.path.chmod(_OWNER_ONLY)  # its files hold the answers, and their names the seed
@@ -225,16 +227,16 @@ def begin_session(folder: RunFolder, who: Registration, protocol: str, round_end
     return Session(folder, planned.world, Journal.open(planned.path))
 
 
-def _study(who: Registration, protocol: str) -> Study:
-    if not who.name.strip():
+def _study(options: SessionOptions, protocol: str) -> Study:
+    if not options.name.strip():
         raise InputError("--name is empty")
-    if len(who.name) > MAX_NAME_LENGTH:
+    if len(options.name) > MAX_NAME_LENGTH:
         raise InputError(f"--name has at most {MAX_NAME_LENGTH} characters")
-    if seed_range(who.world) or world_files_in(who.world):
+    if seed_range(options.world) or world_files_in(options.world):
         raise InputError("a session takes one world, and not a range or a folder of them")
-    settings = defaults.one_exam(who.rounds, who.probes, who.tasks)
-    spec = AgentSpec(who.name, _no_agent, {PROTOCOL_SETTING: protocol})
-    return Study([who.world], [spec], trajectories=who.index + 1, settings=settings)
+    settings = defaults.one_exam(options.rounds, options.probes, options.tasks)
+    spec = AgentSpec(options.name, _no_agent, {PROTOCOL_SETTING: protocol})
+    return Study([options.world], [spec], trajectories=options.index + 1, settings=settings)
 
 
 def _no_agent(world: World) -> NoReturn:

@@ -112,7 +112,7 @@ class _Player:
         cap = self._ctx.sampling.max_tokens or 0
         if cap >= (window_in(rejection.message) or cap + 1):
             raise FatalError(f"no prompt fits beside the token cap: lower max_tokens ({cap:,})")
-        meaning = faults.meaning_of(rejection, faults.Sent(cap, 0, ToolMode.NATIVE))
+        meaning = faults.meaning_of(rejection, faults.SentRequest(cap, 0, ToolMode.NATIVE))
         if isinstance(meaning, faults.NoReply):
             return Turn(stop=meaning.stop)
         if isinstance(meaning, faults.UnreadableCall):  # or a policy could fail a poor rollout
@@ -130,7 +130,7 @@ class _Player:
     def _note(self, fault: str | None = None) -> None:
         rollout = self._rollout
         answered = rollout.answered / rollout.task_count
-        standing = RolloutStatus(
+        status = RolloutStatus(
             reward=rollout.reward, probes=rollout.probes_run, answered=answered, fault=fault
         )
-        self._trace.info[_KEY] = standing.model_dump()
+        self._trace.info[_KEY] = status.model_dump()

@@ -70,15 +70,15 @@ class AlienBenchTask(vf.Task[AlienBenchData, AlienBenchState]):
 
     @vf.reward
     async def correct(self, trace: vf.Trace) -> float:
-        standing = RolloutStatus.of(trace)
-        if standing.fault:  # the rollout's time ran out while a failed call was being tried again
-            raise vf.ProviderError(standing.fault)
-        return standing.reward
+        status = RolloutStatus.of(trace)
+        if status.fault:  # the rollout's time ran out while a failed call was being tried again
+            raise vf.ProviderError(status.fault)
+        return status.reward
 
     @vf.metric
     async def progress(self, trace: vf.Trace) -> dict[str, float]:
-        standing = RolloutStatus.of(trace)
-        return {"probes": standing.probes, "answered": standing.answered}
+        status = RolloutStatus.of(trace)
+        return {"probes": status.probes, "answered": status.answered}
 
 
 class AlienBenchTaskset(vf.Taskset[AlienBenchTask, AlienBenchConfig]):

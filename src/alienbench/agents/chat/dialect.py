@@ -42,7 +42,7 @@ class ServerDialect:
 
     def after(self, rejection: Rejection) -> Self:
         """Return the dialect to try next, or an equal one if the rejection teaches nothing."""
-        said = rejection.everything
+        said = rejection.body_text
         if not rejection.is_about_request or rejection.cause or rejection.is_unreadable_call:
             return self
         is_unknown = _UNKNOWN_FIELD.search(said)

@@ -123,7 +123,7 @@ class Rejection:
         return " ".join(_message(self.body)[:20_000].split())
 
     @cached_property
-    def everything(self) -> str:
+    def body_text(self) -> str:
         """The whole body as text, without the part that quotes the model."""
         return json.dumps(self.body, default=str).partition('"failed_generation"')[0][:20_000]
 
@@ -133,7 +133,7 @@ class Rejection:
 
     @property
     def is_unreadable_call(self) -> bool:
-        return bool(_UNREADABLE_CALL.search(self.everything))
+        return bool(_UNREADABLE_CALL.search(self.body_text))
 
     @cached_property
     def cause(self) -> Cause | None:
@@ -141,7 +141,7 @@ class Rejection:
         # From a failing server, "context size exceeded" may be about a cache that its slots share.
         if self.status >= 500:
             return typed if typed in (Cause.QUOTA, Cause.THROTTLING) else None
-        found = (cause for cause, phrases in _PHRASES.items() if phrases.search(self.everything))
+        found = (cause for cause, phrases in _PHRASES.items() if phrases.search(self.body_text))
         worded = next(found, None)
         # The library takes any 429 for throttling, and knows the daily quotas of few servers.
         if typed is Cause.THROTTLING and worded is Cause.QUOTA:
@@ -150,7 +150,7 @@ class Rejection:
 
 
 @dataclass(frozen=True)
-class Sent:
+class SentRequest:
     """The facts about a request that are needed to explain its rejection."""
 
     cap: int
@@ -159,7 +159,7 @@ class Sent:
     has_key: bool = True
 
 
-def meaning_of(rejection: Rejection, sent: Sent) -> NoReply | UnreadableCall | ProviderError:
+def meaning_of(rejection: Rejection, sent: SentRequest) -> NoReply | UnreadableCall | ProviderError:
     status, cause, wait = rejection.status, rejection.cause, rejection.wait
     said = f"HTTP {status}: {clipped(rejection.message, 300)}".rstrip(": ")
     if rejection.is_unreadable_call:
@@ -171,7 +171,7 @@ def meaning_of(rejection: Rejection, sent: Sent) -> NoReply | UnreadableCall | P
         return _try_again(said, wait, throttled=True)
     if cause is Cause.QUOTA:
         return FatalError(f"the quota or credit is spent ({said})")
-    if status == 403 and _MODERATED.search(rejection.everything):
+    if status == 403 and _MODERATED.search(rejection.body_text):
         return NoReply(Stop.REFUSED)
     if cause is Cause.ACCESS or status in (401, 403, 407):
         return FatalError(f"{_about_access(status, sent)} ({said})")
@@ -179,7 +179,7 @@ def meaning_of(rejection: Rejection, sent: Sent) -> NoReply | UnreadableCall | P
         return NoReply(Stop.CONTEXT_OVERFLOW)
     if cause is Cause.REFUSAL and rejection.is_about_request:
         return NoReply(Stop.REFUSED)
-    if _NO_TOOLS.search(rejection.everything) and sent.mode is not ToolMode.TEXT:
+    if _NO_TOOLS.search(rejection.body_text) and sent.mode is not ToolMode.TEXT:
         return FatalError(f"the server takes no tools: try --tools text ({said})")
     if (status < 500 or status == 501) and _TOOL_CHOICE.search(rejection.message):
         other = ToolMode.DROP if sent.mode is ToolMode.NATIVE else ToolMode.TEXT
@@ -194,7 +194,7 @@ def meaning_of(rejection: Rejection, sent: Sent) -> NoReply | UnreadableCall | P
     return ProviderError(said)
 
 
-def _why_it_never_fits(rejection: Rejection, sent: Sent) -> str | None:
+def _why_it_never_fits(rejection: Rejection, sent: SentRequest) -> str | None:
     """Return advice if one request exceeds the tokens allowed in a minute, or else None."""
     match = _OVER_THE_LIMIT.search(rejection.message)
     if not match or (limit := int(match[1])) >= (requested := int(match[2])):
@@ -207,7 +207,7 @@ def _why_it_never_fits(rejection: Rejection, sent: Sent) -> str | None:
     return f"{cause}: raise the limit, or give --max-tokens {room}"
 
 
-def _about_access(status: int, sent: Sent) -> str:
+def _about_access(status: int, sent: SentRequest) -> str:
     if not sent.has_key:
         return (
             "access was refused, and no key was sent: a key goes only to its own provider, "
@@ -229,7 +229,7 @@ def status_of(error: Any) -> int:
         if re.fullmatch("[45][0-9][0-9]", str(fields.get(name))):
             return int(fields[name])
     rejection = Rejection(400, error)
-    is_invalid = any_of("invalid (request|argument|prompt)").search(rejection.everything)
+    is_invalid = any_of("invalid (request|argument|prompt)").search(rejection.body_text)
     return 400 if rejection.cause or is_invalid else 500
 
 

@@ -14,7 +14,7 @@ from alienbench.agents.chat.faults import (
     Cause,
     NoReply,
     Rejection,
-    Sent,
+    SentRequest,
     UnreadableCall,
     any_of,
     meaning_of,
@@ -90,7 +90,7 @@ class Negotiation:
         self, rejection: Rejection, has_key: bool = True
     ) -> NoReply | UnreadableCall | ProviderError:
         prompt = tokens.from_text(self.conversation, tokens.DENSE)
-        return meaning_of(rejection, Sent(self.cap, prompt, self._mode, has_key))
+        return meaning_of(rejection, SentRequest(self.cap, prompt, self._mode, has_key))
 
     def explain(self, turn: Turn) -> Turn:
         """Return the turn, as an overflow if it was cut off at a cap that the window forced."""

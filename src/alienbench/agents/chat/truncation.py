@@ -28,7 +28,7 @@ class TruncationWatch:
         self._cuts = False  # at `_holds`
         self._lock = asyncio.Lock()
 
-    async def why_unsound(self, conversation: Conversation, turn: Turn, ask: Ask) -> str | None:
+    async def why_truncated(self, conversation: Conversation, turn: Turn, ask: Ask) -> str | None:
         """Return an error message if the model may have seen only part of the prompt, or None.
 
         `ask` makes the test call, and returns None if it failed.
@@ -66,10 +66,10 @@ def shows_no_window(counts: list[int]) -> bool:
 
     It is 0 from a server that rejects a long prompt, and so cuts none.
     """
-    return counts[-1] < _SMALLEST_WINDOW or says_nothing(counts)
+    return counts[-1] < _SMALLEST_WINDOW or is_constant_count(counts)
 
 
-def says_nothing(counts: list[int]) -> bool:
+def is_constant_count(counts: list[int]) -> bool:
     """Return whether a server reports one count for every prompt, though its window is not full."""
     return len(set(counts)) == 1 and not _is_a_window(counts[0])
 
@@ -80,7 +80,7 @@ def _is_suspect(conversation: Conversation, turn: Turn) -> bool:
         is_short = _SMALLEST_WINDOW <= count < tokens.from_text(conversation, tokens.SPARSE)
         return is_short or _is_a_window(count)
     has_grown = count >= max(tokens.from_counts(conversation, tokens.USUAL))
-    if has_grown or not count or says_nothing([*earlier, count]):
+    if has_grown or not count or is_constant_count([*earlier, count]):
         return False
     # A cut of a few messages hides in the estimate's error, so the usual windows get a closer look.
     next_window = 2 ** math.ceil(math.log2(max(count, _SMALLEST_WINDOW)))

@@ -12,7 +12,7 @@ from alienbench.agents.model import replies
 from alienbench.agents.model.call import ModelCall
 from alienbench.agents.model.endpoint import Endpoint
 from alienbench.agents.model.history import History
-from alienbench.agents.model.library import Library
+from alienbench.agents.model.library import PydanticAIClient
 from alienbench.agents.model.prices import Price
 from alienbench.agents.model.providers import COMPATIBLE
 from alienbench.core.errors import InputError
@@ -29,17 +29,17 @@ class ModelAgent:
         self._endpoint, self._options = endpoint, options
         self._price, self._needs_price = price, needs_price
         self._cannot_call = endpoint.missing_key
-        self._library: Library | None = None
+        self._library: PydanticAIClient | None = None
         self._traits = ServerTraits(options.max_tokens)
         self._history = History(
             plain=endpoint.provider is COMPATIBLE, text_tools=options.tools is ToolMode.TEXT
         )
 
-    def open(self) -> Library:
+    def open(self) -> PydanticAIClient:
         """Return the client, setting it up on first use. That may look for cloud credentials."""
         if self._library is None:
             try:
-                self._library = Library(self._endpoint, self._options)
+                self._library = PydanticAIClient(self._endpoint, self._options)
             except InputError:
                 raise
             except ImportError:
@@ -77,7 +77,7 @@ class ModelAgent:
                 return self._without_reply(meaning, call)
 
     async def _try(
-        self, library: Library, call: ModelCall
+        self, library: PydanticAIClient, call: ModelCall
     ) -> Turn | Rejection | NoReply | ProviderError:
         messages = self._history.messages(call.conversation)
         deadline = asyncio.timeout(self._options.deadline)

@@ -36,7 +36,7 @@ _CAUSES = {
 _NO_CREDENTIALS = ("DefaultCredentialsError", "RefreshError", "NoCredentialsError")
 
 
-class Library:
+class PydanticAIClient:
     def __init__(self, endpoint: Endpoint, options: ModelOptions) -> None:
         self._endpoint, self._options = endpoint, options
         self._http = HttpClient(endpoint, options)

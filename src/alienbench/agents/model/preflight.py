@@ -108,7 +108,7 @@ class Preflight:
 
     async def _check_context(self) -> None:
         self._topic = "context"
-        if truncation.says_nothing([usage.input_tokens for usage in self._usages]):
+        if truncation.is_constant_count([usage.input_tokens for usage in self._usages]):
             await self._ask(truncation.filler(1))  # every prompt so far may have filled the window
         turn = await self._ask(truncation.filler(_TOKENS_OF_A_RUN))
         *_, read = counts = [usage.input_tokens for usage in self._usages]

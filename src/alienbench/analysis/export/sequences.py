@@ -24,7 +24,7 @@ class SequenceType(StrEnum):
 
 
 @dataclass(frozen=True)
-class Sequence:
+class TrainingSequence:
     type: SequenceType
     conversation: Conversation
     milestone: int  # of the exam that gives the reward
@@ -34,7 +34,7 @@ class Sequence:
     stated: float | None = None  # the share of the targets that a rule report is right about
 
 
-def sequences_of(trajectory: Trajectory) -> Iterator[Sequence]:
+def sequences_of(trajectory: Trajectory) -> Iterator[TrainingSequence]:
     header = trajectory.header
     episode = Episode(trajectory.world, header.settings, header.arm, header.briefing)
     if header.protocol != STANDARD:
@@ -46,10 +46,10 @@ def sequences_of(trajectory: Trajectory) -> Iterator[Sequence]:
     if header.arm.has_rounds and any(isinstance(m, Turn) for m in whole[1].messages):
         end = header.milestones[-1]
         share = trajectory.share(end, trajectory.tasks) if trajectory.is_complete else None
-        yield Sequence(*whole, end, share.correct / share.answers if share else None)
+        yield TrainingSequence(*whole, end, share.correct / share.answers if share else None)
 
 
-def _copies(trajectory: Trajectory, episode: Episode) -> Iterator[Sequence]:
+def _copies(trajectory: Trajectory, episode: Episode) -> Iterator[TrainingSequence]:
     """Yield a sequence for each exam question: in the order of the replies, then the missing."""
     for event in trajectory.journal.events():
         if isinstance(event, Answer | Report):
@@ -58,20 +58,24 @@ def _copies(trajectory: Trajectory, episode: Episode) -> Iterator[Sequence]:
     for question in episode.questions():
         which = SequenceType.ANSWER if question.task else SequenceType.REPORT
         copy = episode.copy_for(question)
-        yield Sequence(which, copy, question.milestone, None, question, MISSING)
+        yield TrainingSequence(which, copy, question.milestone, None, question, MISSING)
 
 
-def _answered(copy: Conversation, event: Answer | Report) -> Sequence:
+def _answered(copy: Conversation, event: Answer | Report) -> TrainingSequence:
     text = _last_words(copy, event.reply)
     if text or event.reasoning or event.stop not in (Stop.OUT_OF_TIME, Stop.CONTEXT_OVERFLOW):
         copy = replace(copy, messages=(*copy.messages, Turn(text=text, reasoning=event.reasoning)))
     asked = event.question
     if isinstance(event, Answer):
         reward = float(event.outcome is Outcome.CORRECT)
-        return Sequence(SequenceType.ANSWER, copy, asked.milestone, reward, asked, event.outcome)
+        return TrainingSequence(
+            SequenceType.ANSWER, copy, asked.milestone, reward, asked, event.outcome
+        )
     # Not a reward: given the decoys, "all is as the manual says" often beats an honest report.
     stated = sum(event.stated.values()) / len(event.stated) if event.stated else None
-    return Sequence(SequenceType.REPORT, copy, asked.milestone, None, asked, event.stop, stated)
+    return TrainingSequence(
+        SequenceType.REPORT, copy, asked.milestone, None, asked, event.stop, stated
+    )
 
 
 def _last_words(copy: Conversation, reply: str) -> str:

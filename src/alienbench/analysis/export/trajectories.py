@@ -7,9 +7,9 @@ from pathlib import Path
 from alienbench.agents.chat.options import ToolMode
 from alienbench.analysis.export.chat import Json, chat_of
 from alienbench.analysis.export.dataset import Schema, identity_of
-from alienbench.analysis.export.sequences import Sequence, SequenceType, sequences_of
+from alienbench.analysis.export.sequences import SequenceType, TrainingSequence, sequences_of
 from alienbench.analysis.scoring import omissions
-from alienbench.analysis.scoring.trajectory import Trajectory, filled, named_runs
+from alienbench.analysis.scoring.trajectory import Trajectory, named_runs, with_events
 from alienbench.core.errors import InputError, unknown
 from alienbench.core.formats import Format
 from alienbench.core.world import World
@@ -56,7 +56,7 @@ class Filter:
     def admits(self, header: Header) -> bool:
         return _among(header.agent, self.agents) and _among(header.arm, self.arms)
 
-    def keeps(self, sequence: Sequence) -> bool:
+    def keeps(self, sequence: TrainingSequence) -> bool:
         least, reward = self.min_reward, sequence.reward
         return (
             _among(sequence.type, self.types)
@@ -96,7 +96,7 @@ class TrajectoryRows:
                     continue
                 if world is None or world.fingerprint != header.fingerprint:
                     world = folder.world_of(header)
-                trajectory = filled(Trajectory(run, journal, world))
+                trajectory = with_events(Trajectory(run, journal, world))
                 self.left_out += omissions.of_repeats(run, journal, trajectory.repeats)
                 self.trajectories += 1
                 self.incomplete += not trajectory.is_complete

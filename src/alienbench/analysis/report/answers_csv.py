@@ -11,12 +11,21 @@ from alienbench.core.world import Outcome
 from alienbench.protocol.events import Answer
 
 VERSION = 1
-_OF_TRAJECTORY = ("version", "run", "world", "fingerprint", "agent", "label", "arm", "trajectory")
-_OF_QUESTION = ("scored", "milestone", "task", "family", "rules", "answer")
-_OF_REPLY = ("outcome", "correct", "reason", "reply")
-_OF_USAGE = ("input_tokens", "cached_tokens", "output_tokens", "cost")
-_LAST = ("protocol", "level", "split")
-COLUMNS = (*_OF_TRAJECTORY, *_OF_QUESTION, *_OF_REPLY, *_OF_USAGE, *_LAST)
+_TRAJECTORY_FIELDS = (
+    "version",
+    "run",
+    "world",
+    "fingerprint",
+    "agent",
+    "label",
+    "arm",
+    "trajectory",
+)
+_QUESTION_FIELDS = ("scored", "milestone", "task", "family", "rules", "answer")
+_REPLY_FIELDS = ("outcome", "correct", "reason", "reply")
+_USAGE_FIELDS = ("input_tokens", "cached_tokens", "output_tokens", "cost")
+_LAST_FIELDS = ("protocol", "level", "split")
+COLUMNS = (*_TRAJECTORY_FIELDS, *_QUESTION_FIELDS, *_REPLY_FIELDS, *_USAGE_FIELDS, *_LAST_FIELDS)
 
 Cell = str | float | None
 
@@ -27,21 +36,21 @@ def write_answers(results: Results, path: Path) -> None:
         writer.writerow(COLUMNS)
         for entry in results.entries:
             for member in entry.group.members:
-                last = [getattr(member.row, name) for name in _LAST]
+                last = [getattr(member.row, name) for name in _LAST_FIELDS]
                 for cells in _rows(entry.group, member):
                     padding = [None] * (len(COLUMNS) - len(cells) - len(last))
-                    writer.writerow(map(_inert, [*cells, *padding, *last]))
+                    writer.writerow(map(_escaped, [*cells, *padding, *last]))
 
 
 def _rows(group: Group, member: Member) -> Iterator[list[Cell]]:
     """Yield a row for each answer: in the order in which they came, then the missing."""
     row, trajectory = member.row, member.trajectory
     tasks = {task.id: task for task in trajectory.tasks}
-    who: list[Cell] = [VERSION, row.run, row.world, row.fingerprint, row.agent, group.label]
-    who += [group.arm_name, row.index, int(bool(row.curve))]
+    identity: list[Cell] = [VERSION, row.run, row.world, row.fingerprint, row.agent, group.label]
+    identity += [group.arm_name, row.index, int(bool(row.curve))]
 
     def asked(milestone: int, task: str, index: int) -> list[Cell]:
-        return [*who, milestone, task, tasks[task].family, " ".join(tasks[task].rules), index]
+        return [*identity, milestone, task, tasks[task].family, " ".join(tasks[task].rules), index]
 
     for event in trajectory.journal.events():
         if isinstance(event, Answer) and (task := event.question.task):
@@ -49,7 +58,7 @@ def _rows(group: Group, member: Member) -> Iterator[list[Cell]]:
                 continue
             cells = asked(event.question.milestone, task, event.question.index)
             cells += [event.outcome, int(event.outcome is Outcome.CORRECT), event.reason]
-            usage = [getattr(event.usage, name) for name in _OF_USAGE if event.usage]
+            usage = [getattr(event.usage, name) for name in _USAGE_FIELDS if event.usage]
             yield [*cells, event.reply, *usage]
     for milestone, exam in trajectory.outcomes.items():
         for task, passes in exam.items():
@@ -57,7 +66,7 @@ def _rows(group: Group, member: Member) -> Iterator[list[Cell]]:
                 yield [*asked(milestone, task, index), "missing"]
 
 
-def _inert(cell: Cell) -> Cell:
+def _escaped(cell: Cell) -> Cell:
     """Return a cell that no spreadsheet runs as a formula, adding an apostrophe if needed."""
     if not isinstance(cell, str):
         return cell

@@ -72,14 +72,14 @@ class Panel:
 def panels(results: Results) -> Iterator[Panel]:
     """Yield the panels. Each holds only groups of the same worlds, settings and so baselines."""
     scored = (entry for entry in results.entries if entry.metrics.scored)
-    leagues = grouped(
+    comparable = grouped(
         scored, lambda e: (e.metrics.kind, e.metrics.settings, e.metrics.fingerprints)
     )
-    for (kind, _, worlds), league in leagues.items():
+    for (kind, _, worlds), alike in comparable.items():
         place = f"{kind}, {counted(len(worlds), 'world')}"
-        if any(entry.metrics.scored < entry.metrics.planned for entry in league):
+        if any(entry.metrics.scored < entry.metrics.planned for entry in alike):
             place += ", incomplete"  # a figure may be shown without the page
-        agents = grouped(league, lambda entry: entry.metrics.label)
+        agents = grouped(alike, lambda entry: entry.metrics.label)
         labels = sorted(agents, key=lambda label: agents[label][0].metrics.built_in)
         for start in range(0, len(labels), len(_STYLES)):
             few = labels[start : start + len(_STYLES)]
@@ -95,7 +95,7 @@ def panels(results: Results) -> Iterator[Panel]:
                 height = 1 + len(arms) * (0.2 + 0.1 * len(few))
                 marked = [entry for entry in entries if entry.metrics.marked]
                 yield Panel("arms", f"{place}: arms", height, partial(_arms, arms, few), marked)
-        if diagnosed := [entry for entry in league if entry.metrics.losses]:
+        if diagnosed := [entry for entry in alike if entry.metrics.losses]:
             height = 0.8 + 0.4 * len(diagnosed)
             marked = [entry for entry in diagnosed if entry.metrics.marked]
             yield Panel("losses", f"{place}: losses", height, partial(_losses, diagnosed), marked)
@@ -123,7 +123,7 @@ def _curves(entries: Sequence[Entry], labels: Sequence[str], axes: Axes) -> None
         name = starred(entry.metrics.label, entry.metrics.marks)
         label = _legend_name(f"{name} (mean of {entry.metrics.scored})")
         axes.plot(numbers, means, color=colour, marker=marker, ms=size, lw=2, label=label, zorder=3)
-    _yardsticks(entries[0].metrics.baselines, axes.axhline)
+    _baseline_lines(entries[0].metrics.baselines, axes.axhline)
     axes.set_xticks(numbers, [f"M{milestone}" for milestone in numbers])
     axes.set(ylim=(-4, 104), ylabel="% correct")
     _legend(axes, points_below=20)
@@ -141,11 +141,11 @@ def _arms(arms: dict[str, list[Entry]], labels: Sequence[str], axes: Axes) -> No
             y = place + 0.8 * ((order + 0.5) / len(labels) - 0.5)
             label = None if metrics.label in named else _legend_name(metrics.label)
             named.add(metrics.label)
-            axes.plot(_reach(metrics.mean), [y, y], color=colour, linewidth=1.5)
+            axes.plot(_interval_ends(metrics.mean), [y, y], color=colour, linewidth=1.5)
             axes.plot(metrics.mean.mean, y, marker, color=colour, label=label, zorder=3)
             if metrics.marked:
                 axes.annotate(STAR, (metrics.mean.mean, y), (4, 0), textcoords="offset points")
-    _yardsticks(entries[0].metrics.baselines, axes.axvline)
+    _baseline_lines(entries[0].metrics.baselines, axes.axvline)
     axes.set_yticks(range(len(arms)), list(arms))
     axes.set(xlim=(-4, 104), ylim=(len(arms) - 0.5, -0.5))
     axes.set_xlabel("Mean@n at the end point, % correct, with 95% interval")
@@ -169,13 +169,13 @@ def points_by_cause(entry: Entry) -> dict[str, float]:
     return {"solved": mean.mean} | losses.model_dump() if mean and losses else {}
 
 
-def _reach(found: Estimate) -> list[float]:
+def _interval_ends(found: Estimate) -> list[float]:
     if found.interval is None:
         return [found.mean, found.mean]
     return [max(found.interval.low, 0), min(found.interval.high, 100)]
 
 
-def _yardsticks(baselines: Baselines, line: Callable[..., object]) -> None:
+def _baseline_lines(baselines: Baselines, line: Callable[..., object]) -> None:
     if baselines.ceiling is not None:
         label = f"ceiling: scientist {number(baselines.ceiling)}"
         line(baselines.ceiling, color=_GREY, linewidth=1, linestyle="--", label=label)

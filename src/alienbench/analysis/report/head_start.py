@@ -20,7 +20,7 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 def head_start(folder: RunFolder, progress: Progress) -> Iterator[None]:
     """Late in a run, start a report in another process, to fill the analysis cache."""
     is_over, started = threading.Event(), time.monotonic()
-    helpers: list[subprocess.Popen[bytes]] = []
+    processes: list[subprocess.Popen[bytes]] = []
 
     def begin_when_due() -> None:
         while not is_over.wait(_SECONDS_BETWEEN_LOOKS):
@@ -37,7 +37,7 @@ def head_start(folder: RunFolder, progress: Progress) -> Iterator[None]:
                 ]
                 quiet = subprocess.DEVNULL
                 with suppress(OSError):
-                    helpers.append(subprocess.Popen(command, stdout=quiet, stderr=quiet))
+                    processes.append(subprocess.Popen(command, stdout=quiet, stderr=quiet))
                 import_module("alienbench.analysis.report.page")
                 return
 
@@ -47,11 +47,11 @@ def head_start(folder: RunFolder, progress: Progress) -> Iterator[None]:
         yield
         is_over.set()
         thread.join()
-        if helpers and not progress.stopped_by:
+        if processes and not progress.stopped_by:
             with suppress(KeyboardInterrupt):
-                helpers[0].wait()
+                processes[0].wait()
     finally:
         is_over.set()
-        for helper in helpers:
-            helper.kill()
-            helper.wait()
+        for process in processes:
+            process.kill()
+            process.wait()

@@ -35,7 +35,7 @@ def _template() -> Template:
 
 def as_page(results: Results) -> str:
     summary = results.summary
-    stories = sum(len(_told(entry.group)) for entry in results.entries)
+    stories = sum(len(_sampled(entry.group)) for entry in results.entries)
     room = _ROOM * _ROOMY_TRAJECTORIES // stories
     page = _template().render(
         summary=summary,
@@ -54,7 +54,7 @@ def as_page(results: Results) -> str:
         points_by_cause=figures.points_by_cause,
         rule_map=rule_map,
         story_of=story_of,
-        told=_told,
+        sampled=_sampled,
         most_maps=_MOST_MAPS,
     )
     return printable(page)
@@ -69,7 +69,7 @@ def _headlines(entries: Sequence[Entry]) -> list[Metrics]:
     return sorted(measured, key=lambda group: -group.mean.mean if group.mean else 1)
 
 
-def _told(group: Group) -> list[Member]:
+def _sampled(group: Group) -> list[Member]:
     """Return the trajectories to show: all, or an even sample by end point, unscored ones first."""
     if len(members := group.members) <= _MOST_STORIES:
         return members

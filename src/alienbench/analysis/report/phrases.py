@@ -77,7 +77,7 @@ def scope(entries: Sequence[Entry]) -> str:
     return f"{worlds}, {trajectories(len(rows))}, {tasks} tasks, {passes} a task"
 
 
-def yardsticks(baselines: Baselines) -> str:
+def baseline_line(baselines: Baselines) -> str:
     best = baselines.best_floor if len(baselines.floors) > 1 else None
     floors = ", ".join(
         f"{name} {number(score)}{' (best)' if name == best else ''}"
@@ -88,9 +88,9 @@ def yardsticks(baselines: Baselines) -> str:
     return f"{label}: {floors or 'not computed'}. The scientist's ceiling: {ceiling}."
 
 
-def yardsticks_of(groups: Sequence[Metrics]) -> list[str]:
+def baseline_lines(groups: Sequence[Metrics]) -> list[str]:
     """Return the baselines in words: one line, or several if the groups' baselines differ."""
-    lines = grouped(groups, lambda group: yardsticks(group.baselines))
+    lines = grouped(groups, lambda group: baseline_line(group.baselines))
     if len(lines) == 1:
         return list(lines)
     return [f"For {'; '.join(g.name for g in own)}. {line}" for line, own in lines.items()]
@@ -98,9 +98,9 @@ def yardsticks_of(groups: Sequence[Metrics]) -> list[str]:
 
 def sentence(group: Metrics) -> str:
     """Return one group's result in words, with every caveat that must be quoted with it."""
-    who = f"{group.label} ({group.arm_name})"
+    name = f"{group.label} ({group.arm_name})"
     if (found := group.mean) is None:
-        return f"{who} has no score in {group.kind}: 0 of {trajectories(group.planned)} finished."
+        return f"{name} has no score in {group.kind}: 0 of {trajectories(group.planned)} finished."
     sample = f"{trajectories(found.trajectories)} in {counted(found.worlds, 'world')}"
     if found.interval is None:
         doubt = f"{sample}, so no interval"
@@ -112,7 +112,7 @@ def sentence(group: Metrics) -> str:
     start = starred(f"{mean_of(group.curve[0])}%", any(m.milestone == first for m in group.marks))
     end = starred(f"{number(found.mean)}%", group.marked)
     verb = f"goes from {start} at M{first} to" if first != last else "scores"
-    text = f"{who} {verb} {end} at M{last} in {group.kind} ({doubt})."
+    text = f"{name} {verb} {end} at M{last} in {group.kind} ({doubt})."
     if group.marks:
         text += f" {STAR} {explanation(group.marks)}"
     if group.scored < group.planned:

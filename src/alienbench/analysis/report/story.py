@@ -46,7 +46,7 @@ def story_of(member: Member, room: int) -> Story:
     """Return a trajectory's story. Its texts are shortened in proportion to `room`, in bytes."""
     trajectory, end = member.trajectory, member.row.milestone_numbers[-1]
     gains = iter(member.row.probe_gains or ())
-    shown = {task: _telling_pass(passes) for task, passes in trajectory.outcomes[end].items()}
+    shown = {task: _pass_to_show(passes) for task, passes in trajectory.outcomes[end].items()}
     replies: dict[str, tuple[str, str]] = {}
     story = Story(member)
     for event in trajectory.journal.events():
@@ -80,7 +80,7 @@ def story_of(member: Member, room: int) -> Story:
     return story
 
 
-def _telling_pass(passes: list[Outcome | None]) -> int:
+def _pass_to_show(passes: list[Outcome | None]) -> int:
     """Return the index of the answer to show: the first that failed, else the first given."""
     given = [index for index, outcome in enumerate(passes) if outcome]
     return min(given, key=lambda index: passes[index] is Outcome.CORRECT, default=0)

@@ -36,7 +36,7 @@ def _kind(results: Results, kind: str, entries: Sequence[Entry], full: bool) -> 
     yield f"{_wrapped(f'{kind}: {phrases.scope(entries)}')}\n{'=' * WIDTH}"
     yield from (laid_out(tables.curves(entry)) for entry in entries)
     yield laid_out(tables.end_points(groups))
-    yield "\n".join(map(_wrapped, phrases.yardsticks_of(groups)))
+    yield "\n".join(map(_wrapped, phrases.baseline_lines(groups)))
     shown = [tables.families(groups)]
     if comparisons := [c for c in results.summary.comparisons if c.kind == kind]:
         shown.append(tables.differences(comparisons))

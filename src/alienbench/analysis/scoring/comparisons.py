@@ -144,17 +144,17 @@ class Correlation(Frozen):
 
 
 def rank(groups: Sequence[Metrics]) -> list[Ranking]:
-    entrants = (group for group in groups if group.mean and not group.built_in)
-    leagues = grouped(
-        entrants, lambda g: (g.kind, g.protocol, g.arm_name, g.settings, g.fingerprints)
+    ranked = (group for group in groups if group.mean and not group.built_in)
+    comparable = grouped(
+        ranked, lambda g: (g.kind, g.protocol, g.arm_name, g.settings, g.fingerprints)
     )
-    return [_ranking(league) for league in leagues.values() if len(league) > 1]
+    return [_ranking(alike) for alike in comparable.values() if len(alike) > 1]
 
 
-def _ranking(league: Sequence[Metrics]) -> Ranking:
-    means = [group.mean.mean for group in league if group.mean]
-    spreads = [group.spread for group in league if group.spread]
-    equal_n = len(spreads) == len(league) and len({spread.n for spread in spreads}) == 1
+def _ranking(groups: Sequence[Metrics]) -> Ranking:
+    means = [group.mean.mean for group in groups if group.mean]
+    spreads = [group.spread for group in groups if group.spread]
+    equal_n = len(spreads) == len(groups) and len({spread.n for spread in spreads}) == 1
     bests = [spread.best for spread in spreads] if equal_n else []
     by_mean, by_best = ranks(means), ranks(bests)
     standings = [
@@ -166,10 +166,10 @@ def _ranking(league: Sequence[Metrics]) -> Ranking:
             rank_by_best=by_best[place] if bests else None,
             marked=group.marked,
         )
-        for place, group in enumerate(league)
+        for place, group in enumerate(groups)
     ]
     standings.sort(key=lambda standing: standing.rank_by_mean)
-    first = league[0]
+    first = groups[0]
     return Ranking(
         kind=first.kind,
         level=first.level,

@@ -34,7 +34,7 @@ class Member:
 
 
 @dataclass(frozen=True)
-class Key:
+class GroupKey:
     """What trajectories must agree in to be pooled."""
 
     kind: str  # of world, with its level and split; a world with a named seed is a kind of its own
@@ -48,7 +48,7 @@ class Key:
 
 @dataclass(frozen=True)
 class Group:
-    key: Key
+    key: GroupKey
     label: str  # the system, with the settings and the run if another group differs in them
     worlds: Mapping[str, Sequence[Member]]  # by fingerprint
 
@@ -88,12 +88,12 @@ def groups_of(members: Sequence[Member]) -> list[Group]:
     editions = _distinct((_kind_of(m), edition_of(m.trajectory.world)) for m in members)
     protocols = _distinct(("", m.row.settings.model_dump()) for m in members)[""]
 
-    def key_of(member: Member) -> Key:
+    def key_of(member: Member) -> GroupKey:
         row, kind = member.row, _kind_of(member)
-        return Key(
-            kind=_named(kind, _peculiar(edition_of(member.trajectory.world), editions[kind])),
+        return GroupKey(
+            kind=_named(kind, _differing(edition_of(member.trajectory.world), editions[kind])),
             system=_named(
-                _agent_name(row), _peculiar(row.agent_settings, namesakes[_agent_name(row)])
+                _agent_name(row), _differing(row.agent_settings, namesakes[_agent_name(row)])
             ),
             protocol=row.protocol,
             arm=row.arm,
@@ -107,14 +107,14 @@ def groups_of(members: Sequence[Member]) -> list[Group]:
         repeats = len(visits) > len({fingerprint for fingerprint, _ in visits})
         parts = grouped(alike, lambda member: member.row.run) if repeats else {}
         for run, part in parts.items() or [(None, alike)]:
-            marks = _peculiar(shared.settings.model_dump(), protocols)
+            marks = _differing(shared.settings.model_dump(), protocols)
             label = _named(shared.system, marks + ([f"run {run}"] if repeats else []))
             worlds = grouped(part, lambda member: member.row.fingerprint)
             groups.append(Group(replace(shared, run=run), label, worlds))
-    return sorted(groups, key=_place)
+    return sorted(groups, key=_sort_key)
 
 
-def _place(group: Group) -> tuple[str, int, int, str, str, int, str]:
+def _sort_key(group: Group) -> tuple[str, int, int, str, str, int, str]:
     """Return a sort key that puts small levels first, and train before test."""
     first, key = group.members[0], group.key
     level, split = [*Level, None].index(first.row.level), [None, *Split].index(first.row.split)
@@ -139,7 +139,7 @@ def _distinct(pairs: Iterable[tuple[str, dict[str, Any]]]) -> dict[str, list[dic
     return found
 
 
-def _peculiar(own: Mapping[str, Any], everyone: Sequence[Mapping[str, Any]]) -> list[str]:
+def _differing(own: Mapping[str, Any], everyone: Sequence[Mapping[str, Any]]) -> list[str]:
     """Return `name=value` for each of its settings on which not everyone agrees."""
     names = sorted({name for settings in everyone for name in settings})
     return [

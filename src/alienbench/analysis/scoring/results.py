@@ -37,7 +37,7 @@ from alienbench.runs.storage.journal import STANDARD
 
 SUMMARY = Format("summary", 1)
 _FINDINGS: TypeAdapter[Findings | None] = TypeAdapter(Findings | None)
-_Yardsticks = dict[tuple[str, Settings], Baselines]  # by fingerprint and settings
+_BaselineTable = dict[tuple[str, Settings], Baselines]  # by fingerprint and settings
 
 
 class Summary(Frozen):
@@ -79,13 +79,13 @@ def analyse(trajectories: Sequence[Trajectory], *, scores_only: bool = False) ->
     """Return the results. `scores_only` skips the slow parts: findings and baselines."""
     if scores_only:
         rows = {trajectory: row_of(trajectory, None) for trajectory in trajectories}
-        yardsticks: _Yardsticks = defaultdict(lambda: Baselines(floors={}))
+        by_world: _BaselineTable = defaultdict(lambda: Baselines(floors={}))
     else:
-        rows, yardsticks = _examine(trajectories)
+        rows, by_world = _examine(trajectories)
     groups = groups_of([Member(trajectory, rows[trajectory]) for trajectory in trajectories])
     entries = []
     for group in groups:
-        each = [yardsticks[world, group.key.settings] for world in group.scored or group.worlds]
+        each = [by_world[world, group.key.settings] for world in group.scored or group.worlds]
         entries.append(Entry(group, metrics_of(group, baselines.averaged(each))))
     metrics = tuple(entry.metrics for entry in entries)
     ordered = tuple(rows[trajectory] for trajectory in trajectories)
@@ -103,10 +103,10 @@ def analyse(trajectories: Sequence[Trajectory], *, scores_only: bool = False) ->
     return Results(summary, entries)
 
 
-def _examine(trajectories: Sequence[Trajectory]) -> tuple[dict[Trajectory, Row], _Yardsticks]:
+def _examine(trajectories: Sequence[Trajectory]) -> tuple[dict[Trajectory, Row], _BaselineTable]:
     """Return the rows with their findings, and the baselines. Both go through the runs' caches."""
     rows: dict[Trajectory, Row] = {}
-    yardsticks: _Yardsticks = {}
+    by_world: _BaselineTable = {}
     with open_caches() as cache_of:
         for fingerprint, alike in grouped(trajectories, lambda t: t.header.fingerprint).items():
             # A copy, so that what the world caches for this work is freed with it.
@@ -117,10 +117,10 @@ def _examine(trajectories: Sequence[Trajectory]) -> tuple[dict[Trajectory, Row],
                 )
                 rows |= {trajectory: row_of(trajectory, findings) for trajectory in own}
             for settings, own in grouped(alike, lambda t: t.header.settings).items():
-                yardsticks[fingerprint, settings] = baselines.measured(
+                by_world[fingerprint, settings] = baselines.measured(
                     world, settings, [rows[t] for t in own], cache_of(t.folder for t in own)
                 )
-    return rows, yardsticks
+    return rows, by_world
 
 
 def _warnings(rows: Sequence[Row], groups: Sequence[Group]) -> Iterator[str]:
@@ -160,5 +160,5 @@ def _warnings(rows: Sequence[Row], groups: Sequence[Group]) -> Iterator[str]:
         yield "Runs that repeat an agent and arm in the same world are compared, and not pooled."
     for group in groups:
         if group.marks:
-            who = f"{group.label} in {group.key.kind}, {group.arm_name}"
-            yield f"{STAR} {who}: {explanation(group.marks)}"
+            label = f"{group.label} in {group.key.kind}, {group.arm_name}"
+            yield f"{STAR} {label}: {explanation(group.marks)}"

@@ -155,8 +155,8 @@ def row_of(trajectory: Trajectory, findings: Findings | None) -> Row:
     )
 
 
-def is_built_in(who: Row | Header) -> bool:
-    return who.agent in BUILT_IN and not who.agent_settings
+def is_built_in(record: Row | Header) -> bool:
+    return record.agent in BUILT_IN and not record.agent_settings
 
 
 def marks_on(trajectories: Iterable[Trajectory]) -> tuple[Mark, ...]:

@@ -180,7 +180,9 @@ def read_runs(folders: Sequence[RunFolder]) -> list[Trajectory]:
             if header.fingerprint not in worlds:
                 worlds[header.fingerprint] = folder.world_of(header)
             best = header.arm is Arm.REPLAY and manifest is not None and manifest.replay == "best"
-            read = filled(Trajectory(name, journal, worlds[header.fingerprint], best, warnings))
+            read = with_events(
+                Trajectory(name, journal, worlds[header.fingerprint], best, warnings)
+            )
             warnings += omissions.of_repeats(name, journal, read.repeats)
             trajectories.append(read)
     return trajectories
@@ -211,7 +213,7 @@ def _run_names(paths: Sequence[Path]) -> list[str]:
     return [str(path) for path in paths]
 
 
-def filled(trajectory: Trajectory) -> Trajectory:
+def with_events(trajectory: Trajectory) -> Trajectory:
     """Record the journal's events in a new trajectory, and return it."""
     header, path = trajectory.header, trajectory.journal.path
     schedule = ExamSchedule(trajectory.world, header.settings, header.arm)

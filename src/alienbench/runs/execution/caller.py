@@ -78,7 +78,7 @@ class Caller:
         turn = await self._with_retries(agent, conversation, prefix, on_fault)
         if turn is None or self._watch is None:
             return turn
-        if cause := await self._watch.why_unsound(conversation(), turn, test):
+        if cause := await self._watch.why_truncated(conversation(), turn, test):
             on_fault(cause, turn.usage)
             self._progress.stop(cause)
             return None

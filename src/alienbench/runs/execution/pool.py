@@ -9,7 +9,7 @@ from alienbench.agents.agent import Agent, AgentSpec
 from alienbench.core.world import World
 from alienbench.runs.execution.caller import Caller, CallLimits
 from alienbench.runs.execution.progress import Progress
-from alienbench.runs.execution.trajectory import JournalLike, TrajectoryRunner
+from alienbench.runs.execution.trajectory import TrajectoryRunner, WritableJournal
 
 _TRAJECTORIES_AT_ONCE = 32
 
@@ -34,12 +34,12 @@ class TrajectoryPool:
         # One thread: a wrapped command may keep scratch files, which two runs at once would garble.
         self._commands = ThreadPoolExecutor(max_workers=1)
 
-    async def run(self, journals: Iterator[JournalLike]) -> None:
+    async def run(self, journals: Iterator[WritableJournal]) -> None:
         """Run the journals' trajectories. The first error cancels the rest, and is raised."""
         try:
-            async with asyncio.TaskGroup() as members:
+            async with asyncio.TaskGroup() as workers:
                 for _ in range(self._at_once):
-                    members.create_task(self._work_through(journals))
+                    workers.create_task(self._work_through(journals))
         except ExceptionGroup as errors:
             first = _first(errors)
         else:
@@ -52,7 +52,7 @@ class TrajectoryPool:
             if spec.close:
                 await spec.close()
 
-    async def _work_through(self, journals: Iterator[JournalLike]) -> None:
+    async def _work_through(self, journals: Iterator[WritableJournal]) -> None:
         while not self._progress.stopped_by and (journal := next(journals, None)):
             name, world = journal.header.agent, self._world_named(journal.header.world)
             agent, caller = self._agent_for(name, world.name), self._callers[name]
@@ -60,8 +60,8 @@ class TrajectoryPool:
                 journal, world, agent, caller, self._progress, self._commands
             ).run()
 
-    def _new_agent(self, spec: str, world: str) -> Agent:
-        return self._specs[spec].for_world(self._world_named(world))
+    def _new_agent(self, name: str, world: str) -> Agent:
+        return self._specs[name].for_world(self._world_named(world))
 
 
 def _first(error: BaseException) -> BaseException:

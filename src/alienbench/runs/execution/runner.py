@@ -5,7 +5,7 @@ from alienbench.protocol.events import Prices
 from alienbench.runs.execution.caller import CallLimits
 from alienbench.runs.execution.pool import TrajectoryPool
 from alienbench.runs.execution.progress import Progress
-from alienbench.runs.execution.remote.dispatch import dispatch, stays_here
+from alienbench.runs.execution.remote.dispatch import dispatch, runs_locally
 from alienbench.runs.execution.trajectory import count
 from alienbench.runs.executors import Executor, WorkerError
 from alienbench.runs.planning.pairing import ready_journal
@@ -25,7 +25,7 @@ async def execute(
     for line in plan.notes:
         progress.warn(line)
     try:
-        if executor is None or stays_here(plan, limits, progress, executor):
+        if executor is None or runs_locally(plan, limits, progress, executor):
             await _run_here(plan, limits, progress)
         else:
             await dispatch(plan, limits, progress, executor)

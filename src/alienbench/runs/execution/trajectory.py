@@ -30,7 +30,7 @@ def count(event: Event, progress: Progress) -> None:
         progress.cost += sum(event.costs.values())
 
 
-class JournalLike(Protocol):
+class WritableJournal(Protocol):
     """What a running trajectory needs of its journal, which another process may keep."""
 
     @property
@@ -50,7 +50,7 @@ class _AbandonedError(Exception):
 class TrajectoryRunner:
     def __init__(
         self,
-        journal: JournalLike,
+        journal: WritableJournal,
         world: World,
         agent: Agent,
         caller: Caller,

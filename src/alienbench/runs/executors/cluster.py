@@ -40,7 +40,7 @@ class Cluster:
         if not threads:
             notify(f"the Dask scheduler at {address} has no workers yet: waiting for one")
 
-    def spreads(self, tasks: int) -> bool:
+    def distributes(self, tasks: int) -> bool:
         return True
 
     def submit(self, function: Callable[..., _R], *arguments: Any) -> Future[_R]:

@@ -27,7 +27,7 @@ class Executor(Protocol):
     was_asked_for: bool  # the user gave --jobs or --scheduler
     is_caller_busy: bool  # if so, even one task is better done by a worker
 
-    def spreads(self, tasks: int) -> bool:
+    def distributes(self, tasks: int) -> bool:
         """Return whether so many tasks are better run by workers than in this process."""
 
     def submit(self, function: Callable[..., _R], *arguments: Any) -> Future[_R]:
@@ -44,7 +44,7 @@ def in_order(executor: Executor, function: Callable[[_T], _R], items: Iterable[_
     """Yield results as `map` does, running only a little ahead, so that memory stays flat."""
     rest = iter(items)
     first = list(islice(rest, 2))
-    if not executor.spreads(len(first)):
+    if not executor.distributes(len(first)):
         yield from map(function, chain(first, rest))
         return
     running: deque[Future[_R]] = deque()

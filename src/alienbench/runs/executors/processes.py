@@ -35,7 +35,7 @@ class _WorkerProcess(SpawnProcess):
                 sys.modules["__main__"] = main
 
 
-class _Context(SpawnContext):
+class _WorkerContext(SpawnContext):
     """Spawn, and not fork, since this process has threads."""
 
     Process = _WorkerProcess
@@ -50,7 +50,7 @@ class Processes:
         self.is_caller_busy = False
         self._cleanup = ExitStack()
 
-    def spreads(self, tasks: int) -> bool:
+    def distributes(self, tasks: int) -> bool:
         return min(self.size, tasks + self.is_caller_busy) > 1
 
     def submit(self, function: Callable[..., _R], *arguments: Any) -> Future[_R]:
@@ -81,7 +81,7 @@ class Processes:
 
     @cached_property
     def _pool(self) -> ProcessPoolExecutor:
-        pool = ProcessPoolExecutor(self.size, _Context(), _follow_parent)
+        pool = ProcessPoolExecutor(self.size, _WorkerContext(), _follow_parent)
         self._cleanup.callback(pool.shutdown, cancel_futures=True)
         return pool
 

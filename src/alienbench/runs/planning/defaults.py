@@ -62,7 +62,7 @@ def arms_from(names: list[str] | None) -> list[Arm]:
 
 def folder_for(study: Study) -> Path:
     """Return a folder that depends on all that a study measures, so only the same one resumes."""
-    agents = sorted({c.name: sorted(c.settings.items()) for c in study.specs}.items())
+    agents = sorted({spec.name: sorted(spec.settings.items()) for spec in study.specs}.items())
     measured = (
         agents,
         identities_of(study.worlds, study.earlier_folder),

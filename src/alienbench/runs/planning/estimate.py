@@ -18,7 +18,7 @@ from alienbench.runs.storage.journal import Journal
 
 
 @dataclass(frozen=True)
-class _Habits:
+class _UsageProfile:
     characters_a_token: int
     probes_at_once: bool  # else one a turn
     probe_tokens: int  # a probe with its result
@@ -26,8 +26,8 @@ class _Habits:
     exam_reply_tokens: int
 
 
-_TERSE = _Habits(4, True, 60, 100, 150)
-_WORDY = _Habits(3, False, 400, 2000, 4000)
+_TERSE = _UsageProfile(4, True, 60, 100, 150)
+_WORDY = _UsageProfile(3, False, 400, 2000, 4000)
 _ASSUMPTIONS = f"""\
 Assumptions, from the low end of each range to the high end:
   - A round's probes are all sent in one turn, or one a turn. Reminders and retries are left out.
@@ -44,7 +44,7 @@ A probe with its result is {_TERSE.probe_tokens} or {_WORDY.probe_tokens} tokens
 
 
 @dataclass(frozen=True)
-class _Left:
+class _Remaining:
     """What a trajectory has still to do, and what it has cost."""
 
     planned: Planned
@@ -71,7 +71,7 @@ def _describe(spec: AgentSpec, trajectories: Sequence[Planned]) -> str:
     if (price := spec.price) is None:
         return f"{heading}, with no model call and no cost"
     work = [_left_of(planned) for planned in trajectories]
-    ends = [Counter(c for left in work for c in _calls(left, h)) for h in (_TERSE, _WORDY)]
+    ends = [Counter(c for left in work for c in _calls(left, p)) for p in (_TERSE, _WORDY)]
 
     def total(field: str) -> list[int]:
         return [sum(getattr(usage, field) * n for usage, n in end.items()) for end in ends]
@@ -113,7 +113,7 @@ def _between(ends: Sequence[str]) -> str:
     return " to ".join(dict.fromkeys(ends))
 
 
-def _left_of(planned: Planned) -> _Left:
+def _left_of(planned: Planned) -> _Remaining:
     answered: set[Question] = set()
     drafts: Counter[Question] = Counter()
     rounds_done = probes_done = 0
@@ -137,7 +137,7 @@ def _left_of(planned: Planned) -> _Left:
         if question not in answered
         for characters in sizes[min(drafts[question], len(sizes) - 1) :]
     ]
-    return _Left(planned, rounds_done, probes_done, asked, bill.cost)
+    return _Remaining(planned, rounds_done, probes_done, asked, bill.cost)
 
 
 def _questions(planned: Planned, schedule: ExamSchedule) -> Iterator[tuple[Question, list[int]]]:
@@ -152,15 +152,15 @@ def _questions(planned: Planned, schedule: ExamSchedule) -> Iterator[tuple[Quest
             yield Question(milestone=milestone), [len(prompt) for prompt in report.prompts]
 
 
-def _calls(left: _Left, habits: _Habits) -> Iterator[Usage]:
+def _calls(left: _Remaining, profile: _UsageProfile) -> Iterator[Usage]:
     header = left.planned.header
-    cap = header.agent_settings.get("max_tokens") or habits.exam_reply_tokens
-    reply, answer = min(habits.exploring_reply_tokens, cap), min(habits.exam_reply_tokens, cap)
+    cap = header.agent_settings.get("max_tokens") or profile.exam_reply_tokens
+    reply, answer = min(profile.exploring_reply_tokens, cap), min(profile.exam_reply_tokens, cap)
     told = prompts.rules(left.planned.world) if header.arm.is_told_rules else ""
-    size, cached = len(header.briefing + told + prompts.EXAM) // habits.characters_a_token, 0
+    size, cached = len(header.briefing + told + prompts.EXAM) // profile.characters_a_token, 0
     sizes = [size]
     for number in range(header.milestones[-1]):
-        turns, probes = _round(left.planned, habits)
+        turns, probes = _round(left.planned, profile)
         done = left.probes_done if number == left.rounds_done else 0
         for turn in range(turns):
             if (
@@ -169,20 +169,20 @@ def _calls(left: _Left, habits: _Habits) -> Iterator[Usage]:
                 and turn >= min(done, turns - 1)
             ):
                 yield _usage(size, cached, size - cached, reply)
-            size, cached = size + reply + probes * habits.probe_tokens // turns, size
+            size, cached = size + reply + probes * profile.probe_tokens // turns, size
         sizes.append(size)
     written: set[int] = set()
     for milestone, characters in left.asked:
         shared = sizes[milestone]
         read = shared if milestone in written else 0
-        yield _usage(shared + characters // habits.characters_a_token, read, shared - read, answer)
+        yield _usage(shared + characters // profile.characters_a_token, read, shared - read, answer)
         written.add(milestone)
 
 
-def _round(planned: Planned, habits: _Habits) -> tuple[int, int]:
+def _round(planned: Planned, profile: _UsageProfile) -> tuple[int, int]:
     """Return a round's numbers of turns and probes. The last turn notes what was learned."""
     probes = planned.header.settings.probes
-    turns = 2 if habits.probes_at_once else probes + 1
+    turns = 2 if profile.probes_at_once else probes + 1
     if planned.header.arm is Arm.NO_FEEDBACK:
         return turns if planned.sources else 1, 0
     return turns, probes

@@ -2,7 +2,7 @@
 
 from alienbench.core.errors import InputError
 from alienbench.runs.planning.plan import Study
-from alienbench.runs.planning.worlds import spelt_out
+from alienbench.runs.planning.worlds import expanded
 
 MOST_TRAJECTORIES = 1_000  # for each world, agent and arm
 MOST_CONCURRENCY = 4_096
@@ -18,7 +18,7 @@ _MOST_PASSES_UNDER_WAY = 32_000
 
 def refuse_too_large(study: Study, concurrency: int) -> None:
     """Refuse a study that memory could not hold, before any of its worlds is built."""
-    each_arm = len(spelt_out(study.worlds)) * len(study.specs) * study.trajectories
+    each_arm = len(expanded(study.worlds)) * len(study.specs) * study.trajectories
     settings = study.settings
     passes = [len(settings.milestones_of(arm)) * settings.answers for arm in set(study.arms)]
     trajectories = each_arm * len(passes)

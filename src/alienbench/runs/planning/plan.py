@@ -20,7 +20,7 @@ from alienbench.protocol.events import Reply
 from alienbench.protocol.settings import Arm, Settings
 from alienbench.runs.executors import Executor, Processes
 from alienbench.runs.planning.identity import differences, refuse_changes, system_of, systems_in
-from alienbench.runs.planning.worlds import Lineup, with_seeds, worlds_by_trajectory
+from alienbench.runs.planning.worlds import with_seeds, worlds_by_trajectory
 from alienbench.runs.storage.folder import RunFolder
 from alienbench.runs.storage.journal import Header, Journal
 from alienbench.runs.storage.manifest import FIRST_RELEASE, Manifest, System, TrajectoryKey, new_id
@@ -104,19 +104,19 @@ def make_plan(study: Study, folder: RunFolder, executor: Executor | None = None)
     manifest = manifest.model_copy(update={"systems": manifest.systems | systems})
     specs = {each.name: replace(each, settings=systems[each.name].settings) for each in study.specs}
     sources, fresh = with_seeds(study.worlds, manifest.fresh_worlds)
-    lineups = worlds_by_trajectory(
+    by_source = worlds_by_trajectory(
         sources, study.trajectories, folder, study.earlier_folder, executor or Processes(1)
     )
     wanted = [arm for arm in Arm if arm in study.arms]
     least_arms = 1 if wanted == list(Arm) else len(wanted)  # "all" is all that a world has
     trajectories: list[Planned] = []
-    for lineup in lineups:
-        notes += [f"{world.kind}: {world.caveat}" for world in lineup if world.caveat]
-        notes += [f"{world.name}: {remark}" for world in lineup for remark in remarks_on(world)]
-        agents = _fit([*specs.values()], partial(why_unfit, world=lineup[0]), 1, notes)
-        arms = _fit(wanted, partial(_why_no_arm, world=lineup[0]), least_arms, notes)
+    for worlds in by_source:
+        notes += [f"{world.kind}: {world.caveat}" for world in worlds if world.caveat]
+        notes += [f"{world.name}: {remark}" for world in worlds for remark in remarks_on(world)]
+        agents = _allowed([*specs.values()], partial(why_unfit, world=worlds[0]), 1, notes)
+        arms = _allowed(wanted, partial(_why_no_arm, world=worlds[0]), least_arms, notes)
         for spec, arm in product(agents, arms):
-            trajectories += _trajectories(study, folder, lineup, spec, arm, earlier or manifest)
+            trajectories += _trajectories(study, folder, worlds, spec, arm, earlier or manifest)
     trajectories = list(_with_stored_answers(trajectories, folder, manifest, notes))
     notes += _reused(trajectories, folder, study.earlier_run)
     manifest = manifest.model_copy(update={"fresh_worlds": fresh})
@@ -146,12 +146,12 @@ def _with_stored_answers(
     """Yield the trajectories with their stored answers counted. Refuse a foreign journal."""
     due, lost = set(manifest.due), []
     for planned in trajectories:
-        header, path, place = planned.header, planned.path, TrajectoryKey.of(planned.header)
+        header, path, key = planned.header, planned.path, TrajectoryKey.of(planned.header)
         if not path.exists():
-            lost += [path.name] if place in due else []
+            lost += [path.name] if key in due else []
             yield planned
             continue
-        if place not in due or (journal := folder.journal_at(place, manifest)) is None:
+        if key not in due or (journal := folder.journal_at(key, manifest)) is None:
             raise InputError(f"{path} is a copy, or a journal of another run: move it away")
         if journal.header.fingerprint != header.fingerprint:
             raise InputError(f"{path} was made in a different world named {header.world}")
@@ -171,16 +171,16 @@ def _reused(
         yield f"reusing stored results: control arms draw on the trajectories in {earlier}"
 
 
-def _fit(
+def _allowed(
     wanted: Sequence[_T], obstacle: Callable[[_T], str | None], needed: int, notes: list[str]
 ) -> list[_T]:
     """Return the items without an obstacle. Refuse the run if they are fewer than `needed`."""
     causes = [obstacle(each) for each in wanted]
-    fit = [each for each, cause in zip(wanted, causes, strict=True) if not cause]
-    if len(fit) < needed:
+    allowed = [each for each, cause in zip(wanted, causes, strict=True) if not cause]
+    if len(allowed) < needed:
         raise InputError(next(filter(None, causes)))
     notes += [f"left out: {cause}" for cause in causes if cause]
-    return fit
+    return allowed
 
 
 def _why_no_arm(arm: Arm, world: World) -> str | None:
@@ -194,18 +194,18 @@ def _why_no_arm(arm: Arm, world: World) -> str | None:
 def _trajectories(
     study: Study,
     folder: RunFolder,
-    lineup: Lineup,
+    worlds: Sequence[World],
     spec: AgentSpec,
     arm: Arm,
-    of_sources: Manifest,
+    source_manifest: Manifest,
 ) -> Iterator[Planned]:
     episode = None
-    for index, world in enumerate(lineup):
+    for index, world in enumerate(worlds):
         if episode is None or episode.world is not world:
             episode = Episode(world, study.settings, arm)
         header = Header.of(episode, spec.name, spec.settings, index)
-        peers = [place for place, other in enumerate(lineup) if other is world]
-        sources = _sources(study, folder, of_sources, header, peers) if arm.uses_source else ()
+        peers = [peer for peer, other in enumerate(worlds) if other is world]
+        sources = _sources(study, folder, source_manifest, header, peers) if arm.uses_source else ()
         yield Planned(world, spec, folder.path_of(TrajectoryKey.of(header)), header, sources)
 
 
@@ -215,16 +215,16 @@ def _sources(
     """Return the journals that a control arm draws on. `peers` are the indexes in its world."""
     home = study.earlier_folder or folder
     best = header.arm is Arm.REPLAY and study.replay == "best"
-    places = [
+    keys = [
         TrajectoryKey(world=header.world, agent=header.agent, arm=Arm.AUTONOMOUS, index=index)
         for index in (peers if best else [header.index])
     ]
-    paths = tuple(map(home.path_of, places))
+    paths = tuple(map(home.path_of, keys))
     if home == folder and Arm.AUTONOMOUS in study.arms:
         return paths
-    for place in places:
-        wanted = f"autonomous trajectory {place.index} of {header.agent} in {header.world}"
-        if (source := home.journal_at(place, manifest)) is None:
+    for key in keys:
+        wanted = f"autonomous trajectory {key.index} of {header.agent} in {header.world}"
+        if (source := home.journal_at(key, manifest)) is None:
             if not header.arm.needs_source and not study.earlier_run:
                 return ()
             raise InputError(

@@ -21,11 +21,10 @@ from alienbench.worlds.loading import (
 )
 from alienbench.worlds.naming import each_source, names_a_file, parse_name, with_a_seed
 
-Lineup = Sequence[World]  # the world of each trajectory, by its index
 _MOST_WORLDS = 20_000
 
 
-def spelt_out(sources: Sequence[str]) -> list[str]:
+def expanded(sources: Sequence[str]) -> list[str]:
     """Return a name or a path for each world, with ranges and folders taken apart."""
     named = list(islice(each_source(*sources), _MOST_WORLDS + 1))
     if len(named) > _MOST_WORLDS:
@@ -38,7 +37,7 @@ def with_seeds(sources: Sequence[str], drawn: Sequence[str]) -> tuple[list[str],
 
     A name without a seed reuses one of those `drawn` earlier, if it can.
     """
-    named = spelt_out(sources)
+    named = expanded(sources)
     unclaimed, fresh = list(drawn), list(drawn)
     for place, source in enumerate(named):
         if names_a_file(source):
@@ -61,33 +60,36 @@ def worlds_by_trajectory(
     folder: RunFolder,
     earlier: RunFolder | None,
     executor: Executor,
-) -> list[Lineup]:
-    """Return the worlds of each source. One that `folder` or `earlier` has is not built again."""
+) -> list[Sequence[World]]:
+    """Return, for each source, the world of each trajectory.
+
+    A world that `folder` or `earlier` has is not built again.
+    """
     stored = {source: _stored_path(source, folder, earlier) for source in sources}
     unbuilt = (source for source, path in stored.items() if not (path or names_a_file(source)))
     built = build_worlds(unbuilt, executor)  # on demand, so that a refusal does not wait for all
-    lineups: dict[str, Lineup] = {}
+    by_name: dict[str, Sequence[World]] = {}
     worlds: dict[str, World] = {}
     first_of_kind: dict[str, World] = {}
     for source, path in stored.items():
         if path or not names_a_file(source):
-            lineup: Lineup = [read_world(path) if path else next(built)] * trajectories
+            own: Sequence[World] = [read_world(path) if path else next(built)] * trajectories
         else:
-            lineup = load_for_trajectories(source, trajectories)
-        for world in lineup:
+            own = load_for_trajectories(source, trajectories)
+        for world in own:
             _check(world, worlds.get(world.name), folder)
             if world.kind not in first_of_kind:
                 first_of_kind[world.kind] = folder.any_world_of(world.kind) or world
             _check_generator(world, first_of_kind[world.kind], folder)
             worlds[world.name] = world
-        lineups[lineup[0].name] = lineup
-    return list(lineups.values())
+        by_name[own[0].name] = own
+    return list(by_name.values())
 
 
 def identities_of(sources: Sequence[str], earlier: RunFolder | None) -> list[str]:
     """Return what tells these worlds from any others, whatever their order. None is built."""
     settled, fresh = set(), []
-    for source in spelt_out(sources):
+    for source in expanded(sources):
         if names_a_file(source):
             settled.add(_identity(source, earlier))
         elif (name := parse_name(source)).seed:

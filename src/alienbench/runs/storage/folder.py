@@ -126,17 +126,17 @@ class RunFolder:
     def journal_path(self, world: str, agent: str, arm: Arm, index: int) -> Path:
         return self.path / "journals" / f"{slug(world)}.{slug(agent)}.{arm}.{index}.jsonl"
 
-    def path_of(self, place: TrajectoryKey) -> Path:
-        return self.journal_path(place.world, place.agent, place.arm, place.index)
+    def path_of(self, key: TrajectoryKey) -> Path:
+        return self.journal_path(key.world, key.agent, key.arm, key.index)
 
-    def journal_at(self, place: TrajectoryKey, manifest: Manifest) -> Journal | None:
+    def journal_at(self, key: TrajectoryKey, manifest: Manifest) -> Journal | None:
         """Return a trajectory's journal. None if its file is absent, or holds another's."""
-        if not (path := self.path_of(place)).exists():
+        if not (path := self.path_of(key)).exists():
             return None
         journal = Journal.open(path)
         return (
             journal
-            if TrajectoryKey.of(journal.header) == place and manifest.expects(journal.header)
+            if TrajectoryKey.of(journal.header) == key and manifest.expects(journal.header)
             else None
         )
 
@@ -149,15 +149,13 @@ class RunFolder:
         def episode_in(world: str, arm: Arm) -> Episode:
             return Episode(read_world(self.world_path(world)), manifest.settings, arm)
 
-        def lost(place: TrajectoryKey) -> Journal:
-            system, episode = manifest.systems[place.agent], episode_in(place.world, place.arm)
-            header = Header.of(episode, place.agent, system.settings, place.index)
-            return Journal(self.path_of(place), header, is_lost=True)
+        def lost(key: TrajectoryKey) -> Journal:
+            system, episode = manifest.systems[key.agent], episode_in(key.world, key.arm)
+            header = Header.of(episode, key.agent, system.settings, key.index)
+            return Journal(self.path_of(key), header, is_lost=True)
 
-        due = (place for place in manifest.due if self.path_of(place).name not in self.copied)
-        return [
-            self.journal_at(place, manifest) or lost(place) for place in sorted(due, key=_order)
-        ]
+        due = (key for key in manifest.due if self.path_of(key).name not in self.copied)
+        return [self.journal_at(key, manifest) or lost(key) for key in sorted(due, key=_order)]
 
     def strays(self, journals: Iterable[Journal]) -> list[str]:
         """Return the names of the files in `journals/` that are none of this run's `journals`."""
@@ -186,7 +184,7 @@ def slug(name: str) -> str:
     return f"{plain}_{hashlib.sha256(name.encode('utf-8', 'replace')).hexdigest()[:8]}"
 
 
-def _order(place: TrajectoryKey) -> tuple[str, int, str, str, int, int]:
-    name = WorldName.of(place.world)
+def _order(key: TrajectoryKey) -> tuple[str, int, str, str, int, int]:
+    name = WorldName.of(key.world)
     seed = name.seed or ""
-    return name.series, len(seed), seed, place.agent, list(Arm).index(place.arm), place.index
+    return name.series, len(seed), seed, key.agent, list(Arm).index(key.arm), key.index

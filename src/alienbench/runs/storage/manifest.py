@@ -50,13 +50,13 @@ class Manifest(Frozen):
 
     @model_validator(mode="after")
     def _all_that_is_due_has_a_system(self) -> Self:
-        if unknown := {place.agent for place in self.due} - self.systems.keys():
+        if unknown := {key.agent for key in self.due} - self.systems.keys():
             raise ValueError(f"systems lacks {min(unknown)!r}")
         return self
 
-    def extended(self, places: Iterable[TrajectoryKey]) -> Self:
+    def extended(self, keys: Iterable[TrajectoryKey]) -> Self:
         """Return the manifest with further trajectories due, and with the installed version."""
-        due = tuple(dict.fromkeys([*self.due, *places]))
+        due = tuple(dict.fromkeys([*self.due, *keys]))
         versions = tuple(dict.fromkeys([*self.alienbench, VERSION]))
         return self.model_copy(update={"due": due, "alienbench": versions})
 

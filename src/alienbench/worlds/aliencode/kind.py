@@ -7,7 +7,7 @@ from alienbench.core.names import WorldName
 from alienbench.core.world import Rule
 from alienbench.worlds.aliencode.generator.builder import build
 from alienbench.worlds.aliencode.generator.recipes import from_recipe, listing
-from alienbench.worlds.aliencode.levels.config import GENERATOR, NAMED
+from alienbench.worlds.aliencode.levels.config import GENERATOR, NAMED_WORLDS
 from alienbench.worlds.aliencode.rules.records import CodeRule, dialect_of
 from alienbench.worlds.aliencode.scientist.scientist import CodeScientist
 from alienbench.worlds.aliencode.world import CodeWorld
@@ -20,7 +20,7 @@ def _scientist(briefing: str, told: Sequence[Rule]) -> CodeScientist:
 
 KIND = CatalogKind(
     world_type=CodeWorld,
-    named_seeds=tuple(NAMED),
+    named_seeds=tuple(NAMED_WORLDS),
     build=lambda name: build(WorldName.of(name)),
     scientist=_scientist,
     from_recipe=from_recipe,

@@ -24,7 +24,7 @@ from alienbench.worlds.blackbox.world import BlackboxWorld, LeftOut, TrustedWorl
 GENERATOR = 1
 _SEED = "{seed}"
 _RULE = "change"
-_HOPELESS = 8  # if the first inputs all fail, it is the command that is broken
+_FAULTS_TO_GIVE_UP = 8  # if the first inputs all fail, it is the command that is broken
 _MANUAL_BYTES = 1 * MB
 _MOST_TASKS = MAX_FILE_VALUES // 15  # each takes fewer values than that in a world file
 
@@ -45,7 +45,7 @@ Words = Annotated[tuple[str, ...], BeforeValidator(_as_words)]
 FileName = Annotated[str, BeforeValidator(_as_file_name)]
 
 
-class Keys(Frozen):
+class BlackboxRecipe(Frozen):
     manual: FileName
     command: Words
     inputs: FileName
@@ -58,7 +58,7 @@ class Keys(Frozen):
 
 
 def for_trajectories(recipe: Recipe, count: int) -> list[BlackboxWorld]:
-    keys = recipe.checked(Keys)
+    keys = recipe.checked(BlackboxRecipe)
     if any(_SEED in word for word in (*keys.command, *(keys.documented or ()))):
         return [Builder(recipe, index).world() for index in range(count)]
     return [Builder(recipe).world()] * count
@@ -67,7 +67,7 @@ def for_trajectories(recipe: Recipe, count: int) -> list[BlackboxWorld]:
 class Builder:
     def __init__(self, recipe: Recipe, index: int = 0) -> None:
         self.recipe = recipe
-        self.keys = recipe.checked(Keys)
+        self.keys = recipe.checked(BlackboxRecipe)
         self.seed = str(self.keys.seed + index)
         self.folder = recipe.path.absolute().parent
         given = {key: getattr(self.keys, key) for key in ("command", "documented", "reveal")}
@@ -139,8 +139,8 @@ class Builder:
             self._refuse_an_unsteady_command(key, seen)
         if not tasks:
             raise self.recipe.error(f"no input can be a task: on the first, {left_out[0].cause}")
-        filled = {"rules": rules, "tasks": tuple(tasks), "left_out": tuple(left_out)}
-        return bare.model_copy(update=filled)
+        update = {"rules": rules, "tasks": tuple(tasks), "left_out": tuple(left_out)}
+        return bare.model_copy(update=update)
 
     def _refuse_a_broken_command(self, key: str) -> None:
         """Refuse a command that fails alike on every input, as a misspelt script does."""
@@ -149,7 +149,7 @@ class Builder:
             seen.append(did := self._first_run(key, text))
             if not did.fault and (not did.rejected or did != seen[0]):
                 return
-            if len(seen) >= _HOPELESS and all(each.fault for each in seen):
+            if len(seen) >= _FAULTS_TO_GIVE_UP and all(each.fault for each in seen):
                 break
         said = clipped(" ".join(seen[0].output.strip().split("\n")[-2:]), 300)
         cause = ": ".join(filter(None, [seen[0].fault, said]))

@@ -14,7 +14,7 @@ from alienbench.worlds.blackbox.predictions import Prediction
 
 EXAM_SIZE = 10
 DIFFERS, AGREES, UNSEEN = "differs", "agrees", "unseen"
-_OF_FAMILY = {
+_FAMILY_DESCRIPTIONS = {
     DIFFERS: "on which the command differs from `documented`",
     AGREES: "on which the command agrees with `documented`",
     UNSEEN: "for tasks",
@@ -39,8 +39,8 @@ def deal(
     for family, pile in piles.items():
         if len(pile) < (needed := exams * places.count(family)):
             raise ShortageError(
-                f"{counted(needed, 'input')} {_OF_FAMILY[family]} are needed, and there are "
-                f"{len(pile):,} besides the {len(fixed):,} set aside for probes"
+                f"{counted(needed, 'input')} {_FAMILY_DESCRIPTIONS[family]} are needed, "
+                f"and there are {len(pile):,} besides the {len(fixed):,} set aside for probes"
             )
     dealt = [[piles[family].pop(0) for family in places] for _ in range(exams)]
     return [_by_id(exam) for exam in reversed(dealt)]

@@ -13,9 +13,9 @@ from alienbench.worlds.aliencode.discovery.observations import ObservedOutput
 from alienbench.worlds.aliencode.discovery.rivals import rivals_of
 from alienbench.worlds.aliencode.language.compiler import compile_program
 from alienbench.worlds.aliencode.language.interpreter import run
-from alienbench.worlds.aliencode.levels.config import NAMED
+from alienbench.worlds.aliencode.levels.config import NAMED_WORLDS
 
-GRAMMAR = NAMED["manual"].grammar
+GRAMMAR = NAMED_WORLDS["manual"].grammar
 AWKWARD = [
     "EMIT(",
     'EMIT(GAUGE("a"))\n' * 41,

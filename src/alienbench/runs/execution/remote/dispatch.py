@@ -18,10 +18,10 @@ from alienbench.runs.planning.plan import Plan, Planned
 _SECONDS_TO_DISMISS = 2
 
 
-def stays_here(plan: Plan, limits: CallLimits, progress: Progress, executor: Executor) -> bool:
+def runs_locally(plan: Plan, limits: CallLimits, progress: Progress, executor: Executor) -> bool:
     """Return whether the trajectories must, or had better, run in this process."""
     if any(isinstance(world, ExternalWorld) for world in plan.worlds.values()):
-        if executor.was_asked_for and executor.spreads(2):
+        if executor.was_asked_for and executor.distributes(2):
             progress.warn("a blackbox world runs a command of yours, so this run uses no workers")
         return True
     specs = [planned.spec for planned in plan.trajectories]
@@ -31,7 +31,7 @@ def stays_here(plan: Plan, limits: CallLimits, progress: Progress, executor: Exe
     if any(spec.calls_out for spec in specs) and not executor.was_asked_for:
         return True
     batches = (_batches(plan, stage, limits, executor.size) for stage in plan.stages)
-    return not executor.spreads(max(map(len, batches)))
+    return not executor.distributes(max(map(len, batches)))
 
 
 async def dispatch(plan: Plan, limits: CallLimits, progress: Progress, executor: Executor) -> None:

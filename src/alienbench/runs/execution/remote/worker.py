@@ -38,7 +38,7 @@ def run_batch(batch: Batch, connect: Connect) -> None:
 
 
 @dataclass(frozen=True)
-class _RemoteJournalLike:
+class _RemoteJournal:
     header: Header
     earlier: Sequence[Event]
     send: Callable[[Event], None]
@@ -84,10 +84,10 @@ class _Worker:
     def _world_named(self, name: str) -> World:
         return self._ask(Coordinator.world, name)
 
-    def _journals(self) -> Iterator[_RemoteJournalLike]:
+    def _journals(self) -> Iterator[_RemoteJournal]:
         for place in self._batch.places:
             if journal := self._ask(Coordinator.journal, self._lease, place):
-                yield _RemoteJournalLike(*journal, partial(self._record, place))
+                yield _RemoteJournal(*journal, partial(self._record, place))
 
     def _record(self, place: int, event: Event) -> None:
         """Queue an event for the coordinator. Send it at once if it may have been paid for."""

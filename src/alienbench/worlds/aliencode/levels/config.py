@@ -117,7 +117,7 @@ LEVELS = {
     ),
 }
 
-NAMED = {
+NAMED_WORLDS = {
     "manual": LevelConfig(altered=0, decoys=0, keystones=(), functions=0, predictions=0, gaps=0),
     "demo": LevelConfig(
         altered=4,
@@ -156,8 +156,8 @@ NAMED = {
 
 
 def config_of(name: WorldName) -> LevelConfig:
-    if name.seed in NAMED:
-        return NAMED[name.seed]
+    if name.seed in NAMED_WORLDS:
+        return NAMED_WORLDS[name.seed]
     config = LEVELS[name.level]
     grammar = replace(config.grammar, split=name.split)
     return replace(config, grammar=grammar, is_hand_picked="+" in (name.seed or ""))
