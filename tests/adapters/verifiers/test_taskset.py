@@ -195,15 +195,15 @@ def test_a_lasting_fault_fails_the_rollout_and_is_not_scored(fault):
 
 def deadline_at(monkeypatch, is_due):
     """Options for a rollout whose time runs out when `is_due(fault, answered)`, by no clock."""
-    note = harness._Rollout._note
+    note = harness._Player._note
 
-    def noted(rollout, fault=None):
-        note(rollout, fault)
-        if is_due(fault, rollout._attempt.answered):
+    def noted(player, fault=None):
+        note(player, fault)
+        if is_due(fault, player._rollout.answered):
             loop = asyncio.get_running_loop()
             monkeypatch.setattr(loop, "time", lambda real=loop.time: real() + 2000)
 
-    monkeypatch.setattr(harness._Rollout, "_note", noted)
+    monkeypatch.setattr(harness._Player, "_note", noted)
     return {"agent": {"timeout": {"rollout": 1000}}}
 
 
