@@ -197,9 +197,9 @@ def deadline_at(monkeypatch, is_due):
     """Options for a rollout whose time runs out when `is_due(fault, answered)`, by no clock."""
     note = harness._Player._note
 
-    def noted(rollout, fault=None):
-        note(rollout, fault)
-        if is_due(fault, rollout._attempt.answered):
+    def noted(player, fault=None):
+        note(player, fault)
+        if is_due(fault, player._rollout.answered):
             loop = asyncio.get_running_loop()
             monkeypatch.setattr(loop, "time", lambda real=loop.time: real() + 2000)
 

@@ -13,15 +13,15 @@ OVER = "The exam is over."
 
 def opening(rollout: Rollout) -> str:
     instructions = text_protocol.instructions(rollout.world.tool)
-    return f"{encodable(rollout.conversation.briefing)}\n\n{instructions}\n\n{news(rollout)}"
+    return f"{encodable(rollout.conversation.briefing)}\n\n{instructions}\n\n{unseen_text(rollout)}"
 
 
-def news(rollout: Rollout) -> str:
-    """What has been said since the policy's last turn."""
+def unseen_text(rollout: Rollout) -> str:
+    """Return what has been said since the policy's last turn."""
     if rollout.finished:
         return OVER
     conversation = rollout.conversation
-    # Each task comes in a copy of the same conversation, which the first one has shown.
+    # All tasks share the same conversation so far, which was shown with the first task.
     unseen = conversation.messages[conversation.shared if rollout.answered else 0 :]
     texts: list[str] = []
     for message in unseen:

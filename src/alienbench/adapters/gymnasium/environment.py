@@ -35,7 +35,7 @@ class AlienBenchEnv(gymnasium.Env[str, str]):
 
     @property
     def world_name(self) -> str | None:
-        """For the trainer's logs. It holds the seed, so it is kept out of `info`."""
+        """The world's name, for the trainer's logs. It holds the seed, so `info` leaves it out."""
         return self._rollout.world.name if self._rollout else None
 
     def reset(
@@ -59,7 +59,7 @@ class AlienBenchEnv(gymnasium.Env[str, str]):
         rollout.take(dialogue.turn_from(action, rollout.conversation))
         # A reward on the way would be a verdict, which later answers could use.
         reward = rollout.reward if rollout.finished else 0.0
-        return dialogue.news(rollout), reward, rollout.finished, False, _info(rollout)
+        return dialogue.unseen_text(rollout), reward, rollout.finished, False, _info(rollout)
 
 
 def _info(rollout: Rollout) -> dict[str, Any]:

@@ -32,16 +32,16 @@ _CHUNK = 2**16  # bytes
 _LONGEST_ENTRY = 1_000_000  # characters, from a pipe
 
 
-class Reader(Protocol):
+class EntryReader(Protocol):
     def entry(self, prompt: str, start: str = "") -> str:
-        """Raises `EOFError` or `KeyboardInterrupt` when there will be no more."""
+        """Return the next entry. Raise `EOFError` or `KeyboardInterrupt` at the end."""
 
     def confirms(self, question: str) -> bool: ...
 
     def fitted(self, prose: str) -> str: ...
 
 
-def reader_for(session: Session) -> Reader:
+def reader_for(session: Session) -> EntryReader:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         return Pipe(_lines_of(sys.stdin))
     earlier = [seen.probe for results in session.results() for seen in results if seen.probe]
@@ -53,7 +53,7 @@ def is_command(text: str) -> bool:
 
 
 def _is_whole(text: str) -> bool:
-    """Whether Enter at the end of `text` sends it."""
+    """Return whether Enter at the end of `text` sends it."""
     in_fence = len(_FENCE.findall(text)) % 2
     return not in_fence and (is_command(text) or not text.rpartition("\n")[2].strip())
 
@@ -93,7 +93,7 @@ class Pipe:
 
 
 def _lines_of(stream: TextIO) -> Iterable[str]:
-    """Yield lines as they arrive. One that is too long for an entry comes before its end does."""
+    """Yield lines as they arrive. Of a line too long for an entry, yield the start and stop."""
     rest = ""
     for text in decode(iter(partial(os.read, stream.fileno(), _CHUNK), b""), "the input"):
         *lines, rest = (rest + text).split("\n")

@@ -1,4 +1,4 @@
-"""The sequences of one trajectory, by recording its journal's events in an `Episode` again."""
+"""The training sequences of one trajectory, rebuilt by replaying its journal in an `Episode`."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ class SequenceType(StrEnum):
 
 
 @dataclass(frozen=True)
-class Sequence:
+class TrainingSequence:
     type: SequenceType
     conversation: Conversation
     milestone: int  # of the exam that gives the reward
@@ -34,7 +34,7 @@ class Sequence:
     stated: float | None = None  # the share of the targets that a rule report is right about
 
 
-def sequences_of(trajectory: Trajectory) -> Iterator[Sequence]:
+def sequences_of(trajectory: Trajectory) -> Iterator[TrainingSequence]:
     header = trajectory.header
     episode = Episode(trajectory.world, header.settings, header.arm, header.briefing)
     if header.protocol != STANDARD:
@@ -46,11 +46,11 @@ def sequences_of(trajectory: Trajectory) -> Iterator[Sequence]:
     if header.arm.has_rounds and any(isinstance(m, Turn) for m in whole[1].messages):
         end = header.milestones[-1]
         share = trajectory.share(end, trajectory.tasks) if trajectory.is_complete else None
-        yield Sequence(*whole, end, share.correct / share.answers if share else None)
+        yield TrainingSequence(*whole, end, share.correct / share.answers if share else None)
 
 
-def _copies(trajectory: Trajectory, episode: Episode) -> Iterator[Sequence]:
-    """In the order in which their replies came, and then those that are missing."""
+def _copies(trajectory: Trajectory, episode: Episode) -> Iterator[TrainingSequence]:
+    """Yield a sequence for each exam question: in the order of the replies, then the missing."""
     for event in trajectory.journal.events():
         if isinstance(event, Answer | Report):
             yield _answered(episode.copy_for(event.question), event)
@@ -58,24 +58,28 @@ def _copies(trajectory: Trajectory, episode: Episode) -> Iterator[Sequence]:
     for question in episode.questions():
         which = SequenceType.ANSWER if question.task else SequenceType.REPORT
         copy = episode.copy_for(question)
-        yield Sequence(which, copy, question.milestone, None, question, MISSING)
+        yield TrainingSequence(which, copy, question.milestone, None, question, MISSING)
 
 
-def _answered(copy: Conversation, event: Answer | Report) -> Sequence:
+def _answered(copy: Conversation, event: Answer | Report) -> TrainingSequence:
     text = _last_words(copy, event.reply)
     if text or event.reasoning or event.stop not in (Stop.OUT_OF_TIME, Stop.CONTEXT_OVERFLOW):
         copy = replace(copy, messages=(*copy.messages, Turn(text=text, reasoning=event.reasoning)))
     asked = event.question
     if isinstance(event, Answer):
         reward = float(event.outcome is Outcome.CORRECT)
-        return Sequence(SequenceType.ANSWER, copy, asked.milestone, reward, asked, event.outcome)
-    # It is no reward: with the decoys, "all is as the manual says" often beats an honest report.
+        return TrainingSequence(
+            SequenceType.ANSWER, copy, asked.milestone, reward, asked, event.outcome
+        )
+    # Not a reward: given the decoys, "all is as the manual says" often beats an honest report.
     stated = sum(event.stated.values()) / len(event.stated) if event.stated else None
-    return Sequence(SequenceType.REPORT, copy, asked.milestone, None, asked, event.stop, stated)
+    return TrainingSequence(
+        SequenceType.REPORT, copy, asked.milestone, None, asked, event.stop, stated
+    )
 
 
 def _last_words(copy: Conversation, reply: str) -> str:
-    """The graded reply joins all that was said since the question, also before a reminder."""
+    """Return the last turn's part of a graded reply, which joins all turns since the question."""
     asked = copy.question
     since = takewhile(lambda message: message is not asked, reversed(copy.messages))
     earlier = [message.text for message in since if isinstance(message, Turn) and message.text]

@@ -1,4 +1,4 @@
-"""`report.html`: one file with no script, which loads nothing and obeys nothing in a reply."""
+"""`report.html`: one file with no script, which loads nothing and escapes every reply."""
 
 from base64 import b64encode
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ def _template() -> Template:
 
 def as_page(results: Results) -> str:
     summary = results.summary
-    stories = sum(len(_told(entry.group)) for entry in results.entries)
+    stories = sum(len(_sampled(entry.group)) for entry in results.entries)
     room = _ROOM * _ROOMY_TRAJECTORIES // stories
     page = _template().render(
         summary=summary,
@@ -54,14 +54,14 @@ def as_page(results: Results) -> str:
         points_by_cause=figures.points_by_cause,
         rule_map=rule_map,
         story_of=story_of,
-        told=_told,
+        sampled=_sampled,
         most_maps=_MOST_MAPS,
     )
     return printable(page)
 
 
 def _headlines(entries: Sequence[Entry]) -> list[Metrics]:
-    """Each agent's first arm, best first; the built-in agents only where there is no other."""
+    """Return each agent's first arm, best first. Keep built-in agents only if there is no other."""
     leading = []
     for own in grouped(entries, lambda entry: entry.group.key.system).values():
         leading += [e.metrics for e in own if e.metrics.arm is own[0].metrics.arm]
@@ -69,8 +69,8 @@ def _headlines(entries: Sequence[Entry]) -> list[Metrics]:
     return sorted(measured, key=lambda group: -group.mean.mean if group.mean else 1)
 
 
-def _told(group: Group) -> list[Member]:
-    """Of many, some at even steps from the lowest end point to the highest, unscored ones first."""
+def _sampled(group: Group) -> list[Member]:
+    """Return the trajectories to show: all, or an even sample by end point, unscored ones first."""
     if len(members := group.members) <= _MOST_STORIES:
         return members
     members.sort(key=lambda member: member.row.curve[-1:])

@@ -38,7 +38,7 @@ def caps(sent: Caps | None) -> str:
 
 
 def bounds(found: Estimate | None, is_difference: bool = False) -> str:
-    """Cut to what is possible. Values that are all equal do not show that the mean is certain."""
+    """Return an interval in words, clipped to the scale. Equal values give "no spread"."""
     if found is None or found.interval is None:
         return "none" if found else NONE
     if not found.interval.has_width:
@@ -48,7 +48,7 @@ def bounds(found: Estimate | None, is_difference: bool = False) -> str:
 
 
 def basis(estimates: Sequence[Estimate | None]) -> str:
-    """What the intervals of a table are over."""
+    """Return a note that says whether a table's intervals are over worlds or trajectories."""
     intervals = [found.interval for found in estimates if found]
     units = {interval.over for interval in intervals if interval}
     said = []
@@ -77,7 +77,7 @@ def scope(entries: Sequence[Entry]) -> str:
     return f"{worlds}, {trajectories(len(rows))}, {tasks} tasks, {passes} a task"
 
 
-def yardsticks(baselines: Baselines) -> str:
+def baseline_line(baselines: Baselines) -> str:
     best = baselines.best_floor if len(baselines.floors) > 1 else None
     floors = ", ".join(
         f"{name} {number(score)}{' (best)' if name == best else ''}"
@@ -88,19 +88,19 @@ def yardsticks(baselines: Baselines) -> str:
     return f"{label}: {floors or 'not computed'}. The scientist's ceiling: {ceiling}."
 
 
-def yardsticks_of(groups: Sequence[Metrics]) -> list[str]:
-    """One line, unless the groups differ in their worlds or settings and so in these."""
-    lines = grouped(groups, lambda group: yardsticks(group.baselines))
+def baseline_lines(groups: Sequence[Metrics]) -> list[str]:
+    """Return the baselines in words: one line, or several if the groups' baselines differ."""
+    lines = grouped(groups, lambda group: baseline_line(group.baselines))
     if len(lines) == 1:
         return list(lines)
     return [f"For {'; '.join(g.name for g in own)}. {line}" for line, own in lines.items()]
 
 
 def sentence(group: Metrics) -> str:
-    """The result of one group, with all that must be quoted with it."""
-    who = f"{group.label} ({group.arm_name})"
+    """Return one group's result in words, with every caveat that must be quoted with it."""
+    name = f"{group.label} ({group.arm_name})"
     if (found := group.mean) is None:
-        return f"{who} has no score in {group.kind}: 0 of {trajectories(group.planned)} finished."
+        return f"{name} has no score in {group.kind}: 0 of {trajectories(group.planned)} finished."
     sample = f"{trajectories(found.trajectories)} in {counted(found.worlds, 'world')}"
     if found.interval is None:
         doubt = f"{sample}, so no interval"
@@ -112,7 +112,7 @@ def sentence(group: Metrics) -> str:
     start = starred(f"{mean_of(group.curve[0])}%", any(m.milestone == first for m in group.marks))
     end = starred(f"{number(found.mean)}%", group.marked)
     verb = f"goes from {start} at M{first} to" if first != last else "scores"
-    text = f"{who} {verb} {end} at M{last} in {group.kind} ({doubt})."
+    text = f"{name} {verb} {end} at M{last} in {group.kind} ({doubt})."
     if group.marks:
         text += f" {STAR} {explanation(group.marks)}"
     if group.scored < group.planned:

@@ -34,11 +34,11 @@ class Member:
 
 
 @dataclass(frozen=True)
-class Key:
-    """Trajectories are pooled only if they agree in all of these."""
+class GroupKey:
+    """What trajectories must agree in to be pooled."""
 
     kind: str  # of world, with its level and split; a world with a named seed is a kind of its own
-    system: str  # the agent, with whatever recorded settings set it apart from a namesake
+    system: str  # the agent, with any settings that tell it from another of the same name
     protocol: str
     arm: Arm
     replays_best: bool
@@ -48,7 +48,7 @@ class Key:
 
 @dataclass(frozen=True)
 class Group:
-    key: Key
+    key: GroupKey
     label: str  # the system, with the settings and the run if another group differs in them
     worlds: Mapping[str, Sequence[Member]]  # by fingerprint
 
@@ -72,7 +72,7 @@ class Group:
 
     @property
     def marked(self) -> bool:
-        """Whether its end point is."""
+        """Whether its end point is starred (see `marks`)."""
         return bool(on_end_point(self.marks, self.members[0].row.milestone_numbers[-1]))
 
     @property
@@ -88,12 +88,12 @@ def groups_of(members: Sequence[Member]) -> list[Group]:
     editions = _distinct((_kind_of(m), edition_of(m.trajectory.world)) for m in members)
     protocols = _distinct(("", m.row.settings.model_dump()) for m in members)[""]
 
-    def key_of(member: Member) -> Key:
+    def key_of(member: Member) -> GroupKey:
         row, kind = member.row, _kind_of(member)
-        return Key(
-            kind=_named(kind, _peculiar(edition_of(member.trajectory.world), editions[kind])),
+        return GroupKey(
+            kind=_named(kind, _differing(edition_of(member.trajectory.world), editions[kind])),
             system=_named(
-                _agent_name(row), _peculiar(row.agent_settings, namesakes[_agent_name(row)])
+                _agent_name(row), _differing(row.agent_settings, namesakes[_agent_name(row)])
             ),
             protocol=row.protocol,
             arm=row.arm,
@@ -107,15 +107,15 @@ def groups_of(members: Sequence[Member]) -> list[Group]:
         repeats = len(visits) > len({fingerprint for fingerprint, _ in visits})
         parts = grouped(alike, lambda member: member.row.run) if repeats else {}
         for run, part in parts.items() or [(None, alike)]:
-            marks = _peculiar(shared.settings.model_dump(), protocols)
+            marks = _differing(shared.settings.model_dump(), protocols)
             label = _named(shared.system, marks + ([f"run {run}"] if repeats else []))
             worlds = grouped(part, lambda member: member.row.fingerprint)
             groups.append(Group(replace(shared, run=run), label, worlds))
-    return sorted(groups, key=_place)
+    return sorted(groups, key=_sort_key)
 
 
-def _place(group: Group) -> tuple[str, int, int, str, str, int, str]:
-    """Levels from the smallest, and train before test: the alphabet has both the wrong way."""
+def _sort_key(group: Group) -> tuple[str, int, int, str, str, int, str]:
+    """Return a sort key that puts small levels first, and train before test."""
     first, key = group.members[0], group.key
     level, split = [*Level, None].index(first.row.level), [None, *Split].index(first.row.split)
     series = first.trajectory.world.kind, level, split, key.kind
@@ -123,7 +123,7 @@ def _place(group: Group) -> tuple[str, int, int, str, str, int, str]:
 
 
 def _agent_name(row: Row) -> str:
-    """Any protocol but the standard one is named, even with nothing beside it to differ from."""
+    """Return the agent's name, with its protocol unless that is the standard one."""
     return _named(row.agent, [] if row.protocol == STANDARD else [f"protocol={row.protocol}"])
 
 
@@ -139,8 +139,8 @@ def _distinct(pairs: Iterable[tuple[str, dict[str, Any]]]) -> dict[str, list[dic
     return found
 
 
-def _peculiar(own: Mapping[str, Any], everyone: Sequence[Mapping[str, Any]]) -> list[str]:
-    """Its values of the settings on which not everyone agrees."""
+def _differing(own: Mapping[str, Any], everyone: Sequence[Mapping[str, Any]]) -> list[str]:
+    """Return `name=value` for each of its settings on which not everyone agrees."""
     names = sorted({name for settings in everyone for name in settings})
     return [
         f"{name}={'unset' if own.get(name) is None else json.dumps(own[name], sort_keys=True)}"

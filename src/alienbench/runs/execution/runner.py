@@ -5,7 +5,7 @@ from alienbench.protocol.events import Prices
 from alienbench.runs.execution.caller import CallLimits
 from alienbench.runs.execution.pool import TrajectoryPool
 from alienbench.runs.execution.progress import Progress
-from alienbench.runs.execution.remote.dispatch import dispatch, stays_here
+from alienbench.runs.execution.remote.dispatch import dispatch, runs_locally
 from alienbench.runs.execution.trajectory import count
 from alienbench.runs.executors import Executor, WorkerError
 from alienbench.runs.planning.pairing import ready_journal
@@ -17,7 +17,7 @@ from alienbench.runs.storage.journal import Journal
 async def execute(
     plan: Plan, limits: CallLimits, progress: Progress, executor: Executor | None = None
 ) -> None:
-    """For a plan that is written. What is left undone shows in the journals."""
+    """Run a plan that has been written to its folder. The journals show what is left undone."""
     for journal, prices in prices_due(plan, limits):
         journal.mend()
         journal.append(prices)
@@ -25,7 +25,7 @@ async def execute(
     for line in plan.notes:
         progress.warn(line)
     try:
-        if executor is None or stays_here(plan, limits, progress, executor):
+        if executor is None or runs_locally(plan, limits, progress, executor):
             await _run_here(plan, limits, progress)
         else:
             await dispatch(plan, limits, progress, executor)
@@ -51,7 +51,7 @@ async def _run_here(plan: Plan, limits: CallLimits, progress: Progress) -> None:
 
 
 def _count_earlier_work(plan: Plan, progress: Progress) -> None:
-    """The cost is that of the whole folder, and the other totals those of this plan."""
+    """Add stored work to `progress`: the whole folder's cost, and this plan's other totals."""
     planned = {trajectory.path for trajectory in plan.trajectories}
     others = Progress()
     for journal in plan.folder.journals():

@@ -1,4 +1,4 @@
-"""From a TOML file to a world: run the command on a seeded reserve of the inputs."""
+"""From a TOML file to a world, by running the command on a seeded sample of the inputs."""
 
 import json
 import re
@@ -24,7 +24,7 @@ from alienbench.worlds.blackbox.world import BlackboxWorld, LeftOut, TrustedWorl
 GENERATOR = 1
 _SEED = "{seed}"
 _RULE = "change"
-_HOPELESS = 8  # faults on this many inputs from the start: the command is broken, not the inputs
+_FAULTS_TO_GIVE_UP = 8  # if the first inputs all fail, it is the command that is broken
 _MANUAL_BYTES = 1 * MB
 _MOST_TASKS = MAX_FILE_VALUES // 15  # each takes fewer values than that in a world file
 
@@ -45,7 +45,7 @@ Words = Annotated[tuple[str, ...], BeforeValidator(_as_words)]
 FileName = Annotated[str, BeforeValidator(_as_file_name)]
 
 
-class Keys(Frozen):
+class BlackboxRecipe(Frozen):
     manual: FileName
     command: Words
     inputs: FileName
@@ -58,7 +58,7 @@ class Keys(Frozen):
 
 
 def for_trajectories(recipe: Recipe, count: int) -> list[BlackboxWorld]:
-    keys = recipe.checked(Keys)
+    keys = recipe.checked(BlackboxRecipe)
     if any(_SEED in word for word in (*keys.command, *(keys.documented or ()))):
         return [Builder(recipe, index).world() for index in range(count)]
     return [Builder(recipe).world()] * count
@@ -67,7 +67,7 @@ def for_trajectories(recipe: Recipe, count: int) -> list[BlackboxWorld]:
 class Builder:
     def __init__(self, recipe: Recipe, index: int = 0) -> None:
         self.recipe = recipe
-        self.keys = recipe.checked(Keys)
+        self.keys = recipe.checked(BlackboxRecipe)
         self.seed = str(self.keys.seed + index)
         self.folder = recipe.path.absolute().parent
         given = {key: getattr(self.keys, key) for key in ("command", "documented", "reveal")}
@@ -88,7 +88,7 @@ class Builder:
         return self.seen[key][text]
 
     def without_tasks(self) -> BlackboxWorld:
-        """Enough for probing, and nothing is run to make it."""
+        """Return a world that is enough for probing, without running anything."""
         if not (manual := read_prose(self.folder / self.keys.manual, _MANUAL_BYTES).strip()):
             raise self.recipe.error(f"the manual, {self.keys.manual}, is empty")
         label = re.sub(r"\W+", "-", self.recipe.path.stem)
@@ -139,26 +139,27 @@ class Builder:
             self._refuse_an_unsteady_command(key, seen)
         if not tasks:
             raise self.recipe.error(f"no input can be a task: on the first, {left_out[0].cause}")
-        filled = {"rules": rules, "tasks": tuple(tasks), "left_out": tuple(left_out)}
-        return bare.model_copy(update=filled)
+        update = {"rules": rules, "tasks": tuple(tasks), "left_out": tuple(left_out)}
+        return bare.model_copy(update=update)
 
     def _refuse_a_broken_command(self, key: str) -> None:
-        """A misspelt script makes its interpreter reject every input with the same message."""
+        """Refuse a command that fails alike on every input, as a misspelt script does."""
         seen: list[Behaviour] = []
         for text in reversed(self.inputs):
             seen.append(did := self._first_run(key, text))
             if not did.fault and (not did.rejected or did != seen[0]):
                 return
-            if len(seen) >= _HOPELESS and all(each.fault for each in seen):
+            if len(seen) >= _FAULTS_TO_GIVE_UP and all(each.fault for each in seen):
                 break
         said = clipped(" ".join(seen[0].output.strip().split("\n")[-2:]), 300)
         cause = ": ".join(filter(None, [seen[0].fault, said]))
         raise self.recipe.error(f"`{key}` failed on all {len(seen)} inputs tried: {cause}")
 
     def _refuse_an_unsteady_command(self, key: str, seen: Mapping[str, Behaviour]) -> None:
-        """Run each input again, later and in another order, which shows a clock or a memory too.
+        """Refuse a command whose output changes when each input is run again, in another order.
 
-        One difference refuses the whole world: on other inputs, two runs may agree by chance.
+        That also reveals a clock or stored state. One difference refuses the whole world: on other
+        inputs, two runs may agree by chance.
         """
         for text, first in reversed([*seen.items()]):
             second = self.commands[key].on(text)

@@ -38,7 +38,7 @@ def run_batch(batch: Batch, connect: Connect) -> None:
 
 
 @dataclass(frozen=True)
-class _RemoteJournalLike:
+class _RemoteJournal:
     header: Header
     earlier: Sequence[Event]
     send: Callable[[Event], None]
@@ -50,11 +50,11 @@ class _RemoteJournalLike:
         self.send(event)
 
     def sync(self) -> None:
-        """The coordinator has waited for its disk before it answers."""
+        """Do nothing: the coordinator syncs paid events before it answers."""
 
 
 class _Worker:
-    """Requests block the event loop, so no call starts while the coordinator is out of reach."""
+    """Runs a batch. Requests block the loop, so no call starts while the coordinator is away."""
 
     def __init__(self, batch: Batch, exchange: Exchange) -> None:
         self._batch, self._exchange = batch, exchange
@@ -84,13 +84,13 @@ class _Worker:
     def _world_named(self, name: str) -> World:
         return self._ask(Coordinator.world, name)
 
-    def _journals(self) -> Iterator[_RemoteJournalLike]:
+    def _journals(self) -> Iterator[_RemoteJournal]:
         for place in self._batch.places:
             if journal := self._ask(Coordinator.journal, self._lease, place):
-                yield _RemoteJournalLike(*journal, partial(self._record, place))
+                yield _RemoteJournal(*journal, partial(self._record, place))
 
     def _record(self, place: int, event: Event) -> None:
-        """What may have been paid for is journalled before it takes effect. The rest can wait."""
+        """Queue an event for the coordinator. Send it at once if it may have been paid for."""
         self._update.events.append((place, event))
         if self._batch.calls_out:
             self._report()
