@@ -23,10 +23,10 @@ from measure import unit
 
 from alienbench.agents.agent import AgentSpec
 from alienbench.agents.baselines import Trusting
+from alienbench.core.wording import fenced
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.events import Event
 from alienbench.protocol.messages import ToolCall, Turn, Usage
-from alienbench.protocol.prompts import fenced
 from alienbench.runs.planning.plan import Planned, Study, make_plan
 from alienbench.runs.storage.folder import RunFolder
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from alienbench import World, save_world
 from alienbench.agents.agent import AgentSpec
 from alienbench.agents.builtin import BUILT_IN
+from alienbench.core.wording import fenced
 from alienbench.protocol.messages import Conversation, ToolCall, Turn
-from alienbench.protocol.prompts import fenced
 from alienbench.runs.execution.caller import CallLimits
 from alienbench.runs.execution.progress import Progress
 from alienbench.runs.execution.runner import execute

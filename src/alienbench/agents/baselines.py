@@ -1,9 +1,9 @@
 """The baseline agents, which never probe."""
 
 from alienbench.core.discovery import rule_report_of
+from alienbench.core.wording import fenced
 from alienbench.core.world import World
 from alienbench.protocol.messages import Conversation, Turn
-from alienbench.protocol.prompts import fenced
 
 
 class Trusting:

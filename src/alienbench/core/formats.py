@@ -6,6 +6,7 @@ from typing import Any
 
 from alienbench.core.errors import InputError
 
+Json = dict[str, Any]
 _MOST_NESTING = 200
 
 

@@ -1,11 +1,10 @@
 """All that the harness says to an agent, except the world's own texts."""
 
-import re
 from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined
 
-from alienbench.core.wording import counted
+from alienbench.core.wording import counted, fenced
 from alienbench.core.world import Tool, World
 from alienbench.protocol.settings import Arm, Settings
 
@@ -69,9 +68,3 @@ def given_probe(probe: str, result: str) -> str:
 def rules(world: World) -> str:
     listed = "\n".join(f"- {rule.statement}" for rule in world.rules)
     return f"These are the real rules. In all else the world follows its manual.\n\n{listed}"
-
-
-def fenced(text: str) -> str:
-    """Return text in a fenced block that nothing in it can close."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}\n{text}\n{fence}"

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from alienbench.core.errors import InputError
 from alienbench.core.external import ExternalWorld
 from alienbench.core.seeding import stream
 from alienbench.core.world import Task, World
@@ -35,6 +36,11 @@ class ExamSchedule:
         known = {task.id: task for task in self._world.tasks}
         self.exams[milestone] = [known[task] for task in ids]
         self._taken.update(ids)
+
+
+def require_tasks(world: World) -> None:
+    if not world.tasks:
+        raise InputError(f"{world.name} has no tasks, so no agent can be measured in it")
 
 
 def final_exam(world: World, settings: Settings) -> Sequence[Task]:

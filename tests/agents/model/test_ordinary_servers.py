@@ -26,10 +26,11 @@ from alienbench.agents.agent import FatalError
 from alienbench.agents.chat.options import ModelOptions, ToolMode
 from alienbench.agents.model import history
 from alienbench.agents.model.spec import model_spec
+from alienbench.core.wording import fenced
 from alienbench.core.world import Outcome
 from alienbench.protocol.events import Answer, Fault
 from alienbench.protocol.messages import Stop, ToolResult, Turn
-from alienbench.protocol.prompts import NEXT_PROBE, fenced
+from alienbench.protocol.prompts import NEXT_PROBE
 from alienbench.protocol.settings import Arm
 
 

@@ -11,8 +11,8 @@ from alienbench.analysis.report.page import as_page
 from alienbench.analysis.report.text import as_text
 from alienbench.analysis.scoring.results import analyse
 from alienbench.analysis.scoring.trajectory import read_runs
+from alienbench.core.wording import fenced
 from alienbench.protocol.messages import Prompt, Stop, Turn, Usage
-from alienbench.protocol.prompts import fenced
 from alienbench.protocol.settings import Arm, Settings
 
 WORLD = "aliencode:demo"  # of 20 tasks, so one is 5%

@@ -16,9 +16,9 @@ from alienbench.analysis.report.text import as_text
 from alienbench.analysis.scoring.results import analyse
 from alienbench.analysis.scoring.trajectory import read_runs
 from alienbench.core.errors import InputError
+from alienbench.core.wording import fenced
 from alienbench.core.world import Outcome
 from alienbench.protocol.messages import Stop, Turn, Usage
-from alienbench.protocol.prompts import fenced
 from alienbench.protocol.settings import Arm, Settings
 from alienbench.runs.storage.folder import RunFolder
 from alienbench.worlds.loading import save_world

@@ -1,8 +1,7 @@
 """What an outside agent and a person are both told about a session."""
 
 from alienbench.adapters.interactive.session import Session
-from alienbench.core.wording import counted
-from alienbench.protocol.prompts import fenced
+from alienbench.core.wording import counted, fenced
 
 
 def exam_terms(session: Session) -> str:

@@ -3,12 +3,11 @@
 There is one exam, after the last round, with one answer to each task and no rule report.
 """
 
-from alienbench.core.errors import InputError
 from alienbench.core.world import Outcome, World
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.events import Answer, Question
 from alienbench.protocol.messages import Conversation, ToolResult, Turn
-from alienbench.protocol.schedule import final_exam
+from alienbench.protocol.schedule import final_exam, require_tasks
 from alienbench.protocol.settings import Settings
 
 
@@ -20,8 +19,7 @@ class Rollout:
         self.task_count = len(final_exam(world, settings))
         self.answered = 0
         self._correct = 0
-        if not self.task_count:
-            raise InputError(f"{world.name} has no tasks, so no agent can be measured in it")
+        require_tasks(world)
         self._advance()
 
     @property

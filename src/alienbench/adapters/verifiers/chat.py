@@ -6,17 +6,16 @@ mended: a policy must not be able to turn a poor rollout into a failed one, whic
 
 import json
 from dataclasses import replace
-from typing import Any
 
 from pydantic_core import from_json
 
 from alienbench.agents.chat.calls import CallIds, SentCall, parsed_arguments, sendable_name
 from alienbench.agents.chat.messages import NO_REPLY, ChatMessage, chat_messages, declaration_of
 from alienbench.agents.chat.turns import Completion, turn_of
+from alienbench.core.formats import Json
 from alienbench.core.world import Tool
 from alienbench.protocol.messages import Conversation, Stop, ToolCall, Turn
 
-Json = dict[str, Any]
 _RESENT = ("content", "reasoning", "reasoning_content", "reasoning_details")
 
 

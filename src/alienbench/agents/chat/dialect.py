@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import Self
 
 from alienbench.agents.chat.faults import Rejection, any_of
-from alienbench.agents.model.providers import Json
+from alienbench.core.formats import Json
 
 # The library writes reasoning that came inside the content between these tags. No model does.
 THINKING_TAGS = ("\0<think>", "\0</think>")

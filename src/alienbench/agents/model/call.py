@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from alienbench.agents.chat import tokens
 from alienbench.agents.chat.dialect import ServerDialect
-from alienbench.agents.model.providers import Json
+from alienbench.core.formats import Json
 from alienbench.protocol.messages import Conversation, Usage
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from alienbench.agents.agent import TransientError
 from alienbench.agents.chat.redaction import encodable
-from alienbench.agents.model.providers import Json
+from alienbench.core.formats import Json
 from alienbench.core.wording import clipped
 from alienbench.protocol.messages import Usage
 

@@ -5,7 +5,7 @@ The model library would read the stream too, but only in the standard shape: see
 
 from typing import Any
 
-from alienbench.agents.model.providers import Json
+from alienbench.core.formats import Json
 
 _TEXTS = ("reasoning", "reasoning_content", "refusal")
 

@@ -18,7 +18,8 @@ from alienbench.agents.model import chat_repair
 from alienbench.agents.model.call import CURRENT, ModelCall
 from alienbench.agents.model.chat_stream import ChatStream
 from alienbench.agents.model.endpoint import Endpoint
-from alienbench.agents.model.providers import COMPATIBLE, Json, merged
+from alienbench.agents.model.providers import COMPATIBLE, merged
+from alienbench.core.formats import Json
 from alienbench.core.wording import clipped
 
 _SECONDS_TO_CONNECT = 20.0

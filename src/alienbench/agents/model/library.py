@@ -20,7 +20,8 @@ from alienbench.agents.model.call import CURRENT, ModelCall
 from alienbench.agents.model.endpoint import Endpoint
 from alienbench.agents.model.history import without_reasoning
 from alienbench.agents.model.http_client import HttpClient, NotStreamed
-from alienbench.agents.model.providers import COMPATIBLE, Json
+from alienbench.agents.model.providers import COMPATIBLE
+from alienbench.core.formats import Json
 from alienbench.core.wording import clipped
 from alienbench.core.world import Tool
 

@@ -9,6 +9,7 @@ from alienbench.agents.agent import AgentSpec, ProviderError
 from alienbench.agents.chat import truncation
 from alienbench.agents.chat.options import ToolMode
 from alienbench.agents.chat.retries import with_retries
+from alienbench.agents.chat.tokens import USUAL
 from alienbench.core.wording import CHECK_THE_PARSER, clipped, counted
 from alienbench.protocol import exam, prompts
 from alienbench.protocol.messages import (
@@ -29,7 +30,7 @@ _Verdict = Literal["ok", "warning", "FAILED"]
 _WORLD = "aliencode:manual"
 _QUESTIONS = ("What does EMIT(5) print?", "What does EMIT(6) print?", "What does EMIT(8) print?")
 # Some providers cache nothing under 4,096 tokens. A line of padding is at least 8.
-_TOKENS_TO_BE_CACHED, _TOKENS_A_LINE, _CHARACTERS_A_TOKEN = 4400, 8, 4
+_TOKENS_TO_BE_CACHED, _TOKENS_A_LINE = 4400, 8
 _TOKENS_OF_A_RUN = 16_000
 _RETRIES, _LONGEST_WAIT = 2, 30.0
 _EARLY_ENDS = {
@@ -210,6 +211,6 @@ class Preflight:
 
 
 def _padded(briefing: str) -> str:
-    lines = (_TOKENS_TO_BE_CACHED - len(briefing) // _CHARACTERS_A_TOKEN) // _TOKENS_A_LINE
+    lines = (_TOKENS_TO_BE_CACHED - len(briefing) // USUAL) // _TOKENS_A_LINE
     padding = "This line only makes the prompt longer.\n" * lines
     return f"{padding}\n{briefing}".strip()

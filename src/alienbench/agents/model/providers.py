@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
 from alienbench.agents.chat.options import ModelOptions
+from alienbench.core.formats import Json
 
-Json = dict[str, Any]
 Api = Literal["compatible", "chat", "responses", "anthropic", "google", "openrouter", "bedrock"]
 
 _EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")

@@ -11,9 +11,10 @@ from alienbench.agents.chat.options import ModelOptions
 from alienbench.agents.model.call import CURRENT
 from alienbench.agents.model.endpoint import Endpoint
 from alienbench.agents.model.http_client import HttpClient
-from alienbench.agents.model.providers import Json, merged
+from alienbench.agents.model.providers import merged
 from alienbench.core.errors import InputError
 from alienbench.core.extras import needs_extra
+from alienbench.core.formats import Json
 
 # A model's own tags stay in the text, where the grader has its rule for one that is left open.
 _TEXT_AS_IT_CAME: Any = {"thinking_tags": THINKING_TAGS}

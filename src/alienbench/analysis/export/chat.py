@@ -7,10 +7,9 @@ from typing import Any
 
 from alienbench.agents.chat.messages import NO_REPLY, chat_messages, declaration_of
 from alienbench.agents.chat.options import ToolMode
+from alienbench.core.formats import Json
 from alienbench.core.world import Tool
 from alienbench.protocol.messages import Conversation, ToolCall, Turn
-
-Json = dict[str, Any]
 
 _DEEPEST = 32
 

@@ -14,10 +14,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from alienbench.agents.chat.redaction import encodable
-from alienbench.analysis.export.chat import Json
 from alienbench.core.drafts import drafted
 from alienbench.core.errors import InputError
-from alienbench.core.formats import Format
+from alienbench.core.formats import Format, Json
 from alienbench.core.names import Split
 from alienbench.core.wording import counted
 from alienbench.core.world import World

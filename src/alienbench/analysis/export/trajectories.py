@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from alienbench.agents.chat.options import ToolMode
-from alienbench.analysis.export.chat import Json, chat_of
+from alienbench.analysis.export.chat import chat_of
 from alienbench.analysis.export.dataset import Schema, identity_of
 from alienbench.analysis.export.sequences import SequenceType, TrainingSequence, sequences_of
 from alienbench.analysis.scoring import omissions
 from alienbench.analysis.scoring.trajectory import Trajectory, named_runs, with_events
 from alienbench.core.errors import InputError, unknown
-from alienbench.core.formats import Format
+from alienbench.core.formats import Format, Json
 from alienbench.core.world import World
 from alienbench.protocol.settings import Arm
 from alienbench.runs.storage.folder import RunFolder

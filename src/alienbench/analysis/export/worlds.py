@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from alienbench.analysis.export.chat import Json, chat_of
+from alienbench.analysis.export.chat import chat_of
 from alienbench.analysis.export.dataset import Schema, identity_of
 from alienbench.core.errors import InputError
-from alienbench.core.formats import Format
+from alienbench.core.formats import Format, Json
 from alienbench.core.world import World
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.settings import Settings

@@ -66,7 +66,7 @@ def basis(estimates: Sequence[Estimate | None]) -> str:
 
 
 def trajectories(count: int) -> str:
-    return "1 trajectory" if count == 1 else f"{count:,} trajectories"
+    return counted(count, "trajectory")
 
 
 def scope(entries: Sequence[Entry]) -> str:

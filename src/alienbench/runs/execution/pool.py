@@ -10,8 +10,7 @@ from alienbench.core.world import World
 from alienbench.runs.execution.caller import Caller, CallLimits
 from alienbench.runs.execution.progress import Progress
 from alienbench.runs.execution.trajectory import TrajectoryRunner, WritableJournal
-
-_TRAJECTORIES_AT_ONCE = 32
+from alienbench.runs.planning.limits import USUALLY_UNDER_WAY
 
 
 class TrajectoryPool:
@@ -28,7 +27,7 @@ class TrajectoryPool:
         }
         self._progress = progress
         # Enough to fill the limiter, even if each has one call to make.
-        self._at_once = max(_TRAJECTORIES_AT_ONCE, limits.concurrency)
+        self._at_once = max(USUALLY_UNDER_WAY, limits.concurrency)
         self._world_named = lru_cache(self._at_once)(world_named)
         self._agent_for = lru_cache(self._at_once)(self._new_agent)
         # One thread: a wrapped command may keep scratch files, which two runs at once would garble.

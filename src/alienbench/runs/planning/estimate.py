@@ -67,7 +67,7 @@ def describe_cost(plan: Plan) -> str:
 
 def _describe(spec: AgentSpec, trajectories: Sequence[Planned]) -> str:
     count = len(trajectories)
-    heading = f"{spec.name}: {count:,} {'trajectory' if count == 1 else 'trajectories'}"
+    heading = f"{spec.name}: {counted(count, 'trajectory')}"
     if (price := spec.price) is None:
         return f"{heading}, with no model call and no cost"
     work = [_left_of(planned) for planned in trajectories]

@@ -11,7 +11,7 @@ MOST_JOBS = 1_024
 _MOST_TRAJECTORIES_IN_ALL = 200_000
 # A pass answers each task of an exam once. One that waits its turn takes about 0.3 MB.
 _MOST_PASSES_IN_ALL = 3_000_000
-_USUALLY_UNDER_WAY = 32  # trajectories, unless the concurrency is higher
+USUALLY_UNDER_WAY = 32  # trajectories, unless the concurrency is higher
 _MOST_PASSES_USUALLY_UNDER_WAY = 4_000
 _MOST_PASSES_UNDER_WAY = 32_000
 
@@ -25,7 +25,7 @@ def refuse_too_large(study: Study, concurrency: int) -> None:
     _refuse("worlds x agents x arms x --trajectories", trajectories, _MOST_TRAJECTORIES_IN_ALL)
     _refuse("trajectories x exams x --answers", each_arm * sum(passes), _MOST_PASSES_IN_ALL)
     for room, most in (
-        (_USUALLY_UNDER_WAY, _MOST_PASSES_USUALLY_UNDER_WAY),
+        (USUALLY_UNDER_WAY, _MOST_PASSES_USUALLY_UNDER_WAY),
         (concurrency, _MOST_PASSES_UNDER_WAY),
     ):
         count = min(trajectories, room)

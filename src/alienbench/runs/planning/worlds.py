@@ -9,6 +9,7 @@ from alienbench.core.errors import InputError
 from alienbench.core.files import read_text
 from alienbench.core.names import WorldName
 from alienbench.core.world import World
+from alienbench.protocol.schedule import require_tasks
 from alienbench.runs.executors import Executor
 from alienbench.runs.planning.building import build_worlds
 from alienbench.runs.storage.folder import RunFolder
@@ -126,8 +127,7 @@ def _check_generator(world: World, other: World, folder: RunFolder) -> None:
 
 
 def _check(world: World, namesake: World | None, folder: RunFolder) -> None:
-    if not world.tasks:
-        raise InputError(f"{world.name} has no tasks, so no agent can be measured in it")
+    require_tasks(world)
     if namesake is None and (path := folder.world_path(world.name)).exists():
         namesake = read_world(path)
     if namesake and namesake.fingerprint != world.fingerprint:

@@ -5,7 +5,7 @@ from functools import partial
 
 from alienbench.core.answers import Part, last_answer
 from alienbench.core.answers.forms import Candidate, Form, Piece, after_label, labels, rank_of
-from alienbench.core.wording import clipped
+from alienbench.core.wording import clipped, fenced
 from alienbench.core.world import Grade, Outcome, Task
 from alienbench.worlds.blackbox.command import unix_lines
 
@@ -36,7 +36,7 @@ class Prediction(Task):
 
 def prompt_for(text: str) -> str:
     return (
-        f"What is the real program's output for this input?\n\n{_block(text)}\n\n"
+        f"What is the real program's output for this input?\n\n{fenced(text)}\n\n"
         f"{WHAT_IS_OUTPUT} Give one fenced block: first the line `{MARK}`, then exactly the "
         "output. If the output holds backticks, use a longer fence. If you give several blocks, "
         "the last one counts."
@@ -97,10 +97,3 @@ def _opens_a_block(label: re.Match[str], output: str) -> bool:
     if label[0] == MARK:
         return label.string[label.start() - 1 : label.start()] in ("", "\n")
     return label.start() == 0 and label[0] not in output
-
-
-def _block(text: str) -> str:
-    fence = "```"
-    while fence in text:
-        fence += "`"
-    return "\n".join([fence, text, fence])
