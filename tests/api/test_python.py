@@ -9,6 +9,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 import typer
 from support.common import CASES, alienbench
@@ -150,7 +151,7 @@ def test_an_interrupt_is_raised_once_the_run_is_saved_and_unlocked(tmp_path):
         ({"dry_run": True}, "alienbench run --dry-run"),
         ({"worlds": []}, "worlds: .*at least 1"),
         ({"worlds": "aliencod:1"}, "did you mean 'aliencode'"),
-        ({"worlds": [7]}, "worlds.0: .*string"),
+        ({"worlds": [7]}, "worlds.0: give a name"),
         ({"agents": []}, "no agent and no model"),
         ({"agents": "__main__:Agent"}, "a module of its own"),
         ({"arms": "open book"}, "did you mean 'open-book'"),
@@ -160,6 +161,7 @@ def test_an_interrupt_is_raised_once_the_run_is_saved_and_unlocked(tmp_path):
         ({"trajectories": 0}, "trajectories: "),
         ({"trajectories": 10**9}, "trajectories: .*1000"),
         ({"concurrency": 0}, "concurrency: "),
+        ({"rounds": np.int64(1), "milestones": range(3)}, "no milestone 2 in a run of 1"),
         ({"milestones": [0, 9]}, "no milestone 9"),
         ({"effort": "high"}, "--effort needs --model"),
         ({"from": "elsewhere"}, "--from needs --arm"),
@@ -185,18 +187,28 @@ def test_a_bad_study_raises_and_leaves_nothing(change, cause, tmp_path):
     assert not any(tmp_path.iterdir())
 
 
-def test_an_agent_that_was_edited_after_its_import_is_not_measured_as_the_new_one(
+def test_an_agent_is_measured_as_its_files_are_now_and_not_as_it_was_imported(
     tmp_path, monkeypatch
 ):
-    source = tmp_path / "edited.py"
-    source.write_text("class Agent:\n    probe = answer = lambda *_: None\n", encoding="utf-8")
+    def score():
+        study = STUDY | {"worlds": "alienlogic:demo", "agents": "edited:Agent", "tasks": None}
+        return ab.run(study | {"arms": "direct"})["trajectories"][0]["milestones"][0]
+
+    helper = tmp_path / "namespace" / "replies.py"
+    helper.parent.mkdir()
+    helper.write_text("REPLY = ''", encoding="utf-8")
+    source = "from namespace import replies\nclass Agent: probe = answer = lambda *_: replies.REPLY"
+    (tmp_path / "edited.py").write_text(source, encoding="utf-8")
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(sys, "dont_write_bytecode", False)
     importlib.import_module("edited")
-    source.write_text("class Agent:\n    probe = answer = lambda *_: '1'\n", encoding="utf-8")
-    os.utime(source, (0, source.stat().st_mtime + 5))
-    with pytest.raises(ab.InputError, match="edited has changed since this process imported it"):
-        ab.run(STUDY | {"agents": "edited:Agent"})
+    helper.write_text("REPLY = 'ANSWER: UNPROVABLE'", encoding="utf-8")
+    tasks = ab.load_world("alienlogic:demo").tasks
+    assert score() == 100 * sum(not task.provable for task in tasks) / len(tasks) > 0
+    imported = sys.modules["edited"]
+    assert score() > 0
+    assert sys.modules["edited"] is imported
+    helper.write_text("REPLY = 'No idea.'", encoding="utf-8")
+    assert score() == 0
 
 
 def test_other_bad_input_raises_and_never_exits(tmp_path, monkeypatch):

@@ -170,16 +170,20 @@ def test_a_name_that_it_does_not_have_is_refused(name, cause):
         ab.load_world(name)
 
 
+def with_member(line):
+    return changed("    tariff: dict[str, int]\n", f"    tariff: dict[str, int]\n    {line}\n")
+
+
 BROKEN = {
     "No module named 'no_such_library'": "import no_such_library",
     "SyntaxError": "def (",
     "SystemExit": "raise SystemExit(3)",
     "has no attribute 'KIND'": "",
     "must be an alienbench.Kind": "KIND = 7",
-    'must have kind = "broken"': changed(
+    'must have kind: ClassVar.* = "broken"': changed(
         'kind: ClassVar[str] = "tariff"', 'kind: ClassVar[str] = "other"'
     ),
-    "must have tool, probe and grade": changed("def grade(", "def mark("),
+    "must have probe, grade, and tool": changed("def grade(", "def mark("),
     r"ZeroDivisionError.*acme_kind.py, line": changed("    rng = Random(name)", "    1 / 0"),
     "must return a world named broken:1": changed("name=name,", 'name="mine",'),
     "when built twice": changed("Random(name)", "Random()"),
@@ -187,7 +191,22 @@ BROKEN = {
     "is not graded correct": changed("== task.reference", "== task.naive"),
     "the naive answer is correct": changed("naive=price(PRINTED, zone, kilos)", "naive=right"),
     "the worked example 'moon 1'": changed("result=NOT_RUN", 'result="7"'),
-    "once stored": changed("return ab.Task(", "return Parcel(weight=1,")
+    "_notes would not be stored": with_member("_notes: int = 0"),
+    "zones holds a set": with_member('zones: dict[str, set[str]] = {"a": {"b"}}'),
+    "cannot be named answer": changed('Tool("quote"', 'Tool("answer"'),
+    "one word of ASCII": changed('Tool("quote"', 'Tool("get a quote"'),
+    "shows agents the world's name": changed("manual=MANUAL", "manual=name + MANUAL"),
+    "not among its rules": changed("id=key", "id=key.upper()"),
+    "must return an Observation": changed("ab.Observation(NOT_RUN, ran=False)", "NOT_RUN"),
+    "must return a Grade": changed("ab.Outcome.NO_ANSWER", "False"),
+    "empty reply is graded correct": changed("Outcome.NO_ANSWER", "Outcome.CORRECT"),
+    "from 0 to 100": with_member("def floors(self, tasks): return {'guessing': 500}"),
+    "KeyError": with_member("def fixed_probes(self, count): return {}[count]"),
+    "its own promise": with_member("def verify(self): return ['its own promise']"),
+    "change the world": changed(
+        "        if parcel :=", "        self.tariff['n'] = 1\n        if parcel :="
+    ),
+    "tasks is not the same once stored": changed("return ab.Task(", "return Parcel(weight=1,")
     + "class Parcel(ab.Task):\n    weight: int\n",
 }
 
@@ -207,6 +226,14 @@ def test_a_package_is_found_though_it_was_installed_after_the_first_look(add_pac
     assert "late" not in installed_kinds()
     add_package(SOURCE, kind="late")
     assert ab.load_world("late:1").tasks
+
+
+def test_what_it_prints_stays_out_of_the_protocol_of_serve(add_package, monkeypatch):
+    add_package(changed("    rng = Random(name)", "    print('building')\n    rng = Random(name)"))
+    monkeypatch.setattr("mcp.server.mcpserver.MCPServer.run", lambda *_: None)
+    monkeypatch.setattr("alienbench.adapters.interactive.mcp_server.SECONDS_BEFORE_SERVING", None)
+    done = alienbench("serve", "broken:1", "--out", "run")
+    assert (done.returncode, done.stdout, "building" in done.stderr) == (0, "", True)
 
 
 def test_no_package_takes_a_built_in_name_and_two_cannot_share_one(add_package):
@@ -232,6 +259,9 @@ def test_a_probe_that_raises_costs_only_its_own_trajectory(add_package, capsys):
         [0, 100],
     )
     assert "package acme failed: ZeroDivisionError" in capsys.readouterr().err
+    for command in (["probe", "broken:1", "-"], ["play", "broken:1"]):
+        done = alienbench(*command, stdin="near 2")
+        assert (done.returncode, "package acme failed" in done.stderr) == (2, True)
 
 
 def test_a_grader_that_raises_is_never_a_score_and_wastes_only_the_calls_in_flight(add_package):
@@ -250,6 +280,7 @@ def test_a_grader_that_raises_is_never_a_score_and_wastes_only_the_calls_in_flig
     ("reply", "answer"),
     [
         ("42", "42"),
+        ("ANSWER\uff1a \u221242", "-42"),
         ("```\n42\n```", "42"),
         ("It is 6 times 7.\n\n**ANSWER:** `42`\nI hope that helps.", "42"),
         ("**Answer: 42**", "42"),

@@ -21,6 +21,8 @@ from alienbench.core.wording import clipped
 from alienbench.runs.execution.caller import CallLimits
 from alienbench.runs.planning import limits
 
+_LONGEST_RANGE = 1_000  # longer than any that is valid, and short enough to refuse at once
+
 
 def as_path(value: object) -> Path:
     if not isinstance(value, str | os.PathLike):
@@ -28,6 +30,19 @@ def as_path(value: object) -> Path:
     if not (text := os.fsdecode(value)) or "\0" in text:
         raise InputError("a path cannot be empty, or hold a NUL")
     return Path(text)
+
+
+def _plain(value: Any) -> object:
+    """Return a range, or a number or an array of NumPy's, in Python's usual types."""
+    if isinstance(value, range):
+        return list(value[:_LONGEST_RANGE])
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _as_name(value: object) -> object:
+    if not isinstance(value, str):
+        raise ValueError(f"give a name, as on the command line, not {type(value).__name__}")
+    return value
 
 
 def _listed(value: object) -> object:
@@ -43,7 +58,7 @@ def _as_typed(value: object) -> object:
     return str(value) if type(value) is int else value
 
 
-_Names = Annotated[list[str], BeforeValidator(_listed)]
+_Names = Annotated[list[Annotated[str, BeforeValidator(_as_name)]], BeforeValidator(_listed)]
 _Text = Annotated[str, BeforeValidator(_as_typed)]
 _Folder = Annotated[Path, BeforeValidator(as_path)]
 
@@ -72,7 +87,7 @@ class ModelSettings(BaseModel):
         for key in given:
             if key not in known:
                 raise unknown("key", clipped(str(key)), known)
-        return {key: value for key, value in given.items() if value is not None}
+        return {key: _plain(value) for key, value in given.items() if value is not None}
 
     def given_settings(self) -> dict[str, Any]:
         return self.model_dump(include=set(ModelSettings.model_fields), exclude_unset=True)

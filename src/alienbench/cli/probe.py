@@ -9,6 +9,8 @@ import typer
 from alienbench.cli.world import WorldArgument, opened
 from alienbench.core.bounded import MB, read_file, read_stream
 from alienbench.core.terminal import say
+from alienbench.core.world import Result
+from alienbench.worlds.kinds import blaming_plugin
 
 _MOST_BYTES = 4 * MB
 
@@ -25,11 +27,8 @@ def probe(
         text = read_stream(sys.stdin.buffer, _MOST_BYTES, "the input")
     else:
         text = read_file(Path(file), _MOST_BYTES)
-    if as_agent:
-        seen = opened(world).probe(text)
-        shown, ok = seen.text, seen.ran
-    else:
-        result = opened(world).run(text)
-        shown, ok = result.text, result.ok
-    say(shown)
-    raise typer.Exit(0 if ok else 1)
+    loaded = opened(world)
+    with blaming_plugin(loaded.kind):
+        seen = loaded.probe(text) if as_agent else loaded.run(text)
+    say(seen.text)
+    raise typer.Exit(0 if (seen.ok if isinstance(seen, Result) else seen.ran) else 1)

@@ -41,8 +41,13 @@ def first_problem(error: ValidationError) -> str:
 
 def described(error: BaseException) -> str:
     """Return one line for an exception in a user's code, with the place that raised it."""
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).is_file()]
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if _is_theirs(Path(f.filename))]
     place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
     if isinstance(error, ModuleNotFoundError | SyntaxError):
         place = ""
     return f"{type(error).__name__}: {clipped(' '.join(str(error).split()), 300)}{place}"
+
+
+def _is_theirs(file: Path) -> bool:
+    is_ours = file.is_relative_to(Path(__file__).parents[1]) or "pydantic" in file.parts
+    return file.is_file() and not (is_ours or file.name == "contextlib.py")

@@ -3,16 +3,15 @@
 So a broken package is in nobody's way until one of its own kinds is named.
 """
 
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from inspect import isabstract
 
 from alienbench.core.errors import InputError, described, unknown
 from alienbench.core.wording import clipped
 from alienbench.core.world import Kind, World
+from alienbench.worlds.plugin_checks import check_kind, check_world
 
 GROUP = "alienbench.kinds"
 
@@ -39,7 +38,7 @@ def kind_named(name: str) -> Kind:
         raise InputError(f"the packages {packages} each offer the kind {name}: uninstall one")
     with blaming_plugin(name):
         kind: Kind = point.load()
-        _check(name, kind)
+        check_kind(name, kind)
     return kind
 
 
@@ -49,7 +48,7 @@ def build_world(name: str, kind_name: str) -> World:
     with blaming_plugin(kind_name):
         world = kind.build(name)
         if _is_plugin(kind_name):
-            _check_built(world, name, kind)
+            check_world(world, name, kind)
     return world
 
 
@@ -80,32 +79,3 @@ def _is_ours(point: EntryPoint) -> bool:
 
 def _package(point: EntryPoint) -> str:
     return point.dist.name if point.dist else point.value
-
-
-def _check(name: str, kind: object) -> None:
-    if not re.fullmatch("[a-z][a-z0-9_]*", name):
-        raise InputError("a kind's name has only small letters, digits and underscores")
-    if not isinstance(kind, Kind) or not issubclass(kind.world_type, World):
-        raise InputError("its entry point must be an alienbench.Kind, of a subclass of World")
-    if getattr(kind.world_type, "kind", None) != name:
-        raise InputError(f'{kind.world_type.__name__} must have kind = "{name}"')
-    if isabstract(kind.world_type) or not hasattr(kind.world_type, "tool"):
-        raise InputError(f"{kind.world_type.__name__} must have tool, probe and grade")
-
-
-def _check_built(world: World, name: str, kind: Kind) -> None:
-    if type(world) is not kind.world_type:
-        raise InputError(f"build must return a {kind.world_type.__name__}")
-    if (world.name, world.generator) != (name, kind.generator):
-        raise InputError(f"build must return a world named {name}, of generator {kind.generator}")
-    if not world.tool.argument:
-        raise InputError("its tool must name its argument")
-    if len({task.id for task in world.tasks}) < len(world.tasks):
-        raise InputError(f"two tasks of {name} have one id")
-    stored = kind.world_type.model_validate(world.content())
-    if dict(stored) != dict(world):
-        raise InputError(f"{name} is not the same once stored: give each field its exact type")
-    if kind.build(name).fingerprint != world.fingerprint:
-        raise InputError(f"{name} is not the same when built twice: seed all that is random")
-    if problems := world.verify():
-        raise InputError(f"{name} breaks a guarantee: {problems[0]}")

@@ -147,7 +147,7 @@ def test_a_worker_runs_no_other_source_than_the_runs(edit, tmp_path, monkeypatch
     remake = pickle.loads(pickle.dumps(agent_named("mine:Agent", 5).remake))
     assert remake().settings["deadline"] == 5
     edit("kit/base.py")
-    with pytest.raises(InputError, match="has changed since this process imported it"):
+    with pytest.raises(InputError, match="not the one with which the run began"):
         remake()
     forget_imports()
     with pytest.raises(InputError, match="not the one with which the run began"):

@@ -7,7 +7,7 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import wait
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -67,10 +67,11 @@ def serve_stdio(options: SessionOptions, out: Path, note: Callable[[str], None])
             raise Refusal(f"Nothing was done, and you may call again. The cause: {cause}") from None
 
     try:
-        server = make_server(turn, tool_of(options.world))
-        begun = shared.begin_in_background()
-        if wait([begun], SECONDS_BEFORE_SERVING).done or sys.stdin.isatty():
-            begun.result()
+        with redirect_stdout(sys.stderr):  # what a plug-in prints is no part of the protocol
+            server = make_server(turn, tool_of(options.world))
+            begun = shared.begin_in_background()
+            if wait([begun], SECONDS_BEFORE_SERVING).done or sys.stdin.isatty():
+                begun.result()
         note("serving MCP on standard input and output")
         server.run("stdio")
         if not shared.has_begun:

@@ -26,6 +26,7 @@ from alienbench.runs.planning.plan import Study, make_plan
 from alienbench.runs.storage.folder import RunFolder
 from alienbench.runs.storage.journal import PROTOCOL_SETTING, Journal
 from alienbench.worlds.description import remarks_on
+from alienbench.worlds.kinds import blaming_plugin
 from alienbench.worlds.naming import seed_range, world_files_in
 
 _OWNER_ONLY = 0o700
@@ -137,7 +138,9 @@ class Session:
         """Grade the exam, unless that is done. Return the number of correct answers."""
         if (blank := self.unanswered()) and not leave_unanswered and not self._verdicts:
             raise Refusal(f"Not finished: {counted(len(blank), 'task')} would have no answer.")
-        self._commit(*map(self._episode.judge_saved, self._episode.questions()))
+        with blaming_plugin(self._world.kind):
+            verdicts = [*map(self._episode.judge_saved, self._episode.questions())]
+        self._commit(*verdicts)
         return self._verdicts.count(Outcome.CORRECT)
 
     def _require_exploring(self) -> None:
@@ -161,11 +164,15 @@ class Session:
         events: list[Event] = []
         with self._undone_on_failure():
             move: Event | None = turn
-            while self.exploring and (move := move or self._episode.step()):
+            while self.exploring and (move := move or self._step()):
                 self._record(move)
                 events.append(move)
                 move = None
             self._write(events)
+
+    def _step(self) -> Event | None:
+        with blaming_plugin(self._world.kind):
+            return self._episode.step()
 
     def _commit(self, *events: Event) -> None:
         with self._undone_on_failure():

@@ -6,12 +6,11 @@ import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from importlib import import_module, invalidate_caches
 from pathlib import Path
 from typing import Any
 
 from alienbench.agents.agent import AgentSpec, FatalError
-from alienbench.agents.custom.source import hashes_of, is_outdated
+from alienbench.agents.custom.source import import_current
 from alienbench.agents.custom.threads import in_other_loop, in_thread
 from alienbench.agents.plain import briefing_of, evidence_of, forced_turn, probing_turn
 from alienbench.core.errors import InputError, described, unknown
@@ -19,20 +18,11 @@ from alienbench.core.explorer import Explorer
 from alienbench.core.world import fingerprint_of
 from alienbench.protocol.messages import Conversation, Stop, Turn
 
-# The hash of each module as this process imported it. A cluster's workers outlive many edits.
-_IMPORTED: dict[str, str] = {}
-
 
 def custom_spec(name: str, deadline: float | None = None, source: str | None = None) -> AgentSpec:
     """Load a user's agent. A worker passes `source`, the recorded hash that it must match."""
-    imported_before = set(sys.modules)
-    agent = _CustomAgent(name, _load(name), deadline)
-    hashes = hashes_of(name.rpartition(":")[0])
-    for module, now in hashes.items():
-        has_changed = _IMPORTED[module] != now if module in _IMPORTED else is_outdated(module)
-        if module in imported_before and has_changed:
-            raise InputError(f"{module} has changed since this process imported it: restart it")
-        _IMPORTED[module] = now
+    explorer, hashes = _load(name)
+    agent = _CustomAgent(name, explorer, deadline)
     found = fingerprint_of(hashes)[:12]
     if source not in (None, found):
         raise InputError(f"the source of {name} is not the one with which the run began")
@@ -88,7 +78,8 @@ class _CustomAgent:
             raise FatalError(f"{self._name}.{method} raised {described(error)}") from None
 
 
-def _load(name: str) -> Callable[[], Explorer]:
+def _load(name: str) -> tuple[Callable[[], Explorer], dict[str, str]]:
+    """Return the class, and the hashes of its source."""
     module_name, _, class_name = name.rpartition(":")
     if not all(
         part.isidentifier() for part in [*module_name.split("."), class_name]
@@ -100,9 +91,8 @@ def _load(name: str) -> Callable[[], Explorer]:
         )
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
-    invalidate_caches()  # a notebook may have just written the file
     try:
-        module = import_module(module_name)
+        module, hashes = import_current(module_name)
     except (Exception, SystemExit) as error:
         raise InputError(f"cannot import {module_name}: {described(error)}") from None
     classes: dict[str, Any] = {
@@ -113,5 +103,4 @@ def _load(name: str) -> Callable[[], Explorer]:
     for method in ("probe", "answer"):
         if not callable(getattr(classes[class_name], method, None)):
             raise InputError(f"{name} has no method {method}: see alienbench.Explorer")
-    explorer: Callable[[], Explorer] = classes[class_name]
-    return explorer
+    return classes[class_name], hashes

@@ -7,14 +7,20 @@ finds the same files. Installed libraries do not count, unless the agent is part
 import ast
 import hashlib
 import inspect
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib import import_module, invalidate_caches
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
+from types import ModuleType
+
+import psutil
 
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
+_SECONDS_OF_DOUBT = 2  # in the time at which a process began
+# Each module's spec, which a reload replaces, and the hash of the file that it was imported from.
+_IMPORTED: dict[str, tuple[object, str]] = {}
 
 
 def hashes_of(module: str) -> dict[str, str]:
@@ -36,12 +42,39 @@ def hashes_of(module: str) -> dict[str, str]:
     return hashes
 
 
-def is_outdated(name: str) -> bool:
-    """Return whether a module's file is newer than the bytecode that its import wrote."""
-    spec = getattr(sys.modules.get(name), "__spec__", None)
-    if sys.dont_write_bytecode or not (spec and spec.cached and os.access(spec.cached, os.W_OK)):
-        return False
-    return Path(spec.origin).stat().st_mtime > Path(spec.cached).stat().st_mtime
+def import_current(module: str) -> tuple[ModuleType, dict[str, str]]:
+    """Import a module as its files are now, and return it with the hashes of its source.
+
+    A notebook or a cluster's worker outlives many edits. Its old code must not pass for the new.
+    """
+    invalidate_caches()
+    hashes = hashes_of(module)
+    if not all(_is_current(name, digest) for name, digest in hashes.items()):
+        for name in hashes:
+            _forget(name)
+    imported = import_module(module)
+    hashes = hashes_of(module)
+    for name in hashes.keys() & sys.modules.keys():
+        _IMPORTED[name] = sys.modules[name].__spec__, hashes[name]
+    return imported, hashes
+
+
+def _is_current(name: str, digest: str) -> bool:
+    if (spec := getattr(sys.modules.get(name), "__spec__", None)) is None:
+        return True
+    if (known := _IMPORTED.get(name)) and known[0] is spec:
+        return known[1] == digest
+    # The user imported it, at some time since this process began.
+    began: float = psutil.Process().create_time() - _SECONDS_OF_DOUBT
+    return Path(spec.origin).is_file() and Path(spec.origin).stat().st_mtime < began
+
+
+def _forget(name: str) -> None:
+    """Make the next import run a module again. A compiled one cannot be."""
+    if str(getattr(sys.modules.get(name), "__file__", "")).endswith(".py"):
+        del sys.modules[name]
+        parent, _, child = name.rpartition(".")
+        getattr(sys.modules.get(parent), "__dict__", {}).pop(child, None)
 
 
 def _file_of(name: str, home: str) -> Path | None:

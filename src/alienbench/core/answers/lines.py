@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from alienbench.core.answers.forms import Candidate, Form, Piece, after_label, labels, rank_of
 from alienbench.core.answers.parts import Part
 from alienbench.core.answers.pick import last_answer
+from alienbench.core.typography import plain
 
 _WORD = "ANSWER"
 
@@ -12,10 +13,11 @@ _WORD = "ANSWER"
 def final_answer(reply: str) -> str | None:
     """Return what follows the last `ANSWER:` of a reply, or a bare answer of one line.
 
-    Reasoning is left out. Return None if there is no answer, or it is withdrawn or hedged.
+    Reasoning is left out, and spaces, minus signs and punctuation are in ASCII. Return None if
+    there is no answer, or it is withdrawn or hedged.
     """
     form = Form("result", rf"(?i:{_WORD})\**[:\uff1a]", _lines, _one_line)
-    return (last_answer(reply, form) or "").strip("`* \t") or None
+    return plain(last_answer(reply, form) or "").strip("`* \t") or None
 
 
 def _one_line(text: str) -> str | None:
