@@ -10,6 +10,7 @@ comment `#7` in the code says that what follows comes from line 7 of the program
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from types import CodeType
 from typing import Any
 
@@ -53,6 +54,12 @@ def compile_program(source: str | ast.Block, lexicon: Lexicon = USUAL) -> Progra
     return Writer().program(parse(source, lexicon) if isinstance(source, str) else source, {})
 
 
+@lru_cache(maxsize=64)
+def _code_of(python: str) -> CodeType:
+    """Programs that differ only in their literals, as a gap's fillings do, have the same code."""
+    return compile(python, FILENAME, "exec", dont_inherit=True)
+
+
 class Writer:
     def __init__(self) -> None:
         self.lines: list[str] = []
@@ -67,7 +74,7 @@ class Writer:
     def program(self, tree: ast.Block, runtime: Mapping[str, Any]) -> Program:
         self.block(tree, "")
         python = "\n".join(self.lines)
-        code = compile(python, FILENAME, "exec", dont_inherit=True)
+        code = _code_of(python)
         literals = [(slot, place, value) for slot, place, value, _ in self.literals]
         names, uses = list(self.names), list(self.uses)
         return Program(tree, python, code, names, literals, uses, {**_RUNTIME, **runtime})

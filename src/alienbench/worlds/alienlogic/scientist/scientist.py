@@ -51,8 +51,7 @@ class LogicScientist:
         return scientist
 
     def propose(self) -> str | None:
-        proof = design(stream("scientist", self.seen), self.belief, self.lines)
-        return write_proof(proof) if proof else None
+        return self._probe
 
     def after(self, probe: str, result: str) -> Self:
         belief = self.belief.after(evidence_of(probe, result))
@@ -71,6 +70,11 @@ class LogicScientist:
         proof = find_proof(theorem, believed, _SEARCH_BUDGET, self._risk)
         proof = proof or find_proof(theorem, believed, _SEARCH_BUDGET)
         return f"```\n{write_proof(proof)}\n```" if proof else DECLINE
+
+    @cached_property
+    def _probe(self) -> str | None:
+        proof = design(stream("scientist", self.seen), self.belief, self.lines)
+        return write_proof(proof) if proof else None
 
     @cached_property
     def _believed(self) -> Rulebook:
