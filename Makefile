@@ -4,6 +4,8 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c const
 # pip would take half a minute for the demo, and several for the tests.
 UV := $(BIN)/uv --quiet
 EXTRAS := models,bedrock,mcp,gymnasium,inspect,dask,dev
+# pytest would rewrite every module of each library that happens to ship a plug-in.
+PYTEST_OPTIONS := -q --disable-plugin-autoload
 # uv compiles nothing, so without bytecode each process of a test would compile its imports anew.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -12,21 +14,21 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: .venv/.installed
 	$(BIN)/alienbench run
 
-# Side by side, since many tests wait for a server.
-test: .venv/.installed-dev .venv-verifiers/.installed
-	@$(MAKE) --no-print-directory -j 2 pytest lint pytest-verifiers
+# Side by side. The smaller checks give way, and so fill the time in which tests wait for a server.
+test: .venv/.installed-dev
+	@$(MAKE) --no-print-directory -j 2 NICE='nice -n 7' pytest lint pytest-verifiers
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(NICE) $(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
 pytest: .venv/.installed-dev
-	$(BIN)/pytest -q -n auto --maxprocesses 8 --dist worksteal
+	$(BIN)/pytest $(PYTEST_OPTIONS) -p xdist -p hypothesispytest -n auto --maxprocesses 8 --dist worksteal
 
 pytest-verifiers: .venv-verifiers/.installed
-	.venv-verifiers/bin/pytest -q tests/adapters/verifiers
+	$(NICE) .venv-verifiers/bin/pytest $(PYTEST_OPTIONS) tests/adapters/verifiers
 
 # One at a time, on an idle machine. All are run; the status says whether any missed its target.
 bench: .venv/.installed-bench
