@@ -17,9 +17,9 @@ def model_run(server, out, *options):
     return command(server, out, *sizes, *options)
 
 
-def started(*arguments, **options):
+def started(*arguments, program=COMMAND, **options):
     return subprocess.Popen(
-        [*COMMAND, *map(str, arguments)],
+        [*program, *map(str, arguments)],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         encoding="utf-8",

@@ -19,6 +19,11 @@ SUBSET = final_exam(world_named(WORLD), Settings(tasks=8))
 SUBSET_SCORE = 12.5 * sum(world_named(WORLD).tasks.index(task) % 2 == 0 for task in SUBSET)
 
 
+@pytest.fixture
+def short_waits(monkeypatch):
+    monkeypatch.setattr("alienbench.agents.chat.retries.FIRST_WAIT", 0.02)
+
+
 def test_a_model_that_knows_half_the_tasks_scores_exactly_50_and_sees_one_at_a_time(tmp_path):
     name = "aliencode:1"
     with ChatServer(lambda body: knows_half(body, name)) as server:
@@ -46,6 +51,7 @@ def test_the_same_command_again_makes_no_call_and_more_trajectories_extend_the_r
             assert (server.calls, len(summary_of(tmp_path))) == (calls * SMALL_CALLS, calls)
 
 
+@pytest.mark.usefixtures("short_waits")
 def test_random_faults_do_not_change_the_scores(tmp_path):
     rng = Random(1)
     faults = [
@@ -68,6 +74,7 @@ def test_random_faults_do_not_change_the_scores(tmp_path):
 
 
 @pytest.mark.parametrize("status", [400, 500])
+@pytest.mark.usefixtures("short_waits")
 def test_a_providers_fault_is_missing_not_wrong_and_a_resume_fills_the_hole(status, tmp_path):
     def failing(body):
         at_last = "Round 2" in str(body) and SUBSET[0].prompt in last_text(body)

@@ -14,7 +14,7 @@ from unittest.mock import patch
 
 import pytest
 from distributed import Client
-from support.common import alienbench, alienbench_process, summary_of
+from support.common import alienbench, summary_of
 from support.forked import Forked
 from support.loopback import ChatServer
 from support.scripted_model import SMALL_CALLS, knows_half
@@ -34,6 +34,13 @@ from alienbench.runs.executors import WorkerError, open_executor
 
 pytestmark = pytest.mark.usefixtures("quick_runs")
 
+# The command line, but it tries a scheduler's address for 3 s, and not for 10.
+IMPATIENT = [
+    sys.executable,
+    "-c",
+    "from alienbench.cli import main; from alienbench.runs.executors import cluster\n"
+    "cluster._SECONDS_TO_CONNECT = 3; main()",
+]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 WORKERS_KEY = "sk-only-the-workers-have-this"
 
@@ -189,7 +196,7 @@ def test_a_worker_with_other_code_is_refused_and_a_lost_scheduler_is_named(tmp_p
 
         cluster.kill_a_worker()
         cluster.with_workers(0)
-        waiting = started(*new, cwd=tmp_path)
+        waiting = started(*new, program=IMPATIENT, cwd=tmp_path)
         assert "no workers yet" in waiting.stderr.readline()
         cluster.scheduler.kill()
         (line,) = waiting.communicate(timeout=120)[1].splitlines()
@@ -201,8 +208,8 @@ def test_an_unreachable_scheduler_gets_one_clear_line_and_nothing_is_written(tmp
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
-        done = alienbench_process("run", "--scheduler", address, cwd=tmp_path)
-    (line,) = done.stderr.splitlines()
+        done = started("run", "--scheduler", address, program=IMPATIENT, cwd=tmp_path)
+        (line,) = done.communicate(timeout=120)[1].splitlines()
     assert line.startswith(f"error: cannot reach a Dask scheduler at {address}")
     assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
 
