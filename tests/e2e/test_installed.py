@@ -5,7 +5,9 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 from itertools import count
+from pathlib import Path
 
 from support.common import ROOT, summary_of, world_named
 from support.loopback import ChatServer
@@ -37,6 +39,17 @@ def committed_copy(folder):
     return folder
 
 
+def borrow_bytecode(venv):
+    """Of the libraries, which take long to compile. Python ignores any that is not the source's."""
+    ours = Path(sysconfig.get_path("purelib"))
+    (theirs,) = venv.glob("lib/*/site-packages")
+    for folder, _, _ in os.walk(theirs):
+        compiled = Path(folder, "__pycache__")
+        known = ours / compiled.relative_to(theirs)
+        if known.is_dir() and not compiled.exists():
+            shutil.copytree(known, compiled, ignore=shutil.ignore_patterns("*.pyc.*"))
+
+
 def test_a_wheel_and_a_git_url_run_without_the_models_extra_and_with_it(tmp_path):
     def uv(*words):
         call(find_uv_bin(), *words, cwd=tmp_path)
@@ -44,6 +57,7 @@ def test_a_wheel_and_a_git_url_run_without_the_models_extra_and_with_it(tmp_path
     def install(requirement):
         uv("pip", "uninstall", "--python", "venv", "alienbench")
         uv("pip", "install", "--python", "venv", "-c", ROOT / "constraints.txt", requirement)
+        borrow_bytecode(tmp_path / "venv")
 
     repository = committed_copy(tmp_path / "repository")
     uv("build", "--wheel", repository, "--out-dir", "dist")
