@@ -8,12 +8,15 @@ chance at each gap, and may be as far ahead of the floor as chance would take it
 of many tiny worlds are counted together.
 """
 
+from functools import cache
+
 import pytest
 from scipy.stats import binom
 from support.common import world_named
 from support.tricks import ANYWHERE, BURIED, CODE, CODE_GUESSES, LOGIC, block, sample, wanted
 
 from alienbench import Grade, Outcome
+from alienbench.worlds.aliencode.tasks import grading
 
 SEEDS = {"-tiny": 4, "-tiny-train": 2, "-tiny-test": 2, "-easy": 1, "": 1, "-hard": 1}
 WORLDS = [
@@ -23,6 +26,12 @@ WORLDS = [
     for seed in range(1, count + 1)
 ] + [f"aliencode-hard{step}:1" for step in (2, 3, 4)]
 CHANCE_AT_A_GAP, FALSE_ALARMS = 0.1, 1e-4
+
+
+@pytest.fixture(autouse=True)
+def each_program_is_run_once(monkeypatch):
+    """Every trick's prediction is compared with the output of the same program."""
+    monkeypatch.setattr(grading, "run", cache(grading.run))
 
 
 def tricks_for(world):

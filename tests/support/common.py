@@ -14,6 +14,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
+import typer.main
 from filelock import FileLock
 
 from alienbench import load_world, save_world
@@ -26,6 +27,7 @@ ROOT = Path(__file__).resolve().parents[2]
 CASES = ROOT / "tests" / "cases"
 COMMAND = [sys.executable, "-m", "alienbench"]
 KINDS = {name: kind_named(name) for name in ("aliencode", "alienlogic")}  # before any is patched
+_PARSER_OF = cache(typer.main.get_command)  # which Typer would make again for every call
 
 shared_folder = None  # where the processes of one test run leave worlds for each other
 
@@ -62,6 +64,7 @@ def alienbench(*arguments, cwd=None, stdin="", env=None):
         patch.object(sys, "argv", ["alienbench", *map(str, arguments)]),
         tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as typed,
         patch.object(sys, "stdin", typed),
+        patch.object(typer.main, "get_command", _PARSER_OF),
         patch.dict(os.environ, env or {}),
         chdir(cwd or Path.cwd()),
         redirect_stdout(out),

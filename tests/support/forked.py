@@ -13,7 +13,17 @@ from alienbench.cli import main
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
-    ["pytest", "alienbench.cli", "alienbench.analysis.report.page", "pydantic_ai.models.openai"]
+    [
+        "pytest",
+        "alienbench.cli",
+        "alienbench.analysis.report.page",
+        "alienbench.agents.model.agent",
+        "alienbench.worlds.aliencode.kind",
+        "alienbench.worlds.alienlogic.kind",
+        "openai.resources.chat",
+        "pydantic_ai.models.openai",
+        "scipy.special",
+    ]
 )
 
 

@@ -5,6 +5,7 @@ from itertools import count
 
 import inspect_ai
 import pytest
+from rich.console import Console
 
 from alienbench import save_world
 from support.common import refuse_other_hosts, world_named
@@ -14,6 +15,12 @@ DEMO = "aliencode:demo"
 SMALL = {"rounds": 1, "probes": 2, "answers": 1, "tasks": 4}
 _FILE_NUMBERS = count()
 _SETTINGS = ("INSPECT_", "OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "AWS_")
+
+
+def print_unless_quiet(console, *things, real=Console.print, **options):
+    """With no display, Inspect would still lay out all its tables, and then drop them."""
+    if not console.quiet:
+        real(console, *things, **options)
 
 
 @pytest.fixture(autouse=True)
@@ -29,6 +36,7 @@ def only_here(monkeypatch, tmp_path):
         monkeypatch.setenv(f"{provider}_API_KEY", "none")
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Console, "print", print_unless_quiet)
     refuse_other_hosts(monkeypatch)
 
 

@@ -10,6 +10,8 @@ from alienbench.analysis.scoring.results import analyse
 from alienbench.analysis.scoring.trajectory import read_runs
 from alienbench.protocol.settings import Arm, Settings
 
+pytestmark = pytest.mark.usefixtures("remembered_worlds")
+
 WORLDS = ["aliencode:1", "alienlogic:1"]
 SHORT = Settings(answers=1, milestones=(0, 4))
 FEW_PROBES = Settings(probes=2, answers=1, tasks=20)  # so that no one round settles every rule

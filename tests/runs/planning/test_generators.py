@@ -11,6 +11,8 @@ from alienbench.core.names import WorldName
 from alienbench.core.recipes import Picks
 from alienbench.worlds.kinds import kind_named
 
+pytestmark = pytest.mark.usefixtures("quick_runs")
+
 STUDY = ["--agent", "trusting", "--rounds", 1, "--tasks", 1, "--trajectories", 1, "--jobs", 1]
 NAME, RECIPE = "alienlogic:1", "picks.toml"
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import cache
 from math import log2
 
 import pytest
@@ -46,7 +47,8 @@ def by_brute_force(explored, rule, groups):
 
 
 @pytest.mark.parametrize("seed", ["demo", 7, "tiny-test:1", "hard4:1"])
-def test_agrees_with_checking_every_probe_under_every_rival(seed):
+def test_agrees_with_checking_every_probe_under_every_rival(seed, monkeypatch):
+    monkeypatch.setattr("alienbench.worlds.alienlogic.kernel.checker.read_proof", cache(read_proof))
     explored = world(seed)
     naive = [task.naive for task in explored.tasks[:3]]
     probes = [*ODD_PROBES, *naive, *explored.fixed_probes(3), explored.rules[0].witness, naive[0]]

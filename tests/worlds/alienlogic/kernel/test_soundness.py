@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 from random import Random
 
 from support.alienlogic import cases, world, write
@@ -65,9 +66,10 @@ def closed(premises, lines):
 
 def grow(rng, checker, premises, pool, tries):
     lines = [(0, tree(premise), "premise") for premise in premises]
+    run = cache(checker.run)  # the same step is often drawn again
     for _ in range(tries):
         line = candidate(rng, lines, pool)
-        if len(show(line[1])) < 70 and checker.run(closed(premises, [*lines, line])).ok:
+        if len(show(line[1])) < 70 and run(closed(premises, [*lines, line])).ok:
             lines.append(line)
     return closed(premises, lines)
 
