@@ -1,8 +1,9 @@
 """All that the harness says to an agent, except the world's own texts."""
 
+from functools import cache
 from importlib.resources import files
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, StrictUndefined, Template
 
 from alienbench.core.wording import counted, fenced
 from alienbench.core.world import Tool, World
@@ -28,9 +29,7 @@ def tool_of(world: World, arm: Arm) -> Tool | None:
 
 
 def briefing(world: World, settings: Settings, arm: Arm, round_end: str = ROUND_END) -> str:
-    source = (files(__package__) / "briefing.md.j2").read_text(encoding="utf-8")
-    template = Environment(trim_blocks=True, undefined=StrictUndefined).from_string(source)
-    return template.render(
+    rendered = _briefing_template().render(
         world=world,
         settings=settings,
         arm=arm,
@@ -38,7 +37,14 @@ def briefing(world: World, settings: Settings, arm: Arm, round_end: str = ROUND_
         tool=tool_of(world, arm),
         fenced=fenced,
         counted=counted,
-    ).strip()
+    )
+    return rendered.strip()
+
+
+@cache
+def _briefing_template() -> Template:
+    source = (files(__package__) / "briefing.md.j2").read_text(encoding="utf-8")
+    return Environment(trim_blocks=True, undefined=StrictUndefined).from_string(source)
 
 
 def round_opening(number: int, rounds: int, tool: Tool | None, probes: int) -> str:
