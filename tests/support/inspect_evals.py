@@ -37,6 +37,9 @@ def only_here(monkeypatch, tmp_path):
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Console, "print", print_unless_quiet)
+    # A stored traceback has a coloured copy, for which the source of each frame is read and lexed.
+    monkeypatch.setattr("rich.traceback.Traceback.__rich_console__", lambda *_: [])
+    monkeypatch.setattr("alienbench.agents.chat.retries.FIRST_WAIT", 0.02)
     refuse_other_hosts(monkeypatch)
 
 
