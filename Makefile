@@ -16,7 +16,7 @@ demo: .venv/.installed
 
 # Side by side. The smaller checks give way, and so fill the time in which tests wait for a server.
 test: .venv/.installed-dev
-	@$(MAKE) --no-print-directory -j 2 NICE='nice -n 7' pytest lint pytest-verifiers
+	@$(MAKE) --no-print-directory -j 2 NICE='nice -n 12' pytest lint pytest-verifiers
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
