@@ -15,6 +15,7 @@ class RuleReport:
 
     prompts: tuple[str, ...]
     grade: Callable[[str], Mapping[str, bool]]  # for each rule's id, whether it is stated
+    covered: Callable[[str], frozenset[str]]  # the rules of which a reply says anything legible
     reference: str  # a reply that states every rule
     naive: str  # the reply of someone who trusts the manual
     guessing: float  # the number of rules that random guesses would get right, on average

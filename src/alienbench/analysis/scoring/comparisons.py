@@ -1,7 +1,7 @@
 """Paired differences between runs, agents and arms, and rankings of comparable agents."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, permutations
 from statistics import fmean
 from typing import Literal
 
@@ -9,7 +9,14 @@ from alienbench.analysis.scoring.curves import spread_of
 from alienbench.analysis.scoring.groups import Group, grouped
 from alienbench.analysis.scoring.metrics import Metrics, end_point
 from alienbench.analysis.scoring.rows import Row
-from alienbench.analysis.scoring.statistics import Estimate, difference, estimate, ranks, spearman
+from alienbench.analysis.scoring.statistics import (
+    Estimate,
+    difference,
+    estimate,
+    ranks,
+    spearman,
+    spearman_p,
+)
 from alienbench.core.names import Level, Split
 from alienbench.core.world import Frozen
 from alienbench.protocol.settings import Arm
@@ -29,10 +36,23 @@ class Comparison(Frozen):
     second_arm: str
     pairing: Pairing
     difference: Estimate | None  # None where nothing could be paired
+    first_mean: float | None  # the two scores in what was paired, which may not be all
+    second_mean: float | None
     best_difference: float | None  # of Best@n, only at equal n
     worlds_left_out: int
     not_paired_because: str | None
     marked: bool  # whether either end point is starred (see `marks`)
+
+    def reversed(self) -> "Comparison":
+        """Return the same comparison as second minus first."""
+        swapped = {
+            f"{side}{field}": getattr(self, f"{other}{field}")
+            for side, other in permutations(("first", "second"))
+            for field in ("", "_arm", "_mean")
+        }
+        best = self.best_difference and -self.best_difference
+        found = self.difference and self.difference.negated()
+        return self.model_copy(update=swapped | {"difference": found, "best_difference": best})
 
 
 def compare(groups: Sequence[Group]) -> list[Comparison]:
@@ -65,13 +85,16 @@ def _comparison(between: Between, first: Group, second: Group) -> Comparison:
     firsts = [list(map(end_point, rows)) for rows, _ in pairs]
     seconds = [list(map(end_point, rows)) for _, rows in pairs]
     pairing: Pairing = "by world"
+    paired_firsts = firsts
     follows = between == "arms" and second.key.arm is Arm.AUTONOMOUS
     if follows and first.key.replays_best:
         pairing, found = "against the best", _against_best(firsts, seconds)
     elif follows and pairs and all(row.source for rows, _ in pairs for row in rows):
         pairing, found = "by trajectory", estimate([_by_index(*pair) for pair in pairs])
+        paired_firsts = [[end_point(row) for row in _with_source(*pair)] for pair in pairs]
     else:
         found = difference(firsts, seconds)
+    own = estimate(paired_firsts)
     a, b = spread_of(firsts), spread_of(seconds)
     reason = "their tasks differ" if shared and not pairs else "they share no finished world"
     if not same_protocol:
@@ -85,6 +108,8 @@ def _comparison(between: Between, first: Group, second: Group) -> Comparison:
         second_arm=second.arm_name,
         pairing=pairing,
         difference=found,
+        first_mean=own.mean if own else None,
+        second_mean=own.mean - found.mean if own and found else None,
         best_difference=a.best - b.best if a and b and a.n == b.n else None,
         worlds_left_out=len({*first.worlds, *second.worlds}) - (found.worlds if found else 0),
         not_paired_because=None if found else reason,
@@ -96,9 +121,13 @@ def _tasks(group: Group, world: str) -> tuple[str, ...]:
     return group.worlds[world][0].trajectory.header.tasks
 
 
+def _with_source(controls: Sequence[Row], sources: Sequence[Row]) -> list[Row]:
+    return [row for row in controls if any(row.index == source.index for source in sources)]
+
+
 def _by_index(controls: Sequence[Row], sources: Sequence[Row]) -> list[float]:
     ends = {row.index: end_point(row) for row in sources}
-    return [end_point(row) - ends[row.index] for row in controls if row.index in ends]
+    return [end_point(row) - ends[row.index] for row in _with_source(controls, sources)]
 
 
 def _against_best(replays: list[list[float]], sources: list[list[float]]) -> Estimate | None:
@@ -140,6 +169,7 @@ class Correlation(Frozen):
     agents: int
     by_mean: float | None
     by_best: float | None
+    p_by_mean: float | None  # how often a random order gives one as far from 0
     marked: bool  # whether any of the scores is starred
 
 
@@ -198,12 +228,14 @@ def correlate(rankings: Sequence[Ranking]) -> list[Correlation]:
         ):
             continue
         bests = [(a.best, b.best) for a, b in pairs if a.best is not None and b.best is not None]
+        means = [a.mean for a, _ in pairs], [b.mean for _, b in pairs]
         correlations.append(
             Correlation(
                 kinds=(first.kind, second.kind),
                 arm_name=first.arm_name,
                 agents=len(pairs),
-                by_mean=spearman([a.mean for a, _ in pairs], [b.mean for _, b in pairs]),
+                by_mean=spearman(*means),
+                p_by_mean=spearman_p(*means),
                 by_best=spearman([a for a, _ in bests], [b for _, b in bests]),
                 marked=any(a.marked or b.marked for a, b in pairs),
             )

@@ -15,6 +15,7 @@ from alienbench.analysis.scoring.stages import (
     losses_of,
     probe_gains,
     rule_stages,
+    stated_at,
 )
 from alienbench.analysis.scoring.trajectory import Share, Trajectory
 from alienbench.core.names import Level, Split
@@ -33,6 +34,7 @@ class Counts(Frozen):
     reports_due: int
     reports_missing: int
     reports_unfinished: int
+    reports_unreadable: int
     faults: int  # failed calls, also those whose retry succeeded
     probes: int
     probes_ran: int
@@ -86,7 +88,8 @@ class Row(Frozen):
     shape: Shape | None
     families: dict[str, tuple[float | None, ...]]
     tally: Counts
-    rules_stated: tuple[int | None, ...]
+    rules_stated: tuple[int | None, ...]  # None where the rule report is missing or unreadable
+    unreadable_reports: tuple[int, ...]  # their milestones
     with_rules_stated: Share | None  # at the end point, of the tasks that need a rule
     with_rules_unstated: Share | None
     losses: Losses | None
@@ -106,7 +109,7 @@ def row_of(trajectory: Trajectory, findings: Findings | None) -> Row:
     numbers = header.milestones
     scores = [trajectory.score(milestone) for milestone in numbers]
     counts = [trajectory.counts(milestone) for milestone in numbers]
-    stated = [trajectory.stated.get(milestone) for milestone in numbers]
+    stated = [stated_at(trajectory, milestone) for milestone in numbers]
     tally = _tally_of(trajectory)
     with_stated, with_unstated = _by_statement(trajectory)
     marks = marks_on([trajectory])
@@ -146,6 +149,7 @@ def row_of(trajectory: Trajectory, findings: Findings | None) -> Row:
         },
         tally=tally,
         rules_stated=tuple(None if rules is None else len(rules) for rules in stated),
+        unreadable_reports=tuple(sorted(trajectory.unreadable)),
         with_rules_stated=with_stated,
         with_rules_unstated=with_unstated,
         losses=losses_of(trajectory, findings),
@@ -178,7 +182,7 @@ def _by_statement(trajectory: Trajectory) -> tuple[Share | None, Share | None]:
     A task that needs no rule is in neither: it would count as stated for any agent.
     """
     end = trajectory.header.milestones[-1]
-    if (stated := trajectory.stated.get(end)) is None:
+    if (stated := stated_at(trajectory, end)) is None:
         return None, None
     tasks = [task for task in trajectory.tasks if task.rules]
     return (
@@ -200,6 +204,7 @@ def _tally_of(trajectory: Trajectory) -> Counts:
         reports_due=len(reports),
         reports_missing=sum(milestone not in trajectory.stated for milestone in reports),
         reports_unfinished=trajectory.unfinished_reports,
+        reports_unreadable=len(trajectory.unreadable),
         faults=trajectory.faults,
         probes=trajectory.probes,
         probes_ran=trajectory.probes_ran,

@@ -1,12 +1,13 @@
 """From evidence to use: for every rule and milestone, exposed, pinned, stated and applied."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from statistics import fmean
 
 from alienbench.analysis.scoring.trajectory import Trajectory
 from alienbench.core.discovery import Contrast, Finding
-from alienbench.core.world import Frozen, Outcome
+from alienbench.core.world import Frozen, Outcome, Task
 
 Findings = Sequence[Finding]
 
@@ -21,6 +22,9 @@ class RuleStages(Frozen):
     pinned: tuple[bool | None, ...]
     stated: tuple[bool | None, ...]
     applied: tuple[float | None, ...]
+    # Probes that ran count from 1, and 0 is the worked examples.
+    exposed_by: tuple[int, ...] | None
+    pinned_by: int | None  # the one that ruled out its last rival
 
 
 def mean_percent(entries: Iterable[bool | float | None]) -> float | None:
@@ -42,6 +46,7 @@ class Losses(Frozen):
     inference: float  # those that were not stated were all pinned
     use: float  # every rule that the task needs was stated
     unanswered: float  # there was no answer to judge: cut off, refused and the like
+    unknown: float  # the rule report could not be read, so the first three cannot be told apart
 
 
 @dataclass(frozen=True)
@@ -62,14 +67,22 @@ def _known(trajectory: Trajectory, findings: Findings | None, milestone: int) ->
     )
 
 
+def stated_at(trajectory: Trajectory, milestone: int) -> frozenset[str] | None:
+    """Return the rules that a rule report got right. None if it is missing or unreadable."""
+    return None if milestone in trajectory.unreadable else trajectory.stated.get(milestone)
+
+
 def rule_stages(trajectory: Trajectory, findings: Findings | None) -> tuple[RuleStages, ...]:
     milestones = trajectory.header.milestones
     known = [_known(trajectory, findings, milestone) for milestone in milestones]
-    stated = [trajectory.stated.get(milestone) for milestone in milestones]
+    stated = [stated_at(trajectory, milestone) for milestone in milestones]
     tasks = trajectory.tasks
+    numbered = list(enumerate(findings or ()))
     rows = []
     for rule in trajectory.world.rules:
         needing = [task for task in tasks if rule.id in task.rules]
+        exposing = tuple(n for n, finding in numbered if rule.id in finding.exposed)
+        pinning = (n for n, finding in numbered if finding.rivals.get(rule.id) == 0)
         rows.append(
             RuleStages(
                 rule=rule.id,
@@ -79,6 +92,8 @@ def rule_stages(trajectory: Trajectory, findings: Findings | None) -> tuple[Rule
                 pinned=tuple(None if k is None else rule.id in k.pinned for k in known),
                 stated=tuple(None if s is None else rule.id in s for s in stated),
                 applied=tuple(trajectory.score(milestone, needing) for milestone in milestones),
+                exposed_by=exposing if findings else None,
+                pinned_by=next(pinning, None),
             )
         )
     return tuple(rows)
@@ -91,32 +106,31 @@ def probe_gains(trajectory: Trajectory, findings: Findings) -> tuple[ProbeGain, 
     )
 
 
-def losses_of(trajectory: Trajectory, findings: Findings | None) -> Losses | None:
-    """Return the points lost at the end point by cause, or None if they cannot be told.
+def cause_of(outcome: Outcome, task: Task, stated: Set[str] | None, pinned: Set[str]) -> str:
+    """Return the field of `Losses` to which a lost answer is put down.
 
-    A wrong answer is put down to the earliest stage that failed for any rule that it needs: without
-    the evidence for one rule, no inference about the others would have saved it.
+    That is the earliest stage that failed for any rule that the task needs: without the evidence
+    for one rule, no inference about the others would have saved it.
     """
+    if outcome is not Outcome.WRONG:
+        return "unanswered"
+    if stated is None and task.rules:
+        return "unknown"
+    unstated = set(task.rules).difference(stated or ())
+    return "evidence" if unstated - pinned else "inference" if unstated else "use"
+
+
+def losses_of(trajectory: Trajectory, findings: Findings | None) -> Losses | None:
+    """Return the points lost at the end point by cause, or None if they cannot be told."""
     end = trajectory.header.milestones[-1]
-    known, stated = _known(trajectory, findings, end), trajectory.stated.get(end)
-    if known is None or stated is None or trajectory.score(end) is None:
+    known, stated = _known(trajectory, findings, end), stated_at(trajectory, end)
+    if known is None or end not in trajectory.stated or trajectory.score(end) is None:
         return None
-    evidence = inference = use = unanswered = 0
-    for task in trajectory.tasks:
-        passes = trajectory.outcomes[end].get(task.id, [])
-        wrong = passes.count(Outcome.WRONG)
-        unanswered += len(passes) - wrong - passes.count(Outcome.CORRECT)
-        unstated = set(task.rules) - stated
-        if unstated - known.pinned:
-            evidence += wrong
-        elif unstated:
-            inference += wrong
-        else:
-            use += wrong
-    due = trajectory.counts(end).total()
-    return Losses(
-        evidence=100 * evidence / due,
-        inference=100 * inference / due,
-        use=100 * use / due,
-        unanswered=100 * unanswered / due,
+    causes = Counter(
+        cause_of(outcome, task, stated, known.pinned)
+        for task in trajectory.tasks
+        for outcome in trajectory.outcomes[end].get(task.id, [])
+        if outcome and outcome is not Outcome.CORRECT
     )
+    due = trajectory.counts(end).total()
+    return Losses(**{cause: 100 * causes[cause] / due for cause in Losses.model_fields})

@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import stdev
 
 from alienbench.analysis.scoring import omissions
+from alienbench.analysis.scoring.readability import is_readable
 from alienbench.core.errors import InputError
 from alienbench.core.world import Frozen, Outcome, Task, World
 from alienbench.protocol.events import Answer, Event, Fault, Milestone, Question, Report, Script
@@ -50,6 +51,7 @@ class Trajectory:
     # By milestone and task, one for each pass. None is a missing answer.
     outcomes: dict[int, dict[str, list[Outcome | None]]] = field(default_factory=dict)
     stated: dict[int, frozenset[str]] = field(default_factory=dict)
+    unreadable: set[int] = field(default_factory=set)  # the milestones of such rule reports
     unfinished_reports: int = 0
     reached: set[int] = field(default_factory=set)
     evidence: list[Probe] = field(default_factory=list)
@@ -126,6 +128,8 @@ class Trajectory:
                     r for r, ok in event.stated.items() if ok
                 )
                 self.unfinished_reports += event.stop is not Stop.FINISHED
+                if not is_readable(event, self.world):
+                    self.unreadable.add(question.milestone)
             case Milestone():
                 self.reached.add(event.milestone)
                 if event.tasks:

@@ -19,6 +19,7 @@ def rule_report(
     return RuleReport(
         prompts=(prompt,),
         grade=partial(grade, targets, dialect),
+        covered=partial(_covered, targets, dialect),
         reference=wording.reply_of(
             {slot: wording.said_of(dialect.get(slot)) for slot in targets}, lexicon
         ),
@@ -33,6 +34,12 @@ def grade(targets: Sequence[str], dialect: Dialect, reply: str) -> dict[str, boo
         dialect.lexicon.name(slot): is_right(said.get(slot, Phrase.UNKNOWN), slot, dialect)
         for slot in targets
     }
+
+
+def _covered(targets: Sequence[str], dialect: Dialect, reply: str) -> frozenset[str]:
+    said = said_in(reply, dialect.lexicon)
+    legible = (s for s in targets if said.get(s, Phrase.MALFORMED) is not Phrase.MALFORMED)
+    return frozenset(map(dialect.lexicon.name, legible))
 
 
 def is_right(said: Said, slot: str, dialect: Dialect) -> bool:

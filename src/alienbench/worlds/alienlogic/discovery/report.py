@@ -16,11 +16,17 @@ def rule_report(
     return RuleReport(
         prompts=prompts,
         grade=partial(_grade, conditions, quiz),
+        covered=partial(_covered, quiz),
         reference=write_predictions(item.accepted for item in quiz),
         naive=write_predictions(True for _ in quiz),
         # A guess is the toss of a fair coin for each proof.
         guessing=sum(0.5**count for count in Counter(item.condition for item in quiz).values()),
     )
+
+
+def _covered(quiz: Sequence[QuizItem], reply: str) -> frozenset[str]:
+    predictions = predictions_in(reply)
+    return frozenset(item.condition for n, item in enumerate(quiz, 1) if n in predictions)
 
 
 def _grade(conditions: Sequence[str], quiz: Sequence[QuizItem], reply: str) -> dict[str, bool]:
