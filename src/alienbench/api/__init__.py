@@ -2,7 +2,7 @@
 
 import errno
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
@@ -30,15 +30,17 @@ def report(
     *folders: str | os.PathLike[str],
     out: str | os.PathLike[str] | None = None,
     figures: Literal["svg", "pdf"] | None = None,
+    without: str | Sequence[str] = (),
 ) -> dict[str, Any]:
     """Analyse runs together, and return the content of their `summary.json`.
 
-    With `out`, also write that file, the page, `answers.csv` and the figures there.
+    With `out`, also write that file, the page, `answers.csv`, the figures and `publish/` there.
+    `without` names agents or models to leave out.
     """
     from alienbench.api.reporting import report_on
 
     with _long_names_refused():
-        return report_on(folders, out, figures).summary.as_dict()
+        return report_on(folders, out, figures, without).summary.as_dict()
 
 
 @contextmanager

@@ -1,14 +1,15 @@
 """`answers.csv`: one row for every answer that was due, streamed from the journals."""
 
-import csv
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
 from pathlib import Path
 
+from alienbench.analysis.report.cells import Cell, csv_cell, csv_line
 from alienbench.analysis.scoring.groups import Group, Member
 from alienbench.analysis.scoring.results import Results
-from alienbench.core.wording import printable
+from alienbench.analysis.scoring.trajectory import Trajectory
 from alienbench.core.world import Outcome
-from alienbench.protocol.events import Answer
+from alienbench.protocol.events import Answer, Event
 
 VERSION = 1
 _TRAJECTORY_FIELDS = (
@@ -27,48 +28,45 @@ _USAGE_FIELDS = ("input_tokens", "cached_tokens", "output_tokens", "cost")
 _LAST_FIELDS = ("protocol", "level", "split")
 COLUMNS = (*_TRAJECTORY_FIELDS, *_QUESTION_FIELDS, *_REPLY_FIELDS, *_USAGE_FIELDS, *_LAST_FIELDS)
 
-Cell = str | float | None
 
-
-def write_answers(results: Results, path: Path) -> None:
+def write_answers(
+    results: Results,
+    path: Path,
+    on_read: Callable[[Trajectory, Sequence[Event]], None] = lambda trajectory, events: None,
+) -> None:
+    """Write the file. `on_read` gets each journal's events, so that they are read only once."""
     with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(COLUMNS)
+        file.write(csv_line(COLUMNS))
         for entry in results.entries:
             for member in entry.group.members:
-                last = [getattr(member.row, name) for name in _LAST_FIELDS]
-                for cells in _rows(entry.group, member):
-                    padding = [None] * (len(COLUMNS) - len(cells) - len(last))
-                    writer.writerow(map(_escaped, [*cells, *padding, *last]))
+                events = list(member.trajectory.journal.events())
+                on_read(member.trajectory, events)
+                file.write("".join(_lines(entry.group, member, events)))
 
 
-def _rows(group: Group, member: Member) -> Iterator[list[Cell]]:
-    """Yield a row for each answer: in the order in which they came, then the missing."""
+def _lines(group: Group, member: Member, events: Sequence[Event]) -> Iterator[str]:
+    """Yield a line for each answer: in the order in which they came, then the missing."""
     row, trajectory = member.row, member.trajectory
-    tasks = {task.id: task for task in trajectory.tasks}
-    identity: list[Cell] = [VERSION, row.run, row.world, row.fingerprint, row.agent, group.label]
-    identity += [group.arm_name, row.index, int(bool(row.curve))]
+    # The cells that many lines share are escaped once.
+    identity = _joined(VERSION, row.run, row.world, row.fingerprint, row.agent, group.label)
+    identity += "," + _joined(group.arm_name, row.index, int(bool(row.curve)))
+    tasks = {t.id: _joined(t.id, t.family, " ".join(t.rules)) for t in trajectory.tasks}
+    last = csv_line(getattr(row, name) for name in _LAST_FIELDS)
+    usage_of, no_usage = attrgetter(*_USAGE_FIELDS), [None] * len(_USAGE_FIELDS)
 
-    def asked(milestone: int, task: str, index: int) -> list[Cell]:
-        return [*identity, milestone, task, tasks[task].family, " ".join(tasks[task].rules), index]
+    def line(milestone: int, task: str, index: int, *answer: Cell) -> str:
+        return f"{identity},{milestone},{tasks[task]},{index},{_joined(*answer)},{last}"
 
-    for event in trajectory.journal.events():
-        if isinstance(event, Answer) and (task := event.question.task):
-            if not trajectory.had(event.question):
-                continue
-            cells = asked(event.question.milestone, task, event.question.index)
-            cells += [event.outcome, int(event.outcome is Outcome.CORRECT), event.reason]
-            usage = [getattr(event.usage, name) for name in _USAGE_FIELDS if event.usage]
-            yield [*cells, event.reply, *usage]
+    for event in events:
+        if isinstance(event, Answer) and (asked := event.question).task and trajectory.had(asked):
+            verdict = event.outcome, int(event.outcome is Outcome.CORRECT), event.reason
+            usage = usage_of(event.usage) if event.usage else no_usage
+            yield line(asked.milestone, asked.task, asked.index, *verdict, event.reply, *usage)
     for milestone, exam in trajectory.outcomes.items():
         for task, passes in exam.items():
             for index in (index for index, outcome in enumerate(passes) if outcome is None):
-                yield [*asked(milestone, task, index), "missing"]
+                yield line(milestone, task, index, "missing", None, None, None, *no_usage)
 
 
-def _escaped(cell: Cell) -> Cell:
-    """Return a cell that no spreadsheet runs as a formula, adding an apostrophe if needed."""
-    if not isinstance(cell, str):
-        return cell
-    text = printable(cell)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+def _joined(*cells: Cell) -> str:
+    return ",".join(map(csv_cell, cells))

@@ -11,7 +11,10 @@ from tempfile import TemporaryDirectory
 
 from alienbench.analysis.report.answers_csv import write_answers
 from alienbench.analysis.report.figures import FileType, panels
-from alienbench.analysis.report.page import as_page
+from alienbench.analysis.report.casebook import Casebook
+from alienbench.analysis.report.headline_files import as_csv, as_latex, as_markdown
+from alienbench.analysis.report.public import public_part
+from alienbench.analysis.report.page import as_page, as_public_page
 from alienbench.analysis.scoring.results import SUMMARY, Results
 from alienbench.core.errors import InputError
 from alienbench.core.files import is_unused, making_folder, naming, read_text, write_text
@@ -50,7 +53,8 @@ def write_report(results: Results, out: Path, file_type: FileType) -> None:
                 with draft.open("ab") as file:
                     os.fsync(file.fileno())
             names.append(name)
-        (out / "figures").mkdir(exist_ok=True)
+        for folder in ("figures", "publish"):
+            (out / folder).mkdir(exist_ok=True)
         discard_beside_summary(out)
         for name in names:
             with naming(out / name):
@@ -60,8 +64,13 @@ def write_report(results: Results, out: Path, file_type: FileType) -> None:
 def _files(results: Results, file_type: FileType) -> Iterator[tuple[str, Callable[[Path], object]]]:
     """Yield each file's name and writer. The summary is first, since it identifies a report."""
     yield SUMMARY_FILE, partial(write_text, text=results.summary.as_json())
-    yield "answers.csv", partial(write_answers, results)
-    yield "report.html", partial(write_text, text=as_page(results))
+    casebook = Casebook(results)
+    yield "answers.csv", partial(write_answers, results, on_read=casebook.offer)
+    yield "report.html", partial(write_text, text=as_page(results, casebook))
+    public = public_part(results)
+    yield "publish/index.html", partial(write_text, text=as_public_page(public))
+    for suffix, table in (("md", as_markdown), ("tex", as_latex), ("csv", as_csv)):
+        yield f"publish/headline.{suffix}", partial(write_text, text=table(public.summary))
     made: Counter[str] = Counter()
     for panel in panels(results):
         made[panel.topic] += 1

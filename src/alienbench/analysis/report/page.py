@@ -1,28 +1,27 @@
-"""`report.html`: one file with no script, which loads nothing and escapes every reply."""
+"""`report.html` and the public page: one file each, with no script, which loads nothing."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from alienbench.analysis.report import figures, phrases, tables
-from alienbench.analysis.report.rule_map import STAGES, rule_map
-from alienbench.analysis.report.story import story_of
-from alienbench.analysis.scoring.groups import Group, Member, grouped
+from alienbench.analysis.report import arms, figures, headline, leads, phrases, systems, tables
+from alienbench.analysis.report.casebook import Casebook
+from alienbench.analysis.report.public import Public
+from alienbench.analysis.scoring.groups import grouped
 from alienbench.analysis.scoring.marks import explanation
-from alienbench.analysis.scoring.metrics import Metrics
-from alienbench.analysis.scoring.results import Entry, Results
-from alienbench.core.wording import printable
+from alienbench.analysis.scoring.results import Results, Summary
+from alienbench.analysis.scoring.rows import total
+from alienbench.core.wording import counted, printable
 
-# The bytes that one quoted text may take. Past 40 trajectories they shrink, to bound the page.
-_ROOM, _LEAST_ROOM, _ROOMY_TRAJECTORIES = 1400, 240, 40
-# For each group. With hundreds of worlds, a page that held them all could not be read or opened.
-_MOST_STORIES, _MOST_MAPS = tables.MOST_CURVES, 10
+# What the rules' lists need: for each label and kind, the rules that were never found.
+_Missed = Mapping[tuple[str, str], Sequence[systems.Missed]]
 
 
 @cache
-def _template() -> Template:
+def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("alienbench.analysis.report"),
         autoescape=True,
@@ -30,51 +29,65 @@ def _template() -> Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return environment.get_template("report.html.j2")
+    environment.globals |= {
+        "arms": arms,
+        "figures": figures,
+        "headline": headline,
+        "phrases": phrases,
+        "systems": systems,
+        "tables": tables,
+        "verdict": leads.verdict,
+        "counted": counted,
+        "explanation": explanation,
+        "image": _image,
+    }
+    return environment
 
 
-def as_page(results: Results) -> str:
-    summary = results.summary
-    stories = sum(len(_sampled(entry.group)) for entry in results.entries)
-    room = _ROOM * _ROOMY_TRAJECTORIES // stories
-    page = _template().render(
-        summary=summary,
-        kinds=results.kinds,
-        runs=list(dict.fromkeys(row.run for row in summary.trajectories)),
-        fingerprints=dict.fromkeys((row.world, row.fingerprint) for row in summary.trajectories),
-        panels=grouped(figures.panels(results), lambda panel: panel.topic),
-        room=max(_LEAST_ROOM, min(_ROOM, room)),
-        stages=STAGES,
-        colours=figures.CAUSE_COLOURS,
-        phrases=phrases,
-        tables=tables,
-        explanation=explanation,
-        headlines=_headlines,
-        image=_image,
-        points_by_cause=figures.points_by_cause,
-        rule_map=rule_map,
-        story_of=story_of,
-        sampled=_sampled,
-        most_maps=_MOST_MAPS,
+def as_page(results: Results, casebook: Casebook | None = None) -> str:
+    rows = {entry.metrics.label: entry.group.members[0].row for entry in results.entries}
+    cases = (casebook or Casebook(results)).cases()
+    return _rendered(
+        "report.html.j2",
+        results.summary,
+        figures.panels(results),
+        settings={label: row.agent_settings for label, row in rows.items()},
+        entries=results.kinds,
+        runs=list(dict.fromkeys(row.run for row in results.summary.trajectories)),
+        missed=_missed(results),
+        cases=cases,
+        case_of={case.told[0].story.member.row.fingerprint: case for each in cases.values() for case in each},
+    )
+
+
+def as_public_page(public: Public) -> str:
+    panels = figures.panels_of(public.summary.groups, {})
+    return _rendered("overview.html.j2", public.summary, panels, settings=public.settings)
+
+
+def _rendered(name: str, summary: Summary, panels: Iterable[figures.Panel], **more: Any) -> str:
+    contests = leads.leads(summary)
+    order = [g.label for lead in contests for g in lead.rivals] + [g.label for g in summary.groups]
+    by_label = grouped(summary.groups, lambda group: group.label)
+    page = (
+        _environment()
+        .get_template(name)
+        .render(
+            summary=summary,
+            leads=contests,
+            kinds=grouped(summary.groups, lambda group: group.kind),
+            by_label={label: by_label[label] for label in order},
+            tally=total([group.tally for group in summary.groups]),
+            panels=grouped(panels, lambda panel: panel.groups[0].kind),
+            **more,
+        )
     )
     return printable(page)
 
 
-def _headlines(entries: Sequence[Entry]) -> list[Metrics]:
-    """Return each agent's first arm, best first. Keep built-in agents only if there is no other."""
-    leading = []
-    for own in grouped(entries, lambda entry: entry.group.key.system).values():
-        leading += [e.metrics for e in own if e.metrics.arm is own[0].metrics.arm]
-    measured = [group for group in leading if not group.built_in] or leading
-    return sorted(measured, key=lambda group: -group.mean.mean if group.mean else 1)
-
-
-def _sampled(group: Group) -> list[Member]:
-    """Return the trajectories to show: all, or an even sample by end point, unscored ones first."""
-    if len(members := group.members) <= _MOST_STORIES:
-        return members
-    members.sort(key=lambda member: member.row.curve[-1:])
-    return [members[n * (len(members) - 1) // (_MOST_STORIES - 1)] for n in range(_MOST_STORIES)]
+def _missed(results: Results) -> _Missed:
+    firsts = grouped(results.entries, lambda entry: (entry.metrics.label, entry.metrics.kind))
+    return {key: systems.never_found(entries[0].group) for key, entries in firsts.items()}
 
 
 def _image(panel: figures.Panel) -> str:

@@ -7,12 +7,13 @@ from alienbench.analysis.scoring.groups import grouped
 from alienbench.analysis.scoring.marks import STAR, explanation, starred
 from alienbench.analysis.scoring.metrics import Metrics
 from alienbench.analysis.scoring.results import Entry
-from alienbench.analysis.scoring.rows import Caps
+from alienbench.analysis.scoring.rows import Caps, Counts
 from alienbench.analysis.scoring.statistics import Estimate
 from alienbench.analysis.scoring.trajectory import Share
 from alienbench.core.wording import counted
 
 NONE = "n/a"
+ALL_EQUAL = "none: all equal"
 
 
 def number(value: float | None) -> str:
@@ -38,13 +39,50 @@ def caps(sent: Caps | None) -> str:
 
 
 def bounds(found: Estimate | None, is_difference: bool = False) -> str:
-    """Return an interval in words, clipped to the scale. Equal values give "no spread"."""
+    """Return an interval in words, clipped to the scale. Equal values give none."""
     if found is None or found.interval is None:
         return "none" if found else NONE
     if not found.interval.has_width:
-        return "no spread"
+        return ALL_EQUAL
     shown, least = (signed, -100) if is_difference else (number, 0)
     return f"{shown(max(found.interval.low, least))} to {shown(min(found.interval.high, 100))}"
+
+
+def doubt(difference: Estimate) -> str:
+    """Return why a paired difference is established or not, as a clause."""
+    interval, ends = difference.interval, bounds(difference, is_difference=True)
+    if difference.worlds == 1:
+        own = f" (95% interval over its trajectories: {ends})" * bool(interval and interval.has_width)
+        return f"one world{own} cannot show how it goes in others"
+    if interval is None or not interval.has_width:
+        return "the difference is the same in each world, and equal values give no interval"
+    verb = "excludes" if difference.is_established else "includes"
+    return f"the paired 95% interval, {ends}, {verb} 0"
+
+
+def established(difference: Estimate | None) -> str:
+    if difference is None:
+        return NONE
+    return "yes" if difference.is_established else "no, 1 world" if difference.worlds == 1 else "no"
+
+
+def dollars(cost: float | None) -> str:
+    if cost is None:
+        return "unknown"
+    return f"${cost:.4f}" if 0 < cost < 0.1 else f"${cost:,.2f}"
+
+
+def total_cost(groups: Sequence[Metrics]) -> str:
+    """Return the cost of all groups. Where some have no price, that is said, and not hidden."""
+    known = [group.tally.cost for group in groups if group.tally.cost is not None]
+    if len(known) == len(groups):
+        return dollars(sum(known))
+    return f"at least {dollars(sum(known))}, as some calls have no price" if any(known) else "unknown"
+
+
+def unreadable(tally: Counts) -> str:
+    given = tally.reports_due - tally.reports_missing
+    return f"{tally.reports_unreadable:,} of {given:,} could not be read"
 
 
 def basis(estimates: Sequence[Estimate | None]) -> str:
@@ -61,7 +99,7 @@ def basis(estimates: Sequence[Estimate | None]) -> str:
     if None in intervals:
         said.append("One trajectory gives no interval.")
     if any(interval and not interval.has_width for interval in intervals):
-        said.append("No spread: all values were equal.")
+        said.append("Equal values give no interval, which is not certainty.")
     return " ".join(said)
 
 
@@ -105,7 +143,7 @@ def sentence(group: Metrics) -> str:
     if found.interval is None:
         doubt = f"{sample}, so no interval"
     elif not found.interval.has_width:
-        doubt = f"{sample}; no spread between {found.interval.over}"
+        doubt = f"{sample}; equal values give no interval, which is not certainty"
     else:
         doubt = f"95% interval over {found.interval.over}: {bounds(found)}; {sample}"
     first, last = group.milestone_numbers[0], group.milestone_numbers[-1]

@@ -1,82 +1,109 @@
-"""One trajectory as a story. It reads the journal again, and keeps only what the page shows."""
+"""One trajectory as the page tells it: its probes, its last rule report and its last answers."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from markupsafe import escape
 
 from alienbench.analysis.scoring.groups import Member
-from alienbench.analysis.scoring.stages import ProbeGain
+from alienbench.analysis.scoring.stages import RuleStages, cause_of, stated_at
 from alienbench.core.wording import printable
 from alienbench.core.world import Outcome, Task
-from alienbench.protocol.events import Answer, Reply, Report, Script
+from alienbench.protocol.events import Answer, Event, Reply, Report, Script
 from alienbench.protocol.messages import Prompt, ToolResult, Turn
 
 _LEFT_OUT = "[...]"
 
 
 @dataclass(frozen=True)
-class StoryStep:
+class Step:
     """A remark of the agent's; or a probe, which has a `result`."""
 
     text: str
     result: str | None = None
-    gain: ProbeGain | None = None
+    number: int | None = None  # among the probes that ran, from 1
 
 
 @dataclass(frozen=True)
 class Graded:
-    task: str
-    prompt: str
-    outcomes: list[list[Outcome | None]]  # by milestone and pass
-    shown_pass: int
-    reply: str | None
+    """The answer to a task that is shown: the first that was lost, if any was."""
+
+    outcome: Outcome
+    reply: str
     reason: str
 
 
 @dataclass
 class Story:
     member: Member
-    inherited_probes: int = 0
-    rounds: list[list[StoryStep]] = field(default_factory=list)
+    rounds: list[list[Step]] = field(default_factory=list)
     rule_report: str | None = None
-    answers: list[Graded] = field(default_factory=list)
+    answers: dict[str, Graded] = field(default_factory=dict)  # by task
+
+    @property
+    def end(self) -> int:
+        return self.member.row.milestone_numbers[-1]
+
+    @cached_property
+    def rules(self) -> dict[str, RuleStages]:
+        return {stages.rule: stages for stages in self.member.row.rules}
+
+    @cached_property
+    def shown_by(self) -> dict[int, list[str]]:
+        """The rules that each probe exposed."""
+        shown: dict[int, list[str]] = {}
+        for stages in self.member.row.rules:
+            for number in stages.exposed_by or ():
+                shown.setdefault(number, []).append(stages.rule)
+        return shown
+
+    def is_lost(self, task: str) -> bool:
+        return task in self.answers and self.answers[task].outcome is not Outcome.CORRECT
+
+    def marks(self, task: str) -> str:
+        """Return a sign for each answer to a task at the last exam."""
+        signs = {Outcome.CORRECT: "✓", Outcome.WRONG: "✗", None: "·"}
+        passes = self.member.trajectory.outcomes[self.end][task]
+        return "".join(signs.get(outcome, "\u2013") for outcome in passes)
+
+    def cause(self, task: Task) -> str | None:
+        if self.member.row.losses is None or not self.is_lost(task.id):
+            return None
+        pinned = {rule for rule in task.rules if self.rules[rule].pinned[-1]}
+        stated = stated_at(self.member.trajectory, self.end)
+        return cause_of(self.answers[task.id].outcome, task, stated, pinned)
 
 
-def story_of(member: Member, room: int) -> Story:
+def story_of(member: Member, events: Iterable[Event], room: int) -> Story:
     """Return a trajectory's story. Its texts are shortened in proportion to `room`, in bytes."""
-    trajectory, end = member.trajectory, member.row.milestone_numbers[-1]
-    gains = iter(member.row.probe_gains or ())
+    story, trajectory = Story(member), member.trajectory
+    end, ran = story.end, 0
     shown = {task: _pass_to_show(passes) for task, passes in trajectory.outcomes[end].items()}
-    replies: dict[str, tuple[str, str]] = {}
-    story = Story(member)
-    for event in trajectory.journal.events():
-        match event:
-            case Script() if event.messages:
-                story.inherited_probes = len(trajectory.evidence)
-            case Prompt(role="round"):
-                story.rounds.append([])
-            case Turn() if event.text.strip() and story.rounds:
-                story.rounds[-1].append(StoryStep(excerpt(event.text, room // 2)))
-            case ToolResult(probe=str(probe)) if story.rounds:
-                gain = next(gains, None) if event.ran else None
-                result = excerpt(event.result or "", room // 2)
-                story.rounds[-1].append(StoryStep(excerpt(probe, room), result, gain))
-            case Reply() if not trajectory.had(event.question):
-                pass
-            case Report() if event.question.milestone == end:
-                story.rule_report = excerpt(event.reply, 3 * room, keep_end=True)
-            case Answer(question=asked) if asked.milestone == end and asked.task:
-                if asked.index == shown[asked.task]:
-                    reply = excerpt(event.reply, room, keep_end=True)
-                    replies[asked.task] = reply, excerpt(event.reason, room // 4)
-
-    def graded(task: Task) -> Graded:
-        reply, reason = replies.get(task.id, (None, ""))
-        outcomes = [exam.get(task.id, []) for exam in trajectory.outcomes.values()]
-        prompt = excerpt(task.prompt, room // 3)
-        return Graded(task.id, prompt, outcomes, shown[task.id], reply, reason)
-
-    story.answers = [graded(task) for task in trajectory.tasks if task.id in shown]
+    for given in events:
+        if isinstance(given, Reply):
+            asked = given.question
+            if asked.milestone != end or not trajectory.had(asked):
+                continue
+            if isinstance(given, Report):
+                story.rule_report = excerpt(given.reply, 3 * room, keep_end=True)
+            elif isinstance(given, Answer) and asked.task and asked.index == shown[asked.task]:
+                reply = excerpt(given.reply, room, keep_end=True)
+                story.answers[asked.task] = Graded(given.outcome, reply, excerpt(given.reason, 600))
+            continue
+        # An arm that continues another trajectory has that one's rounds in its script.
+        for event in given.messages if isinstance(given, Script) else [given]:
+            match event:
+                case Prompt(role="round"):
+                    story.rounds.append([])
+                case Turn() if event.text.strip() and story.rounds:
+                    story.rounds[-1].append(Step(excerpt(event.text, room // 4)))
+                case ToolResult(probe=str(probe)) if story.rounds:
+                    ran += event.ran
+                    # The journal may have grown since it was scored.
+                    number = ran if event.ran and ran <= len(trajectory.evidence) else None
+                    result = excerpt(event.result or "", max(room // 2, 200))
+                    story.rounds[-1].append(Step(excerpt(probe, max(room, 600)), result, number))
     return story
 
 

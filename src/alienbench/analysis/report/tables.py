@@ -10,10 +10,13 @@ from alienbench.analysis.report.phrases import (
     basis,
     bounds,
     caps,
+    dollars,
+    established,
     mean_of,
     number,
     ratio,
     signed,
+    total_cost,
 )
 from alienbench.analysis.scoring.comparisons import Comparison, Correlation, Ranking
 from alienbench.analysis.scoring.gaps import Gap
@@ -22,13 +25,16 @@ from alienbench.analysis.scoring.marks import MEANING, footnote, starred
 from alienbench.analysis.scoring.metrics import Metrics
 from alienbench.analysis.scoring.results import Entry
 from alienbench.analysis.scoring.rows import Row
+from alienbench.analysis.scoring.stages import Losses
 from alienbench.core.world import Outcome
 from alienbench.runs.storage.journal import STANDARD
 
 MOST_CURVES = 30  # beyond so many trajectories, a table sums them up
+_LEAST_RANKED = 5  # agents. Four agree in full by chance once in twelve times
 LOSSES_NOTE = (
     "A wrong answer is put down to the earliest stage that failed for a rule that it needs: "
-    "evidence (neither pinned nor stated), inference (pinned, and not stated), or else use."
+    "evidence (neither pinned nor stated), inference (pinned, and not stated), or else use. "
+    "Unknown: the rule report could not be read. Unanswered: there was no answer to judge."
 )
 MARK_NOTE = f"{MEANING}: the warnings give the cause and the remedy."
 
@@ -43,7 +49,7 @@ class Table:
     note: str = ""
 
 
-def _noted(note: str, marked: Iterable[object]) -> str:
+def noted(note: str, marked: Iterable[object]) -> str:
     """Return a table's note, and what the star means if any of its rows has one."""
     return f"{note} {MARK_NOTE if any(marked) else ''}".strip()
 
@@ -62,7 +68,7 @@ def _by_group(
         for group in own:
             name = starred(label if one_arm else group.arm_name, is_marked(group))
             rows.append([name, *(cell(group) for cell in cells.values())])
-    note = _noted(note, map(is_marked, groups))
+    note = noted(note, map(is_marked, groups))
     return Table(title, [groups[0].arm_name if one_arm else "", *cells], rows, note)
 
 
@@ -124,7 +130,11 @@ def end_points(groups: Sequence[Metrics]) -> Table:
         cells["worlds"] = lambda g: str(len(g.fingerprints))
     if any(group.scored < group.planned for group in groups):
         cells["scored"] = lambda g: f"{g.scored} of {g.planned}"
-    note = f"n: trajectories in each world. {basis([group.mean for group in groups])}"
+    note = (
+        "The end point is the last exam. n: trajectories in each world. Mean@n, Best@n, worst and "
+        "range are taken within each world, then averaged. These intervals do not show who leads: "
+        f"the paired ones do. {basis([group.mean for group in groups])}"
+    )
     if len({group.fingerprints for group in groups if group.scored}) > 1:
         note += " These rows are not all of the same worlds: compare them by paired differences."
     return _by_group("End points, % correct", groups, cells, note)
@@ -149,7 +159,7 @@ def progress(groups: Sequence[Metrics]) -> Table:
         "noise": lambda g: number(g.noise),
     }
     note = (
-        "Largest step: its share of the gain, in trajectories that gained. Regressed: ended 3 "
+        "Gain: from the first exam to the last. Largest step: its share of the gain, in trajectories that gained. Regressed: ended 3 "
         "points or more below an earlier milestone. Noise: the standard deviation between answer "
         "passes at the end point."
     )
@@ -158,39 +168,30 @@ def progress(groups: Sequence[Metrics]) -> Table:
     )
 
 
-def _heading(c: Comparison) -> str:
-    if c.between != "arms":
-        return f"{c.first} minus {c.second}"
-    return f"{c.first} minus {'its' if c.first == c.second else f'{c.second},'} {c.second_arm} arm"
-
-
 def _difference(c: Comparison) -> list[str]:
-    name = starred(c.first_arm, c.marked)
-    if c.pairing == "against the best":
-        name += " (against Best@n, which favours autonomy)"
+    name = starred(f"{c.first} minus {c.second}", c.marked)
     if c.not_paired_because:
         name += f" (not paired: {c.not_paired_because})"
     paired = c.difference.worlds if c.difference else 0
     worlds = f"{paired} of {paired + c.worlds_left_out}" if c.worlds_left_out else str(paired)
     found = mean_of(c.difference, signed), bounds(c.difference, is_difference=True)
-    return [name, *found, signed(c.best_difference), worlds]
+    return [name, *found, established(c.difference), signed(c.best_difference), worlds]
 
 
 def differences(comparisons: Sequence[Comparison]) -> Table:
+    """Return the differences between agents or runs within each arm, the higher one first."""
+    turned = [c.reversed() if c.difference and c.difference.mean < 0 else c for c in comparisons]
     rows = []
-    for heading, own in grouped(comparisons, _heading).items():
-        rows += [[heading], *map(_difference, own)]
+    for arm, own in grouped(turned, lambda c: c.first_arm).items():
+        rows += [[arm], *map(_difference, own)]
     note = (
-        f"{basis([c.difference for c in comparisons if c.pairing != 'against the best'])} "
+        "Paired: taken world by world, in the worlds that both finished. Established: the interval "
+        f"excludes 0. {basis([c.difference for c in comparisons])} "
         "No interval is corrected for the number of comparisons."
     )
-    columns = ["", "Mean@n", "95% interval", "Best@n", "worlds"]
-    return Table(
-        "Paired differences at the end point",
-        columns,
-        rows,
-        _noted(note, (c.marked for c in comparisons)),
-    )
+    columns = ["", "Mean@n", "95% interval", "established", "Best@n", "worlds"]
+    note = noted(note, (c.marked for c in comparisons))
+    return Table("Paired differences at the end point", columns, rows, note)
 
 
 def _gap(gap: Gap) -> list[str]:
@@ -212,13 +213,13 @@ def split_gaps(gaps: Sequence[Gap]) -> Table:
         "Gap: train minus test, in Mean@n. The worlds differ, so the interval is Welch's, over "
         "worlds. "
         + "It needs two worlds in each split. " * (None in intervals)
-        + "No spread: all values in each split were equal. "
+        + "Equal values give no interval, which is not certainty. "
         * any(interval and not interval.has_width for interval in intervals)
         + "The splits have different rules and tasks, so one may be harder by itself: read a gap "
         "against that of the same model before training."
     )
     columns = ["", "train", "test", "gap", "95% interval", "worlds"]
-    note = _noted(note, (gap.marked for gap in gaps))
+    note = noted(note, (gap.marked for gap in gaps))
     return Table("Train and test at the end point, % correct", columns, rows, note)
 
 
@@ -231,8 +232,10 @@ def stages(groups: Sequence[Metrics]) -> Table:
         "bits": lambda g: mean_of(g.probe_bits),
     }
     note = (
-        "Pinned holds the other rules true, which the agent cannot, so it overstates what could be "
-        "inferred. Bits: gained by all the probes of a trajectory. n/a: not available."
+        "Exposed: some result would differ if the rule followed the manual. Pinned: the results "
+        "rule out every rival, with the other rules held true, which the agent cannot do. Stated: "
+        "a readable rule report is right about it. Applied: % correct on the tasks that need it. "
+        "Bits: the information in a trajectory's probes. n/a: not available."
     )
     return _by_group("Altered rules at the end point, %", groups, cells, note)
 
@@ -241,12 +244,16 @@ def losses(groups: Sequence[Metrics]) -> Table:
     def cell(cause: str) -> Callable[[Metrics], str]:
         return lambda group: number(getattr(group.losses, cause) if group.losses else None)
 
-    cells = {cause: cell(cause) for cause in ("evidence", "inference", "use", "unanswered")}
+    cells = {cause: cell(cause) for cause in Losses.model_fields}
     return _by_group("Points lost at the end point", groups, cells, LOSSES_NOTE)
 
 
 def rule_reports(groups: Sequence[Metrics]) -> Table:
+    def given(group: Metrics) -> int:
+        return group.tally.reports_due - group.tally.reports_missing
+
     cells: dict[str, Callable[[Metrics], str]] = {
+        "unreadable": lambda g: f"{g.tally.reports_unreadable:,} of {given(g):,}",
         "stated": lambda g: mean_of(g.rules_stated),
         "95% interval": lambda g: bounds(g.rules_stated),
         "guessing": lambda g: number(g.baselines.stated_by_guessing),
@@ -255,6 +262,7 @@ def rule_reports(groups: Sequence[Metrics]) -> Table:
         "solved, the rest": lambda g: ratio(g.with_rules_unstated),
     }
     note = (
+        "Unreadable: rule reports at any exam that could not be read; they are in no other column. "
         "Stated: of all targets, decoys too, beside what guessing and trusting the manual would "
         "score. Solved: answers to tasks whose rules were all stated, and to the rest, which "
         "tend to need more rules."
@@ -279,11 +287,6 @@ def failures(groups: Sequence[Metrics]) -> Table:
 
 
 def costs(groups: Sequence[Metrics]) -> Table:
-    def dollars(group: Metrics) -> str:
-        if (cost := group.tally.cost) is None:
-            return "unknown"
-        return f"${cost:.4f}" if 0 < cost < 0.1 else f"${cost:,.2f}"
-
     def metered(group: Metrics, count: int) -> str:
         return f"{count:,}" if group.protocol == STANDARD else "unknown"
 
@@ -294,11 +297,12 @@ def costs(groups: Sequence[Metrics]) -> Table:
         "tokens in": lambda g: metered(g, g.tally.input_tokens),
         "of them cached": lambda g: metered(g, g.tally.cached_tokens),
         "tokens out": lambda g: metered(g, g.tally.output_tokens),
-        "cost": dollars,
+        "cost": lambda g: dollars(g.tally.cost),
     }
     if any(group.max_tokens for group in groups):
         cells["token cap"] = lambda g: caps(g.max_tokens)
-    return _by_group("Cost of all trajectories", groups, cells, is_marked=lambda group: False)
+    note = f"Units: the size of the probes, in the world's own measure. Sum: {total_cost(groups)}."
+    return _by_group("Cost of all trajectories", groups, cells, note, lambda group: False)
 
 
 def ranking(ranked: Ranking) -> Table:
@@ -313,8 +317,14 @@ def ranking(ranked: Ranking) -> Table:
         for s in ranked.standings
     ]
     note = "A rank does not show that two agents differ: see the paired differences."
-    note = _noted(note, (standing.marked for standing in ranked.standings))
+    note = noted(note, (standing.marked for standing in ranked.standings))
     return Table("Ranks", [ranked.arm_name, "Mean@n", "rank", "Best@n", "rank"], rows, note)
+
+
+def _trust(c: Correlation) -> str:
+    if c.agents < _LEAST_RANKED:
+        return " (too few agents to tell)"
+    return "" if c.p_by_mean is not None and c.p_by_mean < 0.05 else " (not established)"
 
 
 def correlations(found: Sequence[Correlation]) -> Table:
@@ -323,14 +333,19 @@ def correlations(found: Sequence[Correlation]) -> Table:
 
     rows = [
         [
-            starred(f"{c.arm_name}: {' and '.join(c.kinds)}", c.marked),
+            starred(f"{c.arm_name}: {' and '.join(c.kinds)}", c.marked) + _trust(c),
             str(c.agents),
             shown(c.by_mean),
             shown(c.by_best),
+            NONE if c.p_by_mean is None else f"{max(c.p_by_mean, 0.001):.1%}",
         ]
         for c in found
     ]
-    columns = ["", "agents", "by Mean@n", "by Best@n"]
-    note = "Spearman's, with tied ranks averaged, and without the built-in agents."
-    note = _noted(note, (c.marked for c in found))
+    columns = ["", "agents", "by Mean@n", "by Best@n", "by chance"]
+    note = (
+        "Spearman's, from -1 (opposite orders) to 1 (the same), without the built-in agents. "
+        "By chance: how often a random order gives one as far from 0, by Mean@n. With under "
+        f"{_LEAST_RANKED} agents, even 1 is not established."
+    )
+    note = noted(note, (c.marked for c in found))
     return Table("Rank correlation between kinds of world", columns, rows, note)

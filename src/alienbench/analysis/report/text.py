@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 
-from alienbench.analysis.report import phrases, tables
+from alienbench.analysis.report import arms, leads, phrases, tables
 from alienbench.analysis.report.tables import Table
-from alienbench.analysis.scoring.results import Entry, Results
+from alienbench.analysis.scoring.results import Entry, Results, Summary
+from alienbench.analysis.scoring.rows import total
 from alienbench.core.wording import printable
 from alienbench.core.world import Outcome
 
@@ -28,7 +29,19 @@ def as_text(results: Results, *, full: bool) -> str:
     if full and (found := results.summary.rank_correlations):
         blocks.append(laid_out(tables.correlations(found)))
     blocks += map(_wrapped, results.summary.warnings)
+    blocks.append(_conclusion(results.summary))
     return printable("\n\n".join(blocks))
+
+
+def _conclusion(summary: Summary) -> str:
+    """Return who leads. It comes last, where a terminal leaves it in view."""
+    lines = [f"{lead.kind}: {leads.verdict(lead)}" for lead in leads.leads(summary)]
+    tally = total([group.tally for group in summary.groups])
+    if tally.reports_unreadable:
+        lines.append(f"Rule reports: {phrases.unreadable(tally)}, and count in no rule's stages.")
+    if tally.calls:
+        lines.append(f"Total cost: {phrases.total_cost(summary.groups)}.")
+    return f"Who leads\n{'=' * WIDTH}\n" + "\n\n".join(map(_wrapped, lines))
 
 
 def _kind(results: Results, kind: str, entries: Sequence[Entry], full: bool) -> Iterator[str]:
@@ -38,8 +51,11 @@ def _kind(results: Results, kind: str, entries: Sequence[Entry], full: bool) -> 
     yield laid_out(tables.end_points(groups))
     yield "\n".join(map(_wrapped, phrases.baseline_lines(groups)))
     shown = [tables.families(groups)]
-    if comparisons := [c for c in results.summary.comparisons if c.kind == kind]:
-        shown.append(tables.differences(comparisons))
+    comparisons = [c for c in results.summary.comparisons if c.kind == kind]
+    if any(group.gain for group in groups) or any(c.between == "arms" for c in comparisons):
+        shown.append(arms.effects(groups, comparisons))
+    if between_systems := [c for c in comparisons if c.between != "arms"]:
+        shown.append(tables.differences(between_systems))
     if full:
         shown += [tables.ranking(r) for r in results.summary.rankings if r.kind == kind]
         diagnosis = (tables.progress, tables.stages, tables.losses, tables.rule_reports)

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from alienbench.core.errors import listed
 from alienbench.runs.storage.journal import Journal
 
+LEFT_OUT = "Some agents are left out of this report, and of its total cost."
+
 
 def of_strays(run: str, names: Sequence[str]) -> Iterator[str]:
     if names:

@@ -28,6 +28,8 @@ SUMMARY_FILE = "summary.json"
 _BESIDE_A_SUMMARY = (
     "report.html",
     "answers.csv",
+    "publish/index.html",
+    *(f"publish/headline.{suffix}" for suffix in ("md", "tex", "csv")),
     *(
         f"figures/{topic}-[0-9][0-9]*-*.{file_type}"
         for topic in ("curves", "arms", "losses")
@@ -170,7 +172,7 @@ class RunFolder:
 
 
 def discard_beside_summary(folder: Path) -> None:
-    """Remove a report's page, answers and figures."""
+    """Remove a report's pages, tables and figures."""
     for pattern in _BESIDE_A_SUMMARY:
         for path in folder.glob(pattern):
             path.unlink()

@@ -1,0 +1,118 @@
+"""The worlds that the page shows in full, each with its rules, its tasks and some trajectories."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+from typing import TypeVar
+
+from alienbench.analysis.report.story import Story, story_of
+from alienbench.analysis.scoring.groups import Member, grouped
+from alienbench.analysis.scoring.metrics import Metrics
+from alienbench.analysis.scoring.results import Results
+from alienbench.analysis.scoring.trajectory import Trajectory
+from alienbench.core.world import Rule, Task, World
+from alienbench.protocol.events import Event
+
+T = TypeVar("T")
+# With hundreds of worlds, a page that held them all could not be read or opened.
+_MOST_WORLDS = 20  # of one kind
+_MOST_STORIES, _LEAST_STORIES = 30, 3  # of one group: over all its worlds, and in each
+# The bytes that one quoted text may take. They shrink as trajectories multiply, to bound the page.
+_ALL_ROOM, _MOST_ROOM, _LEAST_ROOM = 56_000, 8000, 240
+
+
+@dataclass(frozen=True)
+class Told:
+    anchor: str
+    group: Metrics
+    story: Story
+
+
+@dataclass(frozen=True)
+class Case:
+    """One world. Anchors are numbers, since a name may hold anything."""
+
+    anchor: str
+    world: World
+    told: Sequence[Told]
+
+    @cached_property
+    def tasks(self) -> list[Task]:
+        """The tasks of the last exams."""
+        stories = (each.story for each in self.told)
+        asked = {task for s in stories for task in s.member.trajectory.outcomes[s.end]}
+        return [task for task in self.world.tasks if task.id in asked]
+
+    @cached_property
+    def rules(self) -> dict[str, tuple[int, Rule]]:
+        return {rule.id: (place, rule) for place, rule in enumerate(self.world.rules)}
+
+    @cached_property
+    def codes(self) -> dict[str, str]:
+        """The rules by the code with which the world refuses a step, if its kind has such codes."""
+        return {code: rule.id for rule in self.world.rules if (code := getattr(rule, "code", ""))}
+
+    def at_codes(self, text: str) -> list[str]:
+        """Return the text in parts, of which every second is a refusal's code."""
+        if not self.codes:
+            return [text]
+        return re.split(rf"\b({'|'.join(map(re.escape, self.codes))})\b", text)
+
+
+class Casebook:
+    def __init__(self, results: Results) -> None:
+        self._chosen = {kind: list(_chosen(results, kind)) for kind in results.kinds}
+        self._members = {
+            member.trajectory: member
+            for worlds in self._chosen.values()
+            for world in worlds
+            for _, member in world
+        }
+        self._room = min(max(_ALL_ROOM // (len(self._members) or 1), _LEAST_ROOM), _MOST_ROOM)
+        self._stories: dict[Trajectory, Story] = {}
+
+    def offer(self, trajectory: Trajectory, events: Iterable[Event]) -> None:
+        """Take the events of a journal that was read for another file, to spare a reading."""
+        if member := self._members.get(trajectory):
+            self._stories[trajectory] = story_of(member, events, self._room)
+
+    def cases(self) -> dict[str, list[Case]]:
+        """Return the worlds by kind."""
+        for trajectory in self._members.keys() - self._stories.keys():
+            self.offer(trajectory, trajectory.journal.events())
+        cases: dict[str, list[Case]] = {kind: [] for kind in self._chosen}
+        for kind, worlds in self._chosen.items():
+            for world in worlds:
+                anchor = f"w{sum(map(len, cases.values()))}"
+                told = [
+                    Told(f"{anchor}s{place}", group, self._stories[member.trajectory])
+                    for place, (group, member) in enumerate(world)
+                ]
+                cases[kind].append(Case(anchor, world[0][1].trajectory.world, told))
+        return cases
+
+
+def _chosen(results: Results, kind: str) -> Iterator[list[tuple[Metrics, Member]]]:
+    """Yield the trajectories to show, world by world. Those that never began are left out."""
+    entries = sorted(results.kinds[kind], key=lambda entry: entry.metrics.built_in)
+    begun = [(e.metrics, m) for e in entries for m in e.group.members if m.trajectory.reached]
+    worlds = list(grouped(begun, lambda pair: pair[1].row.fingerprint).values())
+    worlds = _sampled(worlds, _MOST_WORLDS, lambda world: fmean(map(_score, world)))
+    for world in worlds:
+        most = max(_LEAST_STORIES, _MOST_STORIES // len(worlds))
+        by_group = grouped(world, lambda pair: pair[0].name).values()
+        yield [pair for own in by_group for pair in _sampled(own, most, _score)]
+
+
+def _score(pair: tuple[Metrics, Member]) -> float:
+    return (pair[1].row.curve or [-1])[-1]
+
+
+def _sampled(items: list[T], most: int, score: Callable[[T], float]) -> list[T]:
+    """Return all items, or so many at even steps from the lowest score to the highest."""
+    if len(items) <= most:
+        return items
+    ordered = sorted(items, key=score)
+    return [ordered[n * (len(items) - 1) // (most - 1)] for n in range(most)]
