@@ -22,6 +22,7 @@ from alienbench.analysis.scoring.comparisons import (
 )
 from alienbench.analysis.scoring.gaps import Gap, gaps
 from alienbench.analysis.scoring.groups import Group, Member, grouped, groups_of, one_line
+from alienbench.analysis.scoring.horizon import Horizon, horizons
 from alienbench.analysis.scoring.marks import STAR, explanation
 from alienbench.analysis.scoring.metrics import Metrics, metrics_of
 from alienbench.analysis.scoring.rows import Row, row_of, total
@@ -50,6 +51,7 @@ class Summary(Frozen):
     split_gaps: tuple[Gap, ...]
     rankings: tuple[Ranking, ...]
     rank_correlations: tuple[Correlation, ...]
+    horizons: tuple[Horizon, ...]
 
     def as_json(self) -> str:
         return json.dumps(SUMMARY.stamp() | self.model_dump(), indent=1) + "\n"
@@ -99,6 +101,7 @@ def analyse(trajectories: Sequence[Trajectory], *, scores_only: bool = False) ->
         split_gaps=tuple(gaps(groups)),
         rankings=tuple(rankings),
         rank_correlations=tuple(correlate(rankings)),
+        horizons=tuple(horizons([(entry.group, entry.metrics) for entry in entries])),
     )
     return Results(summary, entries)
 
