@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 from typing import Literal
 
-from alienbench.analysis.scoring.results import Results, analyse
-from alienbench.analysis.scoring.trajectory import Trajectory, read_runs
 from alienbench.analysis.scoring.groups import grouped
-from alienbench.analysis.scoring.rows import is_built_in
 from alienbench.analysis.scoring.omissions import LEFT_OUT
+from alienbench.analysis.scoring.results import Results, analyse
+from alienbench.analysis.scoring.rows import is_built_in
+from alienbench.analysis.scoring.trajectory import Trajectory, read_runs
 from alienbench.api.options import as_path
 from alienbench.core.errors import InputError, unknown
 from alienbench.runs.storage.folder import RunFolder
@@ -32,7 +32,9 @@ def report_on(
 
     path = as_path(out)
     if names and RunFolder(path).has_begun:
-        raise InputError(f"{path} is a run, whose summary covers all its agents: choose another --out")
+        raise InputError(
+            f"{path} is a run, whose summary covers all its agents: choose another --out"
+        )
     with claiming(path, folders):
         results = analyse(_leaving_out(read_runs(folders), names))
         write_report(results, path, figures or "svg")

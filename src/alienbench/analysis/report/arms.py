@@ -59,7 +59,9 @@ def exploring_added(group: Metrics, comparisons: Sequence[Comparison]) -> Effect
     for c in comparisons:
         is_its = (c.kind, c.second, c.second_arm) == (group.kind, group.label, group.arm_name)
         if is_its and c.between == "arms" and c.first_arm == Arm.DIRECT and c.difference:
-            return Effect(_EXPLORING, c.difference.negated(), c.second_mean, c.marked, "over direct")
+            return Effect(
+                _EXPLORING, c.difference.negated(), c.second_mean, c.marked, "over direct"
+            )
     return _gain(group) if group.gain and group.milestone_numbers[0] == 0 else None
 
 
@@ -67,7 +69,7 @@ def _gain(group: Metrics) -> Effect:
     first, score = group.milestone_numbers[0], group.mean.mean if group.mean else None
     cause = _EXPLORING if group.arm is Arm.AUTONOMOUS else "the rounds"
     marked = group.marked or any(mark.milestone == first for mark in group.marks)
-    remark = f"since M{first}" if group.gain else "one exam only" if group.mean else "no score"
+    remark = f"since M{first}" if group.gain else "it took one exam" if group.mean else "no score"
     return Effect(cause, group.gain, score, marked, remark)
 
 
@@ -84,11 +86,16 @@ def _effect(c: Comparison) -> Effect:
     return Effect(_ARMS[c.first_arm][1], points, c.first_mean, c.marked, " ".join(remarks))
 
 
-def effects(groups: Sequence[Metrics], comparisons: Sequence[Comparison]) -> Table:
-    """Return each arm's sentence, and under it what the arm shows of each system in one kind."""
+def effects(groups: Sequence[Metrics], comparisons: Sequence[Comparison]) -> Table | None:
+    """Return each arm's sentence, and what it shows of each system, in one kind of world.
+
+    None if there is neither a second arm nor a second exam to compare with.
+    """
     order = list(dict.fromkeys(group.label for group in groups))
     own = [c for c in comparisons if c.kind == groups[0].kind and c.between == "arms"]
     own = sorted((c for c in own if c.first in order), key=lambda c: order.index(c.first))
+    if not own and not any(group.gain for group in groups):
+        return None
     compared = {(c.first, c.first_arm) for c in own}
     found = [(g.arm_name, g.label, _gain(g)) for g in first_arms(groups)]
     found = [each for each in found if (each[1], each[0]) not in compared]
@@ -100,17 +107,17 @@ def effects(groups: Sequence[Metrics], comparisons: Sequence[Comparison]) -> Tab
         rows += [
             [
                 f"{label}: {effect}",
-                phrases.number(effect.score),
                 phrases.bounds(effect.points, is_difference=True),
                 phrases.established(effect.points),
+                phrases.number(effect.score),
             ]
             for _, label, effect in by_arm[arm]
         ]
     note = (
-        "Score: the arm's % correct, in the worlds that were paired. M0 is the exam before any "
-        "probe. Established: the paired interval of the points added excludes 0. "
+        "The interval is that of the points added, paired with the autonomous arm or with M0, the "
+        "exam before any probe. Established: it excludes 0. Score: the arm's own % correct. "
         + phrases.basis([effect.points for *_, effect in found])
     )
     note = noted(note, (effect.marked for *_, effect in found))
-    columns = ["", "score", "95% interval", "established"]
+    columns = ["", "95% interval", "established", "score"]
     return Table("What exploring added, arm by arm, in points", columns, rows, note)

@@ -19,8 +19,8 @@ T = TypeVar("T")
 # With hundreds of worlds, a page that held them all could not be read or opened.
 _MOST_WORLDS = 20  # of one kind
 _MOST_STORIES, _LEAST_STORIES = 30, 3  # of one group: over all its worlds, and in each
-# The bytes that one quoted text may take. They shrink as trajectories multiply, to bound the page.
-_ALL_ROOM, _MOST_ROOM, _LEAST_ROOM = 56_000, 8000, 240
+# The bytes that all replies may take, which bounds the page, and those of one reply.
+_ALL_ROOM, _MOST_ROOM, _LEAST_ROOM = 6_000_000, 12_000, 400
 
 
 @dataclass(frozen=True)
@@ -29,12 +29,17 @@ class Told:
     group: Metrics
     story: Story
 
+    @cached_property
+    def name(self) -> str:
+        return f"{self.group.name} #{self.story.member.row.index}"
+
 
 @dataclass(frozen=True)
 class Case:
     """One world. Anchors are numbers, since a name may hold anything."""
 
     anchor: str
+    fingerprint: str
     world: World
     told: Sequence[Told]
 
@@ -54,6 +59,12 @@ class Case:
         """The rules by the code with which the world refuses a step, if its kind has such codes."""
         return {code: rule.id for rule in self.world.rules if (code := getattr(rule, "code", ""))}
 
+    def answering(self, task: Task) -> list[Told]:
+        return [told for told in self.told if task.id in told.story.answers]
+
+    def losing(self, task: Task) -> int:
+        return sum(task.id in told.story.lost for told in self.told)
+
     def at_codes(self, text: str) -> list[str]:
         """Return the text in parts, of which every second is a refusal's code."""
         if not self.codes:
@@ -70,7 +81,8 @@ class Casebook:
             for world in worlds
             for _, member in world
         }
-        self._room = min(max(_ALL_ROOM // (len(self._members) or 1), _LEAST_ROOM), _MOST_ROOM)
+        replies = sum(member.row.tasks for member in self._members.values()) or 1
+        self._room = min(max(_ALL_ROOM // replies, _LEAST_ROOM), _MOST_ROOM)
         self._stories: dict[Trajectory, Story] = {}
 
     def offer(self, trajectory: Trajectory, events: Iterable[Event]) -> None:
@@ -90,7 +102,10 @@ class Casebook:
                     Told(f"{anchor}s{place}", group, self._stories[member.trajectory])
                     for place, (group, member) in enumerate(world)
                 ]
-                cases[kind].append(Case(anchor, world[0][1].trajectory.world, told))
+                first = world[0][1]
+                cases[kind].append(
+                    Case(anchor, first.row.fingerprint, first.trajectory.world, told)
+                )
         return cases
 
 

@@ -88,7 +88,9 @@ def panels_of(groups: Sequence[Metrics], curves: Curves) -> Iterator[Panel]:
             arms = grouped(theirs, lambda group: group.arm_name)
             for arm, own in arms.items():
                 if len(own[0].curve) > 1:
-                    yield Panel("curves", f"{place}: {arm}", own, partial(_curves, own, few, curves))
+                    yield Panel(
+                        "curves", f"{place}: {arm}", own, partial(_curves, own, few, curves)
+                    )
             if len(arms) > 1:
                 yield Panel("arms", f"{place}: arms", theirs, partial(_arms, arms, few))
         if diagnosed := [group for group in alike if group.losses]:
@@ -139,7 +141,9 @@ def _curves(
     return legend | baselines
 
 
-def _arms(arms: Mapping[str, Sequence[Metrics]], labels: Sequence[str], drawing: Drawing) -> _Legend:
+def _arms(
+    arms: Mapping[str, Sequence[Metrics]], labels: Sequence[str], drawing: Drawing
+) -> _Legend:
     left, top, band = 104, drawing.height, 12 + 7 * len(labels)
     bottom = top + band * len(arms)
 

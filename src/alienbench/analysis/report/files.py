@@ -10,11 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from alienbench.analysis.report.answers_csv import write_answers
-from alienbench.analysis.report.figures import FileType, panels
 from alienbench.analysis.report.casebook import Casebook
+from alienbench.analysis.report.figures import FileType, panels
 from alienbench.analysis.report.headline_files import as_csv, as_latex, as_markdown
-from alienbench.analysis.report.public import public_part
 from alienbench.analysis.report.page import as_page, as_public_page
+from alienbench.analysis.report.public import public_part
 from alienbench.analysis.scoring.results import SUMMARY, Results
 from alienbench.core.errors import InputError
 from alienbench.core.files import is_unused, making_folder, naming, read_text, write_text

@@ -5,19 +5,28 @@ from dataclasses import dataclass
 
 from alienbench.analysis.report import phrases
 from alienbench.analysis.report.arms import Effect, exploring_added
-from alienbench.analysis.report.leads import Lead
-from alienbench.analysis.scoring.marks import starred
+from alienbench.analysis.report.leads import Lead, Verdict
+from alienbench.analysis.scoring.groups import grouped
+from alienbench.analysis.scoring.horizon import Crossing, Horizon
+from alienbench.analysis.scoring.marks import MEANING, starred
 from alienbench.analysis.scoring.metrics import Metrics
 from alienbench.analysis.scoring.results import Summary
 from alienbench.analysis.scoring.rows import total
 from alienbench.analysis.scoring.statistics import Estimate
+from alienbench.core.names import Level
 from alienbench.protocol.settings import Arm
 
-NOTE = (
-    "Score: % correct at the last exam, averaged over worlds. Behind: points behind the first row, "
-    "paired in the worlds that both finished, with the 95% interval. Exploring added: points over "
-    "the direct arm, which has no probe, or else over the exam before any probe. Cost: of all arms."
-)
+TERMS = {
+    "Score": "percent correct at the last exam, averaged over worlds.",
+    "Behind": (
+        "points behind the first row, with the 95% interval. It is paired: taken world by world, "
+        "in the worlds that both finished."
+    ),
+    "Established": "the leader's paired interval against every rival excludes 0.",
+    "Exploring added": "points over an exam taken with no probe (the direct arm, or else M0).",
+    "Cost": "US dollars, for all the system's arms.",
+    "Trajectory": "one attempt of one system at one world.",
+}
 
 
 @dataclass(frozen=True)
@@ -41,6 +50,12 @@ class HeadlineRow:
     @property
     def score(self) -> str:
         return starred(phrases.mean_of(self.group.mean), self.group.marked)
+
+    @property
+    def is_at_the_floor(self) -> bool:
+        """Whether a strategy that takes no probe scores as much."""
+        mean, floors = self.group.mean, self.group.baselines.floors.values()
+        return mean is not None and any(round(mean.mean - floor, 9) <= 0 for floor in floors)
 
     @property
     def margin(self) -> tuple[str, str]:
@@ -74,3 +89,37 @@ def headline_rows(lead: Lead, summary: Summary) -> Sequence[HeadlineRow]:
         )
 
     return [row(g, False) for g in lead.rivals] + [row(g, True) for g in lead.references]
+
+
+def first_horizons(summary: Summary) -> list[Horizon]:
+    """Return the horizon of each system's first arm: by kind, the highest first, built-ins last."""
+    own = grouped(summary.horizons, lambda horizon: (horizon.kind, horizon.label)).values()
+    firsts = (horizons[0] for horizons in own)
+    return sorted(firsts, key=lambda h: (h.kind, h.built_in, -_height(h.crossing)))
+
+
+def _height(crossing: Crossing) -> float:
+    if crossing.position is not None:
+        return crossing.position
+    return list(Level).index(crossing.level) + (0.01 if crossing.beyond == "above" else -0.01)
+
+
+def horizon_verdicts(summary: Summary) -> dict[str, Verdict]:
+    """Return each ladder in words, by kind."""
+    ladders = grouped(first_horizons(summary), lambda horizon: horizon.kind)
+    return {kind: _ladder(horizons, summary.complete) for kind, horizons in ladders.items()}
+
+
+def _ladder(horizons: Sequence[Horizon], is_complete: bool) -> Verdict:
+    rivals = [horizon for horizon in horizons if not horizon.built_in] or horizons
+    place = str(rivals[0].crossing)
+    top = [starred(h.label, h.marked) for h in rivals if str(h.crossing) == place]
+    claim, cautions = f"The exploration horizon of {top[0]} is {place}.", []
+    if len(rivals) > 1:
+        claim = f"The highest exploration horizon is {place}, that of {' and '.join(top)}."
+        cautions.append("Horizons are not paired: each level says whether a lead is established.")
+    if any(horizon.marked for horizon in horizons):
+        cautions.append(f"{MEANING}.")
+    if not is_complete:
+        cautions.append("The run is incomplete.")
+    return Verdict(claim, "", "", cautions, [horizon.in_words for horizon in horizons])

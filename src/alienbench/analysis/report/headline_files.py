@@ -5,12 +5,23 @@ from collections.abc import Iterable, Sequence
 
 from alienbench.analysis.report import phrases
 from alienbench.analysis.report.cells import Cell, csv_line
-from alienbench.analysis.report.headline import NOTE, HeadlineRow, headline_rows
+from alienbench.analysis.report.headline import (
+    TERMS,
+    HeadlineRow,
+    first_horizons,
+    headline_rows,
+    horizon_verdicts,
+)
 from alienbench.analysis.report.leads import leads, verdict
+from alienbench.analysis.scoring.horizon import DEFINITION
+from alienbench.analysis.scoring.marks import STAR, footnote, starred
+from alienbench.analysis.scoring.metrics import Metrics
 from alienbench.analysis.scoring.results import Summary
 from alienbench.analysis.scoring.statistics import Estimate
+from alienbench.protocol.settings import Arm
 
 _COLUMNS = ("System", "Worlds", "Score", "95% interval", "Behind", "Exploring added", "Cost")
+_HORIZON_COLUMNS = ("Kind of world", "System", "Exploration horizon", "Interval", "Worlds")
 _LATEX = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -37,18 +48,42 @@ def _cells(row: HeadlineRow) -> list[str]:
     return [row.name, worlds, row.score, interval, margin, row.gain, phrases.dollars(row.cost)]
 
 
+def _horizon_rows(summary: Summary) -> list[list[str]]:
+    return [
+        [
+            h.kind,
+            h.label + f" ({h.arm_name} arm)" * (h.arm_name != Arm.AUTONOMOUS),
+            starred(str(h.crossing), h.marked),
+            h.interval_in_words,
+            f"{h.worlds:,}",
+        ]
+        for h in first_horizons(summary)
+    ]
+
+
 def _notes(summary: Summary) -> list[str]:
-    verdicts = [f"{lead.kind}: {verdict(lead)}" for lead in leads(summary)]
-    basis = phrases.basis([group.mean for group in summary.groups])
+    contests = leads(summary)
+    notes = [f"{lead.kind}: {verdict(lead)}" for lead in contests]
+    if summary.horizons:  # a sentence on each level would push the table off its page
+        notes = [f"{kind}: {said}" for kind, said in horizon_verdicts(summary).items()]
+        notes.append(DEFINITION)
+    shown = [group for lead in contests for group in (*lead.rivals, *lead.references)]
+    terms = " ".join(f"{term}: {meaning}" for term, meaning in TERMS.items())
     own = "A score's own interval does not show who leads: the paired one does."
-    return [*verdicts, f"{NOTE} {own} {basis}".strip(), *summary.warnings]
+    notes.append(f"{terms} {own} {phrases.basis([group.mean for group in shown])}".strip())
+    notes.append(footnote([mark for group in summary.groups for mark in group.marks]))
+    return [*filter(None, notes), *(w for w in summary.warnings if not w.startswith(STAR))]
 
 
 def as_markdown(summary: Summary) -> str:
     def line(cells: Iterable[str]) -> str:
         return f"| {' | '.join(map(_markdown, cells))} |"
 
-    lines = [line(["Kind of world", *_COLUMNS]), "|---|---|" + "--:|" * (len(_COLUMNS) - 1)]
+    lines = []
+    if horizons := _horizon_rows(summary):
+        lines += [line(_HORIZON_COLUMNS), "|---" * len(_HORIZON_COLUMNS) + "|"]
+        lines += [*map(line, horizons), ""]
+    lines += [line(["Kind of world", *_COLUMNS]), "|---|---|" + "--:|" * (len(_COLUMNS) - 1)]
     for lead in leads(summary):
         lines += [line([lead.kind, *_cells(row)]) for row in headline_rows(lead, summary)]
     return "\n\n".join(["\n".join(lines), *map(_markdown, _notes(summary))]) + "\n"
@@ -66,6 +101,10 @@ def as_latex(summary: Summary) -> str:
         return " & ".join(map(_latex, cells)) + r" \\"
 
     lines = [r"\begin{table}", r"\centering\scriptsize\setlength{\tabcolsep}{3pt}"]
+    if horizons := _horizon_rows(summary):
+        lines += [r"\begin{tabular}{lp{0.24\linewidth}lp{0.26\linewidth}r}", r"\hline"]
+        lines += [line(_HORIZON_COLUMNS), r"\hline", *map(line, horizons)]
+        lines += [r"\hline", r"\end{tabular}\par\medskip"]
     lines += [r"\begin{tabular}{p{0.24\linewidth}" + "r" * (len(_COLUMNS) - 1) + "}"]
     lines += [r"\hline", line(_COLUMNS)]
     for lead in leads(summary):
@@ -83,11 +122,11 @@ def _latex(text: str) -> str:
 
 def as_csv(summary: Summary) -> str:
     records = [
-        _record(row, lead.rivals[0].label, lead.has_leader)
+        _record(row, lead.rivals[0].label, lead.has_leader) | _horizon_of(row.group, summary)
         for lead in leads(summary)
         for row in headline_rows(lead, summary)
     ]
-    return "".join(map(csv_line, [records[0].keys(), *(each.values() for each in records)]))
+    return csv_line(records[0]) + "".join(csv_line(record.values()) for record in records)
 
 
 def _record(row: HeadlineRow, first: str, has_leader: bool) -> dict[str, Cell]:
@@ -98,7 +137,7 @@ def _record(row: HeadlineRow, first: str, has_leader: bool) -> dict[str, Cell]:
         "arm": group.arm_name,
         "reference": int(row.is_reference),
         "leads": int(has_leader and group.label == first),
-        **_numbers("score", group.mean),
+        **_numbers("score", group.mean, least=0),
         "marked": int(group.marked),
         "complete": int(group.scored == group.planned),
         "scored": group.scored,
@@ -114,10 +153,21 @@ def _record(row: HeadlineRow, first: str, has_leader: bool) -> dict[str, Cell]:
     }
 
 
-def _numbers(name: str, found: Estimate | None) -> dict[str, Cell]:
-    """Return an estimate's columns. Equal values give no interval, rather than one of no width."""
+def _horizon_of(group: Metrics, summary: Summary) -> dict[str, Cell]:
+    """Return the horizon of the ladder that a group is part of. All its levels repeat it."""
+    ladder = group.kind.replace(f"-{group.level}", "", 1).partition(" [")[0]
+    for h in summary.horizons:
+        is_its = (h.label, h.arm_name) == (group.label, group.arm_name) and group.level in h.levels
+        if is_its and h.kind.partition(" [")[0] == ladder:
+            return {"horizon": str(h.crossing), "horizon_interval": h.interval_in_words}
+    return {"horizon": None, "horizon_interval": None}
+
+
+def _numbers(name: str, found: Estimate | None, least: float = -100) -> dict[str, Cell]:
+    """Return an estimate's columns. Its interval is cut to the scale; equal values give none."""
     interval = found.interval if found and found.interval and found.interval.has_width else None
-    values = found and found.mean, interval and interval.low, interval and interval.high
+    ends = (max(interval.low, least), min(interval.high, 100)) if interval else (None, None)
+    values = found.mean if found else None, *ends
     mean, low, high = (None if value is None else round(value, 4) + 0.0 for value in values)
     return {
         name: mean,

@@ -37,6 +37,10 @@ class Lead:
         return {c.second: c.difference for c in margins if c and c.difference}
 
     @property
+    def is_incomplete(self) -> bool:
+        return any(group.scored < group.planned for group in self.rivals)
+
+    @property
     def has_leader(self) -> bool:
         margins = self.paired.values()
         return bool(margins) and all(m.mean > 0 and not m.is_zero for m in margins)
@@ -48,6 +52,7 @@ class Verdict:
     status: str  # "Established", "Not established", or empty where nothing is compared
     grounds: str
     cautions: Sequence[str]
+    lines: Sequence[str] = ()  # one for each system, where the claim needs them
 
     def __str__(self) -> str:
         status = self.status and f"{self.status}:"
@@ -82,7 +87,10 @@ def _lead(kind: str, groups: Sequence[Metrics], comparisons: Sequence[Comparison
 
     def place(group: Metrics) -> tuple[bool, float]:
         margin = margins[leader].get(group.label)
-        return group.label != leader, margin.difference.mean if margin and margin.difference else 101
+        return (
+            group.label != leader,
+            margin.difference.mean if margin and margin.difference else 101,
+        )
 
     references = [group for group in systems if group not in rivals]
     return Lead(kind, sorted(rivals, key=place), references, margins[leader])
@@ -105,7 +113,7 @@ def verdict(lead: Lead) -> Verdict:
         tied = [leader, *(names[label] for label, found in paired.items() if found.is_zero)]
         claim = f"{listed(tied[:-1], 3)} and {tied[-1]} tie."
         grounds = (
-            f"{number(ours)}% in {worlds} that they finished. "
+            f"each scores {number(ours)}% in {worlds} that they finished. "
             "A tie here does not show that they are equal."
         )
         return Verdict(claim, "No lead is established", grounds, cautions)
@@ -141,8 +149,8 @@ def _cautions(lead: Lead) -> Iterator[str]:
     compared = [leader, *(group for group in lead.rivals if group.label in lead.paired)]
     if len({group.settings for group in compared}) > 1:
         yield "Their protocol settings differ, which is part of the difference."
-    if any(group.marked for group in compared):
-        yield f"{MEANING} and score 0, which may decide this."
+    if marked := [group.label for group in compared if group.marked]:
+        yield f"{MEANING} for {listed(marked, 3)}. Those score 0, which may decide this."
     scored, planned = sum(g.scored for g in compared), sum(g.planned for g in compared)
     if scored < planned:
         yield f"Incomplete: only {scored:,} of {counted(planned, 'trajectory')} count."

@@ -1,7 +1,7 @@
 """`report.html` and the public page: one file each, with no script, which loads nothing."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -11,13 +11,11 @@ from alienbench.analysis.report import arms, figures, headline, leads, phrases, 
 from alienbench.analysis.report.casebook import Casebook
 from alienbench.analysis.report.public import Public
 from alienbench.analysis.scoring.groups import grouped
+from alienbench.analysis.scoring.horizon import DEFINITION
 from alienbench.analysis.scoring.marks import explanation
 from alienbench.analysis.scoring.results import Results, Summary
 from alienbench.analysis.scoring.rows import total
 from alienbench.core.wording import counted, printable
-
-# What the rules' lists need: for each label and kind, the rules that were never found.
-_Missed = Mapping[tuple[str, str], Sequence[systems.Missed]]
 
 
 @cache
@@ -28,6 +26,7 @@ def _environment() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        extensions=["jinja2.ext.do"],
     )
     environment.globals |= {
         "arms": arms,
@@ -37,6 +36,8 @@ def _environment() -> Environment:
         "systems": systems,
         "tables": tables,
         "verdict": leads.verdict,
+        "horizon_verdicts": headline.horizon_verdicts,
+        "horizon_definition": DEFINITION,
         "counted": counted,
         "explanation": explanation,
         "image": _image,
@@ -56,7 +57,7 @@ def as_page(results: Results, casebook: Casebook | None = None) -> str:
         runs=list(dict.fromkeys(row.run for row in results.summary.trajectories)),
         missed=_missed(results),
         cases=cases,
-        case_of={case.told[0].story.member.row.fingerprint: case for each in cases.values() for case in each},
+        case_of={case.fingerprint: case for each in cases.values() for case in each},
     )
 
 
@@ -85,9 +86,14 @@ def _rendered(name: str, summary: Summary, panels: Iterable[figures.Panel], **mo
     return printable(page)
 
 
-def _missed(results: Results) -> _Missed:
-    firsts = grouped(results.entries, lambda entry: (entry.metrics.label, entry.metrics.kind))
-    return {key: systems.never_found(entries[0].group) for key, entries in firsts.items()}
+def _missed(results: Results) -> dict[str, dict[str, list[systems.Missed]]]:
+    """Return the rules that were never found in each system's first arm, by label and kind."""
+    missed: dict[str, dict[str, list[systems.Missed]]] = {}
+    arms_of = grouped(results.entries, lambda entry: (entry.metrics.label, entry.metrics.kind))
+    for (label, kind), entries in arms_of.items():
+        if worlds := systems.never_found(entries[0].group):
+            missed.setdefault(label, {})[kind] = worlds
+    return missed
 
 
 def _image(panel: figures.Panel) -> str:

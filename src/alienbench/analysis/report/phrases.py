@@ -52,7 +52,9 @@ def doubt(difference: Estimate) -> str:
     """Return why a paired difference is established or not, as a clause."""
     interval, ends = difference.interval, bounds(difference, is_difference=True)
     if difference.worlds == 1:
-        own = f" (95% interval over its trajectories: {ends})" * bool(interval and interval.has_width)
+        own = f" (95% interval over its trajectories: {ends})" * bool(
+            interval and interval.has_width
+        )
         return f"one world{own} cannot show how it goes in others"
     if interval is None or not interval.has_width:
         return "the difference is the same in each world, and equal values give no interval"
@@ -77,7 +79,9 @@ def total_cost(groups: Sequence[Metrics]) -> str:
     known = [group.tally.cost for group in groups if group.tally.cost is not None]
     if len(known) == len(groups):
         return dollars(sum(known))
-    return f"at least {dollars(sum(known))}, as some calls have no price" if any(known) else "unknown"
+    return (
+        f"at least {dollars(sum(known))}, as some calls have no price" if any(known) else "unknown"
+    )
 
 
 def unreadable(tally: Counts) -> str:
@@ -113,6 +117,17 @@ def scope(entries: Sequence[Entry]) -> str:
     passes = " or ".join(counted(n, "answer") for n in sorted({r.settings.answers for r in rows}))
     worlds = counted(len({row.fingerprint for row in rows}), "world")
     return f"{worlds}, {trajectories(len(rows))}, {tasks} tasks, {passes} a task"
+
+
+def design(groups: Sequence[Metrics]) -> str:
+    """Return how many worlds have a score, and the budget of probes if all share one."""
+    scored = len({world for group in groups for world in group.fingerprints})
+    planned = max(scored, *(group.planned_worlds for group in groups))
+    said = f"{scored:,} of " * (scored < planned) + counted(planned, "world")
+    if len(budgets := {(g.settings.rounds, g.settings.probes) for g in groups}) == 1:
+        [(rounds, probes)] = budgets
+        said += f", {counted(rounds, 'round')} of {counted(probes, 'probe')}" * bool(rounds)
+    return said
 
 
 def baseline_line(baselines: Baselines) -> str:

@@ -17,17 +17,19 @@ from alienbench.analysis.scoring.omissions import LEFT_OUT
 from alienbench.analysis.scoring.results import Results, Summary
 from alienbench.core.discovery import CatalogWorld
 from alienbench.core.external import ExternalWorld
-from alienbench.core.names import WorldName
+from alienbench.core.names import Level, WorldName
 from alienbench.runs.storage.journal import PROTOCOL_SETTING, STANDARD
 from alienbench.worlds.migration import CAVEAT
 
 _OWN_WORDING = {
     *("alienbench", "arm_name", "first_arm", "second_arm", "between", "pairing"),
-    *("not_paired_because", "over", "remedies"),
+    *("not_paired_because", "over", "remedies", "beyond"),
 }
 _LABELS = {"label", "first", "second", "train_label", "test_label"}
 _SETTINGS = ("effort", "temperature", "max_tokens", "deadline", "tools", PROTOCOL_SETTING)
-_ADDRESS = re.compile(r"""[a-z][a-z0-9+]*://[^\s)\]"'>]+|\b[0-9]{1,3}(\.[0-9]{1,3}){3}\b(:[0-9]+)?""")
+_ADDRESS = re.compile(
+    r"""[a-z][a-z0-9+]*://[^\s)\]"'>]+|\b[0-9]{1,3}(\.[0-9]{1,3}){3}\b(:[0-9]+)?"""
+)
 # All of a path but its last part. `lab/model` is a model's name, and `a/b/model` is not.
 _FOLDERS = re.compile(
     r"""(?<![^\s:=@(]) (?: (?:~\w*|\.{1,2})? / (?:[^/]+/)* | (?:[\w.-]+/){2,} | arn:[^/]+/ )
@@ -75,17 +77,20 @@ def _filtered(value: Any, field: str, names: Mapping[str, Mapping[str, str]]) ->
 
 def _kinds(groups: Sequence[Group]) -> dict[str, str]:
     """Return a name without a seed for each kind, and for the series that the kinds make up."""
-    names, series = {}, {}
+    names: dict[str, str] = {}
+    series: dict[str, str] = {}
     for group in groups:
         world = group.members[0].trajectory.world
         name = WorldName.of(world.name)
         label = name.label if isinstance(world, ExternalWorld) else None
         plain = replace(name, kind=world.kind, seed=None, label=label)
         named = not name.is_numbered and isinstance(world, CatalogWorld)
-        edition = "".join(re.findall(r" \[generator=[0-9]+\]$", group.key.kind))
+        generator = f" [generator={world.generator}]"
+        edition = generator if group.key.kind.endswith(generator) else ""
         names[group.key.kind] = one_line(f"{plain}{' (one named world)' * named}{edition}")
-        unsplit = replace(name, split=None).series
-        series[unsplit + edition] = replace(plain, split=None).series + edition
+        # A gap names its series without the split, and a horizon without the level.
+        for wider in (replace(plain, split=None), replace(plain, level=Level.FULL)):
+            series |= {text: text for text in (wider.series, wider.series + generator)}
     return series | _numbered(names)
 
 

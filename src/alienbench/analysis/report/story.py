@@ -7,7 +7,7 @@ from functools import cached_property
 from markupsafe import escape
 
 from alienbench.analysis.scoring.groups import Member
-from alienbench.analysis.scoring.stages import RuleStages, cause_of, stated_at
+from alienbench.analysis.scoring.stages import cause_of, stated_at
 from alienbench.core.wording import printable
 from alienbench.core.world import Outcome, Task
 from alienbench.protocol.events import Answer, Event, Reply, Report, Script
@@ -46,10 +46,6 @@ class Story:
         return self.member.row.milestone_numbers[-1]
 
     @cached_property
-    def rules(self) -> dict[str, RuleStages]:
-        return {stages.rule: stages for stages in self.member.row.rules}
-
-    @cached_property
     def shown_by(self) -> dict[int, list[str]]:
         """The rules that each probe exposed."""
         shown: dict[int, list[str]] = {}
@@ -58,8 +54,10 @@ class Story:
                 shown.setdefault(number, []).append(stages.rule)
         return shown
 
-    def is_lost(self, task: str) -> bool:
-        return task in self.answers and self.answers[task].outcome is not Outcome.CORRECT
+    @cached_property
+    def lost(self) -> set[str]:
+        """The tasks of which it lost any answer."""
+        return {t for t, graded in self.answers.items() if graded.outcome is not Outcome.CORRECT}
 
     def marks(self, task: str) -> str:
         """Return a sign for each answer to a task at the last exam."""
@@ -68,9 +66,9 @@ class Story:
         return "".join(signs.get(outcome, "\u2013") for outcome in passes)
 
     def cause(self, task: Task) -> str | None:
-        if self.member.row.losses is None or not self.is_lost(task.id):
+        if self.member.row.losses is None or task.id not in self.lost:
             return None
-        pinned = {rule for rule in task.rules if self.rules[rule].pinned[-1]}
+        pinned = {stages.rule for stages in self.member.row.rules if stages.pinned[-1]}
         stated = stated_at(self.member.trajectory, self.end)
         return cause_of(self.answers[task.id].outcome, task, stated, pinned)
 
@@ -86,9 +84,10 @@ def story_of(member: Member, events: Iterable[Event], room: int) -> Story:
             if asked.milestone != end or not trajectory.had(asked):
                 continue
             if isinstance(given, Report):
-                story.rule_report = excerpt(given.reply, 3 * room, keep_end=True)
+                story.rule_report = excerpt(given.reply, max(room, 4000), keep_end=True)
             elif isinstance(given, Answer) and asked.task and asked.index == shown[asked.task]:
-                reply = excerpt(given.reply, room, keep_end=True)
+                own = room // 3 if given.outcome is Outcome.CORRECT else room
+                reply = excerpt(given.reply, own, keep_end=True)
                 story.answers[asked.task] = Graded(given.outcome, reply, excerpt(given.reason, 600))
             continue
         # An arm that continues another trajectory has that one's rounds in its script.
@@ -102,8 +101,8 @@ def story_of(member: Member, events: Iterable[Event], room: int) -> Story:
                     ran += event.ran
                     # The journal may have grown since it was scored.
                     number = ran if event.ran and ran <= len(trajectory.evidence) else None
-                    result = excerpt(event.result or "", max(room // 2, 200))
-                    story.rounds[-1].append(Step(excerpt(probe, max(room, 600)), result, number))
+                    result = excerpt(event.result or "", max(room // 2, 500))
+                    story.rounds[-1].append(Step(excerpt(probe, max(room, 2000)), result, number))
     return story
 
 

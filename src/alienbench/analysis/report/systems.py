@@ -48,7 +48,7 @@ class Missed:
     fingerprint: str
     world: str
     altered: int
-    has_reports: bool  # without a readable one, only the rules that were not pinned are known
+    has_reports: bool  # at the last exam. Without a readable one, a pinned rule may have been found
     rules: Sequence[tuple[Rule, str]]  # each with how far it got
 
 
@@ -59,7 +59,7 @@ def never_found(group: Group) -> list[Missed]:
 
 def _missed(members: Sequence[Member]) -> Missed | None:
     rows, world = [member.row for member in members], members[0].trajectory.world
-    has_reports = any(count is not None for row in rows for count in row.rules_stated)
+    has_reports = any(row.rules_stated[-1] is not None for row in rows)
     has_findings = rows[0].probe_gains is not None
     altered = {rule.id: rule for rule in world.rules if rule.altered}
     if not altered or not (has_reports or has_findings):
@@ -67,7 +67,7 @@ def _missed(members: Sequence[Member]) -> Missed | None:
     rules = []
     for name, stages in grouped((s for row in rows for s in row.rules), lambda s: s.rule).items():
         is_pinned = any(each.pinned[-1] for each in stages)
-        is_found = any(any(each.stated) for each in stages) if has_reports else is_pinned
+        is_found = any(any(each.stated) for each in stages) or (is_pinned and not has_reports)
         if name in altered and not is_found:
             is_shown = any(each.exposed[-1] for each in stages)
             reached = "shown, but not pinned" if is_shown else "never shown"
@@ -84,7 +84,7 @@ def missed_in_words(worlds: Sequence[Missed]) -> str:
         count = f"{reasons.total():,} of {altered} in {counted(len(own), 'world')}"
         words = f"never found {count}"
         if not has_reports:
-            words = f"no readable rule report tells what it found; its probes never pinned {count}"
+            words = f"with no readable rule report at the end, it never pinned {count}"
         why = "; ".join(f"{n:,} {reason}" for reason, n in reasons.most_common())
         said.append(f"{words} ({why})" if why else words)
-    return "; ".join(said)
+    return "; and ".join(said)

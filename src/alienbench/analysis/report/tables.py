@@ -159,9 +159,9 @@ def progress(groups: Sequence[Metrics]) -> Table:
         "noise": lambda g: number(g.noise),
     }
     note = (
-        "Gain: from the first exam to the last. Largest step: its share of the gain, in trajectories that gained. Regressed: ended 3 "
-        "points or more below an earlier milestone. Noise: the standard deviation between answer "
-        "passes at the end point."
+        "Gain: from the first exam to the last. Largest step: its share of the gain, in "
+        "trajectories that gained. Regressed: ended 3 points or more below an earlier milestone. "
+        "Noise: the standard deviation between answer passes at the end point."
     )
     return _by_group(
         "Progress from exam to exam, in points", groups, cells, note, lambda g: g.marks

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 
-from alienbench.analysis.report import arms, leads, phrases, tables
+from alienbench.analysis.report import arms, headline, leads, phrases, tables
 from alienbench.analysis.report.tables import Table
+from alienbench.analysis.scoring.horizon import DEFINITION
 from alienbench.analysis.scoring.results import Entry, Results, Summary
 from alienbench.analysis.scoring.rows import total
 from alienbench.core.wording import printable
@@ -26,6 +27,9 @@ def as_text(results: Results, *, full: bool) -> str:
     ]
     if gaps := results.summary.split_gaps:
         blocks.append(laid_out(tables.split_gaps(gaps)))
+    if full and (horizons := results.summary.horizons):
+        lines = (_wrapped(f"{horizon.kind}, {horizon.in_words}", _GAP) for horizon in horizons)
+        blocks.append("\n".join(["Exploration horizons of all arms", *lines]))
     if full and (found := results.summary.rank_correlations):
         blocks.append(laid_out(tables.correlations(found)))
     blocks += map(_wrapped, results.summary.warnings)
@@ -35,13 +39,19 @@ def as_text(results: Results, *, full: bool) -> str:
 
 def _conclusion(summary: Summary) -> str:
     """Return who leads. It comes last, where a terminal leaves it in view."""
-    lines = [f"{lead.kind}: {leads.verdict(lead)}" for lead in leads.leads(summary)]
+    verdicts = [(lead.kind, leads.verdict(lead)) for lead in leads.leads(summary)]
+    verdicts += headline.horizon_verdicts(summary).items()
+    lines = [
+        "\n".join([_wrapped(f"{kind}: {said}"), *(_wrapped(line, _GAP) for line in said.lines)])
+        for kind, said in verdicts
+    ]
+    lines += [_wrapped(DEFINITION)] * bool(summary.horizons)
     tally = total([group.tally for group in summary.groups])
     if tally.reports_unreadable:
-        lines.append(f"Rule reports: {phrases.unreadable(tally)}, and count in no rule's stages.")
+        lines.append(f"Rule reports: {phrases.unreadable(tally)}. Those are not scored.")
     if tally.calls:
-        lines.append(f"Total cost: {phrases.total_cost(summary.groups)}.")
-    return f"Who leads\n{'=' * WIDTH}\n" + "\n\n".join(map(_wrapped, lines))
+        lines.append(_wrapped(f"Total cost: {phrases.total_cost(summary.groups)}."))
+    return f"Who leads\n{'=' * WIDTH}\n" + "\n\n".join(lines)
 
 
 def _kind(results: Results, kind: str, entries: Sequence[Entry], full: bool) -> Iterator[str]:
@@ -52,8 +62,8 @@ def _kind(results: Results, kind: str, entries: Sequence[Entry], full: bool) -> 
     yield "\n".join(map(_wrapped, phrases.baseline_lines(groups)))
     shown = [tables.families(groups)]
     comparisons = [c for c in results.summary.comparisons if c.kind == kind]
-    if any(group.gain for group in groups) or any(c.between == "arms" for c in comparisons):
-        shown.append(arms.effects(groups, comparisons))
+    if effects := arms.effects(groups, comparisons):
+        shown.append(effects)
     if between_systems := [c for c in comparisons if c.between != "arms"]:
         shown.append(tables.differences(between_systems))
     if full:
