@@ -29,6 +29,8 @@ class AgentSpec:
     # Rebuilds the spec in another process. It can be pickled, and holds no key.
     remake: Callable[[], "AgentSpec"] | None = None
     prepare: Callable[[], object] | None = None  # does the slow set-up, and refuses what is missing
+    # Asks its server, at no cost, whether it has this model. None means that it does not say.
+    is_listed: Callable[[], Awaitable[bool | None]] | None = None
     calls_out: bool = True  # it makes slow calls, which may cost money
     may_cut: bool = False  # its server may silently truncate a long conversation
     cache_note: str = ""  # what its provider's prompt cache keeps
@@ -57,3 +59,7 @@ class TransientError(ProviderError):
 
 class FatalError(ProviderError):
     """A failure that only the user can fix: a bad key, an unknown model, a spent quota."""
+
+
+class NotAdmittedError(FatalError):
+    """The server does not know the model's name, or its key."""

@@ -7,15 +7,18 @@ from contextlib import contextmanager
 from typing import Any, Literal
 
 
-def run(study: Mapping[str, Any], out: str | os.PathLike[str] | None = None) -> dict[str, Any]:
+def run(
+    study: Mapping[str, Any] | str | os.PathLike[str], out: str | os.PathLike[str] | None = None
+) -> dict[str, Any]:
     """Run or resume a study, and return the content of its `summary.json`.
 
-    `study` has the options of `alienbench run` as its keys: see docs/python.md. Progress goes to
-    standard error. Bad input raises `InputError`, before any call is paid for. A run that ends
-    early is no error: its `complete` is false, and the same call resumes it.
+    `study` is a study file's path, or a mapping with the options of `alienbench run` as its keys:
+    see docs/python.md. Progress goes to standard error. Bad input raises `InputError`, before any
+    call is paid for. A run that ends early is no error: its `complete` is false, and the same call
+    resumes it.
     """
-    from alienbench.api.options import options_from
     from alienbench.api.running import carry_out
+    from alienbench.api.studies.layers import options_from
     from alienbench.core.terminal import note
 
     with _long_names_refused():

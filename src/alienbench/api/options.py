@@ -60,7 +60,10 @@ def _as_typed(value: object) -> object:
 
 _Names = Annotated[list[Annotated[str, BeforeValidator(_as_name)]], BeforeValidator(_listed)]
 _Text = Annotated[str, BeforeValidator(_as_typed)]
-_Folder = Annotated[Path, BeforeValidator(as_path)]
+_Path = Annotated[Path, BeforeValidator(as_path)]
+
+
+FOR_ONE_SERVER = ("base_url", "api_key_env", "price")
 
 
 class ModelSettings(BaseModel):
@@ -77,16 +80,19 @@ class ModelSettings(BaseModel):
     tools: ToolMode = Field(ToolMode.NATIVE, strict=False)
     price: _Text | None = None
 
+    @classmethod
+    def key_types(cls) -> dict[str, Any]:
+        return {field.alias or name: field.annotation for name, field in cls.model_fields.items()}
+
     @model_validator(mode="before")
     @classmethod
     def _has_known_keys(cls, given: object) -> object:
         """Refuse a misspelt key, with the nearest right one. A value of None is not given."""
         if not isinstance(given, Mapping):
             return given
-        known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in given:
-            if key not in known:
-                raise unknown("key", clipped(str(key)), known)
+            if key not in cls.key_types():
+                raise unknown("key", clipped(str(key)), cls.key_types())
         return {key: _plain(value) for key, value in given.items() if value is not None}
 
     def given_settings(self) -> dict[str, Any]:
@@ -110,11 +116,16 @@ _Entries = Annotated[
 class StudyOptions(ModelSettings):
     """None is the default, which may depend on `quick`."""
 
+    study: _Path | None = None  # the file that the other keys came from, or override
+    suite: str | None = None
     worlds: _Names | None = Field(None, min_length=1)
+    fresh: bool = False
+    generators: dict[str, int] = {}  # by kind: the one that the worlds' names were meant for
     agents: _Names = []
     models: _Entries = []
     arms: _Names | None = Field(None, min_length=1)
-    out: _Folder | None = None
+    control_worlds: int | None = Field(None, ge=1)
+    out: _Path | None = None
     same_model: bool = False
     trajectories: int | None = Field(None, ge=1, le=limits.MOST_TRAJECTORIES)
     rounds: int | None = None
@@ -124,7 +135,7 @@ class StudyOptions(ModelSettings):
     milestones: _Text | None = None
     rule_reports: bool = True
     quick: bool = False
-    earlier_run: _Folder | None = Field(None, alias="from")
+    earlier_run: _Path | None = Field(None, alias="from")
     replay: Literal["each", "best"] = "each"
     max_cost: float | None = Field(None, ge=0)
     concurrency: int = Field(CallLimits.concurrency, ge=1, le=limits.MOST_CONCURRENCY)
@@ -133,13 +144,10 @@ class StudyOptions(ModelSettings):
     scheduler: str | None = None
 
 
-def options_from(study: object, out: object = None) -> StudyOptions:
-    """Check a study's keys. `out`, if given, overrides the key of that name."""
-    if not isinstance(study, Mapping):
-        raise InputError(f"a study is a mapping of run's options, not {type(study).__name__}")
-    if "dry_run" in study:
+def checked(keys: Mapping[str, Any]) -> StudyOptions:
+    if "dry_run" in keys:
         raise InputError("dry_run is no part of a study: use alienbench run --dry-run")
     try:
-        return StudyOptions.model_validate({**study, **({} if out is None else {"out": out})})
+        return StudyOptions.model_validate(keys)
     except ValidationError as error:
         raise InputError(first_problem(error)) from None

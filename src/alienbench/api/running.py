@@ -1,11 +1,15 @@
 """One study from start to end: its plan, its calls and its report."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from alienbench.api.display import showing
 from alienbench.api.options import StudyOptions
-from alienbench.api.study import study_of
+from alienbench.api.studies.record import write_study
+from alienbench.api.study import models_of, study_of
+from alienbench.core.errors import InputError, listed
+from alienbench.core.files import write_text
 from alienbench.core.loops import run_blocking
 from alienbench.core.terminal import note
 from alienbench.runs.execution.caller import CallLimits
@@ -13,8 +17,10 @@ from alienbench.runs.execution.preparing import preparing
 from alienbench.runs.execution.progress import Progress
 from alienbench.runs.execution.runner import execute, prices_due
 from alienbench.runs.executors import open_executor
-from alienbench.runs.planning.estimate import describe_cost
-from alienbench.runs.planning.plan import make_plan
+from alienbench.runs.planning.dry_run import describe_plan
+from alienbench.runs.planning.plan import Plan, make_plan
+from alienbench.runs.planning.withdrawal import withdraw
+from alienbench.runs.storage.folder import STUDY_FILE
 
 if TYPE_CHECKING:
     from alienbench.analysis.report.finish import RunReport
@@ -31,7 +37,7 @@ def estimate(options: StudyOptions) -> str:
     """Return what is left of a study in calls, tokens and dollars. Nothing is called or written."""
     study, folder = study_of(options, needs_key=False)
     with open_executor(options.jobs, options.scheduler, note) as executor:
-        return describe_cost(make_plan(study, folder, executor))
+        return describe_plan(make_plan(study, folder, executor), options.max_cost)
 
 
 def carry_out(options: StudyOptions) -> EndedRun:
@@ -46,7 +52,9 @@ def carry_out(options: StudyOptions) -> EndedRun:
         with preparing(study.specs, executor):
             plan = make_plan(study, folder, executor)
         prices_due(plan, limits)  # it refuses a blind cap, before the folder changes
+        earlier_study = _text_of(folder.path / STUDY_FILE)
         plan.write()
+        write_study(options, study, [*models_of(options).values()], plan)
         note(f"running in {folder.path}")
         progress, was_interrupted = Progress(notify=note), False
         with showing(progress), head_start(folder, progress):
@@ -55,9 +63,29 @@ def carry_out(options: StudyOptions) -> EndedRun:
             except KeyboardInterrupt:
                 was_interrupted, progress.stopped_by = True, progress.stopped_by or "interrupted"
         executor.close()  # the report needs no workers
+        for name in filter(plan.is_new, progress.not_admitted):
+            raise _withdrawn(plan, f"{name}: {progress.not_admitted[name]}", earlier_study)
         if not (is_complete := progress.answered == progress.questions > 0):
             cause = progress.stopped_by or "some answers are missing, for the reasons above"
             note(f"incomplete: {cause}. The same command resumes the run.")
         report = finish_run(folder)
     was_interrupted |= isinstance(report.failure, KeyboardInterrupt)
     return EndedRun(report, is_complete, was_interrupted)
+
+
+def _text_of(path: Path) -> str | None:
+    return path.read_text(encoding="utf-8", errors="replace") if path.exists() else None
+
+
+def _withdrawn(plan: Plan, cause: str, earlier_study: str | None) -> InputError:
+    """Leave the folder as it was, but for paid calls. Return the error to raise."""
+    from alienbench.analysis.report.finish import finish_run
+
+    folder, called = plan.folder, withdraw(plan)
+    (folder.path / STUDY_FILE).unlink(missing_ok=True)
+    if earlier_study is not None:
+        write_text(folder.path / STUDY_FILE, earlier_study)
+    if folder.has_begun:
+        finish_run(folder)
+    kept = f". The calls of {listed(called)} are kept: add --out {folder.path} to go on from them"
+    return InputError(cause + kept * bool(called))

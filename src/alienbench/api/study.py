@@ -8,16 +8,17 @@ from alienbench.agents.agent import AgentSpec
 from alienbench.agents.builtin import agent_named
 from alienbench.agents.chat.options import ModelOptions
 from alienbench.agents.model.endpoint import options_for_each
-from alienbench.api.options import ModelEntry, ModelSettings, StudyOptions
+from alienbench.api.options import FOR_ONE_SERVER, ModelEntry, ModelSettings, StudyOptions
 from alienbench.core.errors import InputError
 from alienbench.protocol.settings import Arm
 from alienbench.runs.planning import defaults, limits
-from alienbench.runs.planning.identity import systems_in, with_earlier_cap
+from alienbench.runs.planning.identity import KnownSystems, systems_in, with_earlier_cap
 from alienbench.runs.planning.plan import Study
+from alienbench.runs.planning.worlds import generators_of, without_seeds
 from alienbench.runs.storage.folder import RunFolder
+from alienbench.worlds.kinds import kind_named
 
 _FOR_MODELS = (*ModelSettings.model_fields, "same_model", "max_cost", "retries")
-_FOR_ONE_SERVER = ("base_url", "api_key_env", "price")
 _LONGEST_DEADLINE = 7 * 24 * 3600
 
 
@@ -26,8 +27,9 @@ def study_of(options: StudyOptions, *, needs_key: bool) -> tuple[Study, RunFolde
     arms, quick = defaults.arms_from(options.arms), options.quick
     _refuse_idle_keys(options, arms)
     counts = options.model_dump(include={"rounds", "probes", "answers", "tasks", "rule_reports"})
+    worlds = options.worlds or (defaults.QUICK_WORLDS if quick else defaults.WORLDS)
     study = Study(
-        worlds=options.worlds or (defaults.QUICK_WORLDS if quick else defaults.WORLDS),
+        worlds=without_seeds(worlds) if options.fresh else worlds,
         specs=_specs(options, needs_key),
         arms=arms,
         trajectories=options.trajectories or (1 if quick else defaults.TRAJECTORIES),
@@ -35,11 +37,28 @@ def study_of(options: StudyOptions, *, needs_key: bool) -> tuple[Study, RunFolde
         earlier_run=options.earlier_run,
         replay=options.replay,
         same_model=options.same_model,
+        control_worlds=options.control_worlds,
     )
     limits.refuse_too_large(study, options.concurrency)
     folder = RunFolder(options.out or defaults.folder_for(study))
     folder.refuse_foreign()
+    _refuse_other_generators(options, study, folder)
     return study, folder
+
+
+def _refuse_other_generators(options: StudyOptions, study: Study, folder: RunFolder) -> None:
+    for kind in options.generators:
+        kind_named(kind)
+    if not options.generators:
+        return
+    for kind, found in generators_of(study.worlds, folder, study.earlier_folder):
+        if (meant := options.generators.get(kind, found)) != found:
+            stored = options.study.parent / "worlds" if options.study else None
+            raise InputError(
+                f"the study is for generator {meant} of {kind}, and its names now give the worlds "
+                f"of generator {found}: to repeat it, use the world files in its run's folder, "
+                f"with --world {stored if stored and stored.is_dir() else 'RUN/worlds'}"
+            )
 
 
 def _refuse_idle_keys(options: StudyOptions, arms: Sequence[Arm]) -> None:
@@ -48,6 +67,8 @@ def _refuse_idle_keys(options: StudyOptions, arms: Sequence[Arm]) -> None:
         needs["deadline"] = "--model, or an agent of your own"
         if any(":" in name for name in options.agents):
             del needs["deadline"]
+    if set(arms) == {Arm.AUTONOMOUS}:
+        needs["control_worlds"] = "a control --arm, such as direct"
     if Arm.REPLAY not in arms:
         needs["replay"] = "--arm replay"
     if not any(arm.uses_source for arm in arms):
@@ -68,24 +89,32 @@ def _specs(options: StudyOptions, needs_key: bool) -> list[AgentSpec]:
         )
     is_default = not options.model_fields_set & {"agents", "models"}
     agents = dict.fromkeys(defaults.AGENTS if is_default else options.agents)
-    models = _models(options)
+    models = models_of(options)
     if not (agents or models):
         raise InputError("the study has no agent and no model")
     if both := agents.keys() & models.keys():
         raise InputError(f"{min(both)} is the name of both an --agent and a --model")
-    known = systems_in(*(RunFolder(path) for path in (options.out, options.earlier_run) if path))
-    if options.same_model and not any(name in systems for _, systems in known for name in models):
+    known = (name for _, systems in _known_systems(options) for name in systems)
+    if options.same_model and models.keys().isdisjoint(known):
         raise InputError("--same-model needs --out or --from, with a run that has this model")
     specs = [agent_named(name, options.deadline) for name in agents]
     for model in models.values():
         from alienbench.agents.model.spec import model_spec
 
-        capped, has_cap = with_earlier_cap(model, known), options.max_cost is not None
-        specs.append(model_spec(capped, needs_price=has_cap, needs_key=needs_key))
+        try:
+            has_cap = options.max_cost is not None
+            specs.append(model_spec(model, needs_price=has_cap, needs_key=needs_key))
+        except InputError as error:
+            is_clear = len(models) == 1 or model.shown_name in str(error)
+            raise InputError(error if is_clear else f"{model.shown_name}: {error}") from None
     return specs
 
 
-def _models(options: StudyOptions) -> dict[str, ModelOptions]:
+def _known_systems(options: StudyOptions) -> list[KnownSystems]:
+    return systems_in(*(RunFolder(path) for path in (options.out, options.earlier_run) if path))
+
+
+def models_of(options: StudyOptions) -> dict[str, ModelOptions]:
     """Return each model's options, by what reports call it. Its own override the study's."""
     entries = list(dict.fromkeys(options.models))
     shared = ModelOptions("", **options.given_settings())
@@ -98,18 +127,19 @@ def _models(options: StudyOptions) -> dict[str, ModelOptions]:
             raise InputError(
                 f"two different models are called {model.shown_name}: give each a label"
             )
-    return models
+    known = _known_systems(options)
+    return {name: with_earlier_cap(model, known) for name, model in models.items()}
 
 
 def _refuse_one_for_all(entries: Sequence[ModelEntry], shared: ModelOptions) -> None:
     """Refuse a key or a price that could reach a server which it was not meant for."""
     if len(entries) > 1 and any(entry.base_url for entry in entries):
-        for key in _FOR_ONE_SERVER:
+        for key in FOR_ONE_SERVER:
             if getattr(shared, key) is not None:
                 raise InputError(f"the models have servers of their own: give each its own {key}")
     if shared.base_url is not None:
         return
-    remedy = "run them one by one, with the same --out"
+    remedy = "give each its own, in a --study file"
     unpriced = {entry.model for entry in entries if entry.price is None}
     if shared.price is not None and len(unpriced) > 1:
         raise InputError(f"one --price cannot be that of {len(unpriced)} models: {remedy}")

@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from alienbench.cli import (
+    audit,
     check,
     export,
     play,
@@ -42,6 +43,7 @@ app.command()(check.check)
 app.command()(serve.serve)
 app.command()(play.play)
 app.command()(report.report)
+app.command()(audit.audit)
 app.command()(regrade.regrade)
 app.command()(export.export)
 app.add_typer(world.app, name="world")

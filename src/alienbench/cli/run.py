@@ -29,6 +29,16 @@ def _count(help_text: str, least: int = 1, most: int | None = None) -> typer.mod
 
 def run(
     context: typer.Context,
+    study: Annotated[
+        Path | None,
+        typer.Option(help="A TOML file with these options as its keys. Options override it."),
+    ] = None,
+    suite: Annotated[
+        str | None, typer.Option(help="A fixed design: paper-1, core-1 or ladder-1.")
+    ] = None,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Draw unguessable seeds in the place of the given ones.")
+    ] = False,
     world: Annotated[
         list[str] | None,
         typer.Option(
@@ -59,6 +69,12 @@ def run(
         typer.Option(
             help="autonomous, replay, fixed, no-feedback, direct, open-book, "
             "open-book-after, or all. Repeatable. [default: autonomous]"
+        ),
+    ] = None,
+    control_worlds: Annotated[
+        int | None,
+        _count(
+            "Run control arms only in the first N worlds of each kind and level. [default: all]"
         ),
     ] = None,
     out: Annotated[
@@ -94,11 +110,11 @@ def run(
         typer.Option(help="Replay each autonomous trajectory, or the best, as the paper does."),
     ] = "each",
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Print calls, tokens and price, and call nothing.")
+        bool, typer.Option("--dry-run", help="Print the cost and the power, and call nothing.")
     ] = False,
     max_cost: Annotated[
         float | None,
-        typer.Option(min=0, help="Start no call once the run has cost this many dollars."),
+        typer.Option(min=0, help="Dollars. Worlds are finished in order, until they are spent."),
     ] = None,
     concurrency: Annotated[
         int, _count("The most calls in flight, for each model.", most=limits.MOST_CONCURRENCY)
@@ -117,8 +133,8 @@ def run(
     price: model_option.Price = None,
 ) -> None:
     """Measure agents in worlds. With no options: the scientist and trusting, with no key."""
-    from alienbench.api.options import options_from
     from alienbench.api.running import carry_out, estimate
+    from alienbench.api.studies.layers import options_from
 
     options = options_from(_study_in(context))
     if dry_run:

@@ -1,17 +1,22 @@
 """Reading what users give, up to a size, so that a huge or endless file is refused at once."""
 
 import re
+import tomllib
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from alienbench.core.errors import InputError
 from alienbench.core.files import decode
+from alienbench.core.names import MAX_SEED_DIGITS
 from alienbench.core.wording import clipped
 
 MB = 10**6
 _CHUNK = 2**16
 _JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _LONGEST_PATH_SHOWN = 500
+# `tomllib` needs time and memory by the square of a key's parts.
+MAX_DOTS = 200  # in a line
+_MOST_SQUARED_DOTS = 320 * MAX_DOTS**2  # in a file
 
 
 def read_file(path: Path, most_bytes: int) -> str:
@@ -33,6 +38,40 @@ def read_stream(stream: BinaryIO, most_bytes: int, source: str) -> str:
         if len(data) > most_bytes:
             raise InputError(f"{source} is too large: the limit is {most_bytes:,} bytes")
     return "".join(decode([bytes(data)], source))
+
+
+def read_toml(path: Path, most_bytes: int) -> dict[str, Any]:
+    text = read_file(path, most_bytes)
+    lines, squares = text.split("\n"), 0
+    for number, line in enumerate(lines, 1):
+        if (dots := line.count(".")) > MAX_DOTS:
+            raise InputError(f"{path}, line {number}: a line has at most {MAX_DOTS} dots")
+        if (squares := squares + dots**2) > _MOST_SQUARED_DOTS:
+            raise InputError(f"{path}, line {number}: too many lines are full of dots")
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"at line ([0-9]+)", str(error))
+        advice = _advice_on(lines[int(place[1]) - 1] if place else lines[-1])
+        raise InputError(f"{path} is not valid TOML: {error}{advice}") from None
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply") from None
+    except ValueError:  # Python's own limit on the digits of a number
+        raise InputError(f"{path}: a number has at most {MAX_SEED_DIGITS} digits") from None
+
+
+def _advice_on(line: str) -> str:
+    """Name a common slip in a line of TOML. The line is not quoted, as it may hold a password."""
+    slips = {
+        "[\u2018\u2019\u201c\u201d]": "use straight quotes, not curly ones",
+        "[\u00a0\u200b\u202f]": "it has a special space: type a plain one",
+        r'"[^"]*\\': "write a path with /, or between single quotes",
+        r"^\s*[\w-]+\s*:": "write = after a key, not a colon",
+        r"=\s*(True|False|TRUE|FALSE)\b": "write true and false in lower case",
+        r"=\s*[0-9]+,[0-9]": "write a decimal point, and a list between [ and ]",
+        r"=[\s\[]*(?!true|false)[A-Za-z$]": "put text between quotes",
+    }
+    return next((f": {advice}" for slip, advice in slips.items() if re.search(slip, line)), "")
 
 
 def require_few_values(json_text: str, most: int, source: object) -> None:

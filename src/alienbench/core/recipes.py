@@ -1,7 +1,6 @@
 """Recipes: the small TOML files in which people describe a world."""
 
 import hashlib
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,14 +8,13 @@ from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
-from alienbench.core.bounded import read_file
+from alienbench.core.bounded import read_toml
 from alienbench.core.errors import InputError, first_problem, unknown
 from alienbench.core.names import MAX_SEED_DIGITS
 from alienbench.core.wording import clipped
 
 RECIPE_VERSION = 1
 MAX_BYTES = 64_000
-MAX_DOTS = 200  # in a line: `tomllib` needs time and memory by the square of a key's parts
 _Schema = TypeVar("_Schema", bound=BaseModel)
 
 
@@ -50,7 +48,7 @@ class Recipe:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        keys = _table_in(path)
+        keys = read_toml(path, MAX_BYTES)
         if keys.pop("version", RECIPE_VERSION) != RECIPE_VERSION:
             raise InputError(
                 f"{path} does not have version {RECIPE_VERSION}, which this alienbench reads: "
@@ -75,18 +73,3 @@ class Recipe:
 
     def error(self, cause: object) -> InputError:
         return InputError(f"{self.path}: {cause}")
-
-
-def _table_in(path: Path) -> dict[str, Any]:
-    text = read_file(path, MAX_BYTES)
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.count(".") > MAX_DOTS:
-            raise InputError(f"{path}, line {number}: a line has at most {MAX_DOTS} dots")
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}") from None
-    except RecursionError:
-        raise InputError(f"{path} is nested too deeply") from None
-    except ValueError:  # Python's own limit on the digits of a number
-        raise InputError(f"{path}: a number has at most {MAX_SEED_DIGITS} digits") from None

@@ -59,6 +59,7 @@ class Episode:
         briefing: str | None = None,
     ) -> None:
         self.world = world
+        self.run_probe = world.probe  # an audit replaces it, where a probe would run a command
         self.settings = settings or Settings()
         self.arm = arm
         self.briefing = briefing or prompts.briefing(world, self.settings, arm)
@@ -196,7 +197,7 @@ class Episode:
         else:
             problem = (call and call.problem) or f"the argument {self.tool.argument} is missing"
             return ToolResult(call_id=call_id, text=f"Not run: {problem}.{notice}")
-        seen = self.world.probe(probe)
+        seen = self.run_probe(probe)
         text = (prompts.given_probe(probe, seen.text) if self._script else seen.text) + notice
         return ToolResult(
             call_id=call_id,
@@ -255,13 +256,16 @@ class Episode:
     def _verdict(self, question: Question, reply: str, turn: Turn) -> Answer | Report:
         kept: dict[str, Any] = {"stop": turn.stop, "reasoning": turn.reasoning, "usage": turn.usage}
         if question.task is None:
-            assert self._report
-            stated = dict(self._report.grade(reply))
-            return Report(question=question, reply=reply, stated=stated, **kept)
+            return Report(question=question, reply=reply, stated=self.stated_in(reply), **kept)
         grade = self._grade(question.task, reply, turn.stop)
         return Answer(
             question=question, reply=reply, outcome=grade.outcome, reason=grade.reason, **kept
         )
+
+    def stated_in(self, report: str) -> dict[str, bool]:
+        """Grade a rule report: for each rule, whether it is stated rightly."""
+        assert self._report
+        return dict(self._report.grade(report))
 
     def prompts_of(self, question: Question) -> list[Prompt]:
         if question.task is not None:

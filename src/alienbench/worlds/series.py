@@ -4,6 +4,7 @@ from alienbench.core.discovery import CatalogWorld
 from alienbench.core.external import ExternalWorld
 from alienbench.core.names import Level, Split, WorldName
 from alienbench.core.world import World, fingerprint_of
+from alienbench.worlds.kinds import kind_named
 
 
 def level_and_split(world: World) -> tuple[Level | None, Split | None]:
@@ -18,3 +19,8 @@ def edition_of(world: World) -> dict[str, object]:
     if isinstance(world, ExternalWorld):
         return {"generator": world.generator, "manual": fingerprint_of({"": world.manual})[:8]}
     return {"generator": world.generator}
+
+
+def is_current(world: World) -> bool:
+    """Return whether the world is of the generator that is installed."""
+    return world.generator == kind_named(world.kind).generator

@@ -8,7 +8,7 @@ from support.models import PROBE, command, plan_for, run_model, world_file
 from support.providers import serving
 
 from alienbench.protocol.settings import Arm, Settings
-from alienbench.runs.planning.estimate import describe_cost
+from alienbench.runs.planning.dry_run import describe_plan
 from alienbench.runs.storage.journal import usage_of
 
 STUDY = {"arms": list(Arm), "settings": Settings(rounds=2, probes=3, answers=1, tasks=1)}
@@ -32,10 +32,10 @@ def prober(at_once):
 @pytest.mark.parametrize(("at_once", "end"), [(3, 0), (1, 1)])
 def test_the_ends_of_the_range_are_the_calls_of_real_runs(tmp_path, at_once, end):
     with serving(prober(at_once), price="100,500") as (server, options):
-        before = describe_cost(plan_for(options, tmp_path, **STUDY))
+        before = describe_plan(plan_for(options, tmp_path, **STUDY))
         assert server.calls == 0 and not (tmp_path / "run").exists()
         events, progress = run_model(options, tmp_path, **STUDY)
-        after = describe_cost(plan_for(options, tmp_path, **STUDY))
+        after = describe_plan(plan_for(options, tmp_path, **STUDY))
 
     assert row(before, "calls")[end] == server.calls
     low, high = row(before, "input tokens")
@@ -54,7 +54,7 @@ def test_a_resume_counts_what_is_left(tmp_path):
     with serving(fails_midway) as (_, options):
         run_model(options, tmp_path, settings=settings)
     with serving(prober(1)) as (server, options):
-        text = describe_cost(plan_for(options, tmp_path, settings=settings))
+        text = describe_plan(plan_for(options, tmp_path, settings=settings))
         run_model(options, tmp_path, settings=settings)
 
     assert row(text, "calls")[1] == server.calls

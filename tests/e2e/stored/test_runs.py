@@ -128,3 +128,9 @@ def test_an_export_still_loads(name, released, tmp_path, monkeypatch):
     folder = released / "exports" / name
     loaded = datasets.load_dataset(str(folder), cache_dir=str(tmp_path))["unsplit"]
     assert list(loaded["fingerprint"]) == [row["fingerprint"] for row in rows_of(folder)]
+
+
+@pytest.mark.parametrize("name", ["runs/aliencode", "runs/blackbox", "unfinished/serve"])
+def test_a_stored_run_passes_an_audit(name, released):
+    audited = alienbench("audit", released / name, "--jobs", 1)
+    assert (audited.returncode, "Passed, but for what was left out" in audited.stdout) == (0, True)

@@ -89,6 +89,8 @@ class Server:
     ):
         self.respond, self.latency, self.keep_requests = respond, latency, keep_requests
         self.requests: list[Request] = []
+        self.listed: Sequence[str] | None = None  # the models; None: it has no list
+        self.lookups: list[Request] = []
         self.calls = self.in_flight = self.most_in_flight = 0
         self._errors: list[str] = []
         self._numbers = count(1)
@@ -139,6 +141,14 @@ class Server:
         self._http.shutdown()
         self._http.server_close()
         assert not self._errors, self._errors[0]
+
+    def look_up(self, request: Request) -> Raw:
+        """Answer a GET of the list of models, or of one of them."""
+        self.lookups.append(request)
+        _, _, name = request.path.partition("?")[0].partition("/models/")
+        if self.listed is None or (name and name not in self.listed):
+            return self.error_reply(HttpError(404, "not found"))
+        return Raw({"id": name} if name else {"data": [{"id": each} for each in self.listed]})
 
     def answer(self, request: Request) -> Raw | Drop:
         with self._lock:
@@ -195,8 +205,15 @@ class _Handler(BaseHTTPRequestHandler):
         length = int(self.headers["content-length"])
         if len(raw := self.rfile.read(length)) < length:
             raise ConnectionResetError
-        headers = {name.lower(): value for name, value in self.headers.items()}
-        outcome = self.server.owner.answer(Request(self.path, headers, raw))
+        self.reply(self.server.owner.answer(self.request_with(raw)))
+
+    def do_GET(self):
+        self.reply(self.server.owner.look_up(self.request_with(b"")))
+
+    def request_with(self, raw):
+        return Request(self.path, {name.lower(): v for name, v in self.headers.items()}, raw)
+
+    def reply(self, outcome):
         if isinstance(outcome, Raw):
             body = outcome.body
             data = body if isinstance(body, bytes) else json.dumps(body).encode()

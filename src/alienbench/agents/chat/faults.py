@@ -12,7 +12,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Any
 
-from alienbench.agents.agent import FatalError, ProviderError, TransientError
+from alienbench.agents.agent import FatalError, NotAdmittedError, ProviderError, TransientError
 from alienbench.agents.chat.options import ToolMode
 from alienbench.core.wording import clipped
 from alienbench.protocol.messages import Stop
@@ -174,7 +174,8 @@ def meaning_of(rejection: Rejection, sent: SentRequest) -> NoReply | UnreadableC
     if status == 403 and _MODERATED.search(rejection.body_text):
         return NoReply(Stop.REFUSED)
     if cause is Cause.ACCESS or status in (401, 403, 407):
-        return FatalError(f"{_about_access(status, sent)} ({said})")
+        fault = NotAdmittedError if status == 401 else FatalError
+        return fault(f"{_about_access(status, sent)} ({said})")
     if cause is Cause.OVERFLOW and rejection.is_about_request:
         return NoReply(Stop.CONTEXT_OVERFLOW)
     if cause is Cause.REFUSAL and rejection.is_about_request:
@@ -188,7 +189,7 @@ def meaning_of(rejection: Rejection, sent: SentRequest) -> NoReply | UnreadableC
     if status in (408, 409, 424, 425, 499) or (status >= 500 and status != 501):
         return _try_again(said, wait, throttled=False)
     if status in (404, 405, 410, 501) or cause is Cause.UNKNOWN_MODEL:
-        return FatalError(f"no such model or address: check the name and the URL ({said})")
+        return NotAdmittedError(f"no such model or address: check the name and the URL ({said})")
     if _SETTING.search(rejection.message):
         return FatalError(f"the provider refused a setting ({said})")
     return ProviderError(said)

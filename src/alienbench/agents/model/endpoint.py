@@ -7,7 +7,7 @@ from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from ipaddress import ip_address
-from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 
 from alienbench.agents.chat.options import CAP_CEILING, ModelOptions, ToolMode
 from alienbench.agents.chat.redaction import Redactor
@@ -56,7 +56,7 @@ def options_for_each(names: Sequence[str], given: ModelOptions) -> list[ModelOpt
     if hosted == set(names):
         raise InputError(
             "every --model names a provider, so it is not clear which one --base-url is for: "
-            "run that one by itself"
+            "give each model its own, in a --study file"
         )
     elsewhere = replace(given, base_url=None, api_key_env=None, price=None)
     return [replace(elsewhere if name in hosted else given, name=name) for name in names]
@@ -79,7 +79,7 @@ def endpoint_for(options: ModelOptions) -> Endpoint:
     user, password = unquote(url.username or ""), unquote(url.password or "")
     basic_auth = b64encode(f"{user}:{password}".encode()).decode() if user or password else None
     query = dict(parse_qsl(url.query))
-    in_query = [value for name, value in query.items() if "version" not in name.lower()]
+    in_query = [value for name, value in query.items() if _may_be_secret(name)]
     secrets = [key, basic_auth, password or user, url.password, *in_query]
     path = url.path.rstrip("/").removesuffix("/chat/completions")
     if provider.cloud == "azure":
@@ -95,6 +95,16 @@ def endpoint_for(options: ModelOptions) -> Endpoint:
         query=query,
         redactor=Redactor(filter(None, secrets)),
     )
+
+
+def without_credentials(address: str) -> str:
+    url = _parse_url(address, "--base-url")
+    query = urlencode([pair for pair in parse_qsl(url.query) if not _may_be_secret(pair[0])])
+    return url._replace(netloc=url.netloc.rpartition("@")[2], query=query).geturl()
+
+
+def _may_be_secret(parameter: str) -> bool:
+    return "version" not in parameter.lower()
 
 
 def _provider_and_model(options: ModelOptions) -> tuple[Provider, str]:

@@ -40,6 +40,11 @@ def model_spec(
 
         return ModelAgent(endpoint, options, price, needs_price)
 
+    async def is_listed() -> bool | None:
+        from alienbench.agents.model import listing
+
+        return await listing.is_listed(endpoint)
+
     return AgentSpec(
         options.shown_name,
         lambda world: agent(),
@@ -48,6 +53,7 @@ def model_spec(
         price=price,
         remake=partial(model_spec, options, needs_price=needs_price, needs_key=True),
         prepare=(lambda: agent().open()) if needs_key else None,
+        is_listed=is_listed if needs_key else None,
         may_cut=provider.is_chat and not provider.cloud and endpoint.server is not None,
         cache_note=provider.cache_note,
         states_cost=states_cost,

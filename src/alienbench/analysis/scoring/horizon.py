@@ -9,7 +9,7 @@ from alienbench.analysis.scoring.metrics import Metrics, end_point
 from alienbench.core.names import Level, WorldName
 from alienbench.core.wording import counted
 from alienbench.core.world import Frozen
-from alienbench.worlds.kinds import kind_named
+from alienbench.worlds.series import is_current
 
 LEAST_LEVELS = 3
 LEAST_WORLDS = 5  # at every level, for an interval: with three, it covered as little as 78%
@@ -112,7 +112,7 @@ def _ladder_of(entry: tuple[Group, Metrics]) -> tuple[str, str, str]:
     world = group.members[0].trajectory.world
     name = WorldName.of(world.name)
     kind = WorldName(name.kind, None, split=name.split).series
-    if world.generator != kind_named(world.kind).generator:
+    if not is_current(world):
         kind += f" [generator={world.generator}]"
     return kind, metrics.label, metrics.arm_name
 

@@ -5,7 +5,13 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from alienbench.agents.agent import Agent, FatalError, ProviderError, TransientError
+from alienbench.agents.agent import (
+    Agent,
+    FatalError,
+    NotAdmittedError,
+    ProviderError,
+    TransientError,
+)
 from alienbench.agents.chat.retries import FIRST_WAIT, with_retries
 from alienbench.agents.chat.truncation import TruncationWatch
 from alienbench.core.wording import clipped
@@ -57,6 +63,7 @@ class Caller:
         self._successes = 0
         self._rejections = 0
         self._failing: set[object] = set()  # calls that have begun to fail since the last success
+        self.refusal: str | None = None  # of its name or its key, before any call has worked
 
     async def ask(
         self,
@@ -155,6 +162,8 @@ class Caller:
         retried_in_vain = (
             isinstance(fault, TransientError) and self._limits.retries and nothing_worked
         )
+        if isinstance(fault, NotAdmittedError) and not self._successes:
+            self.refusal = str(fault)
         if isinstance(fault, FatalError):
             self._progress.stop(str(fault))
         elif retried_in_vain or self._rejections >= _REJECTIONS_IN_A_ROW:

@@ -45,6 +45,11 @@ class TrajectoryPool:
             return
         raise first  # outside `except`, or it would hold the group, which Dask cannot send
 
+    def runner_for(self, journal: WritableJournal) -> TrajectoryRunner:
+        name, world = journal.header.agent, self._world_named(journal.header.world)
+        agent, caller = self._agent_for(name, world.name), self._callers[name]
+        return TrajectoryRunner(journal, world, agent, caller, self._progress, self._commands)
+
     async def close(self) -> None:
         self._commands.shutdown(wait=False, cancel_futures=True)
         for spec in self._specs.values():
@@ -53,11 +58,7 @@ class TrajectoryPool:
 
     async def _work_through(self, journals: Iterator[WritableJournal]) -> None:
         while not self._progress.stopped_by and (journal := next(journals, None)):
-            name, world = journal.header.agent, self._world_named(journal.header.world)
-            agent, caller = self._agent_for(name, world.name), self._callers[name]
-            await TrajectoryRunner(
-                journal, world, agent, caller, self._progress, self._commands
-            ).run()
+            await self.runner_for(journal).run()
 
     def _new_agent(self, name: str, world: str) -> Agent:
         return self._specs[name].for_world(self._world_named(world))

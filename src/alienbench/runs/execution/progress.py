@@ -18,6 +18,7 @@ class Progress:
     retries: int = 0
     cost: float = 0.0
     stopped_by: str | None = None
+    not_admitted: dict[str, str] = field(default_factory=dict)  # by agent: what its server said
     _warned: set[str] = field(default_factory=set)
     _stop: asyncio.Event = field(default_factory=asyncio.Event)
 

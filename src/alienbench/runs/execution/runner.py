@@ -2,11 +2,13 @@
 
 from alienbench.core.errors import InputError
 from alienbench.protocol.events import Prices
+from alienbench.runs.execution.admission import try_new_models
 from alienbench.runs.execution.caller import CallLimits
 from alienbench.runs.execution.pool import TrajectoryPool
 from alienbench.runs.execution.progress import Progress
 from alienbench.runs.execution.remote.dispatch import dispatch, runs_locally
 from alienbench.runs.execution.trajectory import count
+from alienbench.runs.execution.waves import stages
 from alienbench.runs.executors import Executor, WorkerError
 from alienbench.runs.planning.pairing import ready_journal
 from alienbench.runs.planning.plan import Plan
@@ -25,6 +27,7 @@ async def execute(
     for line in plan.notes:
         progress.warn(line)
     try:
+        await try_new_models(plan, limits, progress)
         if executor is None or runs_locally(plan, limits, progress, executor):
             await _run_here(plan, limits, progress)
         else:
@@ -44,7 +47,7 @@ async def _run_here(plan: Plan, limits: CallLimits, progress: Progress) -> None:
     specs = (planned.spec for planned in plan.trajectories)
     pool = TrajectoryPool(specs, plan.worlds.__getitem__, limits, progress)
     try:
-        for stage in plan.stages:
+        for stage in stages(plan, limits.max_cost, progress):
             await pool.run(filter(None, map(ready_journal, stage)))
     finally:
         await pool.close()

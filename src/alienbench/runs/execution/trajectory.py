@@ -66,8 +66,7 @@ class TrajectoryRunner:
 
     async def run(self) -> None:
         """Run the trajectory. Each exam starts at its milestone, and overlaps the later rounds."""
-        for event in self.journal.events():
-            self.episode.record(event)
+        self.catch_up()
         async with asyncio.TaskGroup() as exams:
             for milestone in self.episode.milestones:
                 self.start_exam(milestone, exams)
@@ -77,6 +76,22 @@ class TrajectoryRunner:
                     self.journal.sync()  # not in a thread, or an exam would take the next call
                 if isinstance(move, Milestone):
                     self.start_exam(move.milestone, exams)
+
+    async def make_one_call(self) -> None:
+        """Run the trajectory up to the agent's next turn, or its next answer, and no further."""
+        self.catch_up()
+        while self.episode.exploring:
+            if move := await self.next_move():
+                self.record(move)
+            if move is None or isinstance(move, Turn):
+                self.journal.sync()
+                return
+        for question in self.episode.questions()[:1]:
+            await self.examine(question, Prefix())
+
+    def catch_up(self) -> None:
+        for event in self.journal.events():
+            self.episode.record(event)
 
     async def next_move(self) -> Event | None:
         try:
@@ -152,6 +167,8 @@ class TrajectoryRunner:
             turn = await self.caller.ask(self.agent, conversation, prefix, on_fault)
         except _AbandonedError:
             return None
+        if self.caller.refusal:
+            self.progress.not_admitted[self.journal.header.agent] = self.caller.refusal
         if turn and (advice := advice_after(turn, conversation(), "--tools text")):
             self.progress.warn(f"{self.journal.header.agent} {advice}")
         return turn

@@ -71,6 +71,7 @@ def folder_for(study: Study) -> Path:
         study.settings.model_dump(exclude_defaults=True),
         study.earlier_run and os.path.relpath(study.earlier_run),
         study.replay,
+        *([study.control_worlds] if study.control_worlds else []),
     )
     digest = hashlib.sha256(ascii(measured).encode("utf-8")).hexdigest()
     label = re.sub(r"[^\w.]+", "-", "-".join(name for name, _ in agents), flags=re.ASCII)[:60]

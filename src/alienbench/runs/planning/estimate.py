@@ -1,12 +1,12 @@
 """What the rest of a plan will cost, between a terse model and a wordy one. Nothing is called."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
-from alienbench.agents.agent import AgentSpec
 from alienbench.core.discovery import rule_report_of
-from alienbench.core.wording import counted
 from alienbench.protocol import prompts
 from alienbench.protocol.events import Draft, Milestone, Question, Reply
 from alienbench.protocol.messages import ToolResult, Turn, Usage
@@ -15,6 +15,9 @@ from alienbench.protocol.settings import Arm
 from alienbench.runs.planning.plan import Plan, Planned
 from alienbench.runs.storage.billing import Bill
 from alienbench.runs.storage.journal import Journal
+
+Dollars = tuple[float, float]
+_UNCACHED = {"cached_tokens": 0, "cache_write_tokens": 0}
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class _UsageProfile:
 
 _TERSE = _UsageProfile(4, True, 60, 100, 150)
 _WORDY = _UsageProfile(3, False, 400, 2000, 4000)
-_ASSUMPTIONS = f"""\
+ASSUMPTIONS = f"""\
 Assumptions, from the low end of each range to the high end:
   - A round's probes are all sent in one turn, or one a turn. Reminders and retries are left out.
   - A token is {_TERSE.characters_a_token} or {_WORDY.characters_a_token} characters. \
@@ -54,58 +57,68 @@ class _Remaining:
     spent: float
 
 
-def describe_cost(plan: Plan) -> str:
-    specs = {planned.spec.name: planned.spec for planned in plan.trajectories}
-    sections = [
-        _describe(spec, [p for p in plan.trajectories if p.spec.name == name])
-        for name, spec in specs.items()
-    ]
-    if any(spec.price for spec in specs.values()):
-        sections.append(_ASSUMPTIONS)
-    return "\n\n".join(filter(None, ["\n".join(plan.notes), *sections]))
+@dataclass(frozen=True)
+class Forecast:
+    """What is left of one trajectory of a model. Each pair is the terse case and the wordy one."""
+
+    calls: tuple[Counter[Usage], Counter[Usage]]
+    in_exams: int
+    spent: float
+    with_caching: Dollars | None  # None where the price is not known
+    without_caching: Dollars | None
 
 
-def _describe(spec: AgentSpec, trajectories: Sequence[Planned]) -> str:
-    count = len(trajectories)
-    heading = f"{spec.name}: {counted(count, 'trajectory')}"
-    if (price := spec.price) is None:
-        return f"{heading}, with no model call and no cost"
-    work = [_left_of(planned) for planned in trajectories]
-    ends = [Counter(c for left in work for c in _calls(left, p)) for p in (_TERSE, _WORDY)]
+def forecasts(plan: Plan) -> dict[Path, Forecast]:
+    """Return a forecast for each trajectory of a language model, by its journal."""
+    found = {}
+    prices = {p.spec.name: cache(p.spec.price) for p in plan.trajectories if p.spec.price}
+    for planned in plan.trajectories:
+        if price := prices.get(planned.spec.name):
+            left = _left_of(planned)
+            calls = Counter(_calls(left, _TERSE)), Counter(_calls(left, _WORDY))
+            dollars = _dollars(calls, price, {}), _dollars(calls, price, _UNCACHED)
+            found[planned.path] = Forecast(calls, len(left.asked), left.spent, *dollars)
+    return found
 
-    def total(field: str) -> list[int]:
-        return [sum(getattr(usage, field) * n for usage, n in end.items()) for end in ends]
 
-    def dollars(cached: bool) -> str:
-        uncached = {} if cached else {"cached_tokens": 0, "cache_write_tokens": 0}
-        sums = [
-            sum((price(usage.model_copy(update=uncached)) or 0) * n for usage, n in end.items())
-            for end in ends
-        ]
-        return _between([f"${each:,.2f}" for each in sums])
-
-    in_exams = sum(len(left.asked) for left in work)
-    rows = {
-        "calls": f"{_span([end.total() for end in ends])} ({in_exams:,} in exams)",
-        "input tokens": _span(total("input_tokens"), digits=3),
-        "  cached": _span(total("cached_tokens"), digits=3),
-        "output tokens": _span(total("output_tokens"), digits=3),
-    }
+def _dollars(
+    calls: Sequence[Counter[Usage]], price: Callable[[Usage], float | None], change: dict[str, int]
+) -> Dollars | None:
     if price(Usage(input_tokens=1, output_tokens=1)) is None:
-        rows["price"] = "not known: give --price INPUT,OUTPUT, in dollars for a million tokens"
-        if spec.states_cost:
-            rows["price"] += ". A run records the cost that each reply states"
-    else:
-        rows |= {"price with caching": dollars(True), "price without caching": dollars(False)}
-    rows["the prompt cache"] = spec.cache_note
-    if begun := sum(planned.path.exists() for planned in trajectories):
-        heading += f"; what is left to do, given {counted(begun, 'journal')}"
-    if spent := sum(left.spent for left in work):
+        return None
+    low, high = (
+        sum((price(usage.model_copy(update=change)) or 0) * n for usage, n in end.items())
+        for end in calls
+    )
+    return low, high
+
+
+def rows_for(work: Sequence[Forecast]) -> dict[str, str]:
+    """Return the calls, tokens and dollars of some trajectories. Only known prices are added."""
+    ends = [[each.calls[end] for each in work] for end in (0, 1)]
+
+    def tokens(field: str) -> str:
+        counts = ((item for calls in end for item in calls.items()) for end in ends)
+        return span([sum(getattr(usage, field) * n for usage, n in end) for end in counts], 3)
+
+    def dollars(each: Iterable[Dollars | None]) -> str:
+        return _between([f"${sum(end):,.2f}" for end in zip(*filter(None, each), strict=True)])
+
+    calls = span([sum(calls.total() for calls in end) for end in ends])
+    rows = {
+        "calls": f"{calls} ({sum(each.in_exams for each in work):,} in exams)",
+        "input tokens": tokens("input_tokens"),
+        "  cached": tokens("cached_tokens"),
+        "output tokens": tokens("output_tokens"),
+        "price with caching": dollars(each.with_caching for each in work),
+        "price without caching": dollars(each.without_caching for each in work),
+    }
+    if spent := sum(each.spent for each in work):
         rows["spent so far"] = f"${spent:,.2f}"
-    return "\n".join([heading, *(f"  {name:<23}{value}" for name, value in rows.items())])
+    return {name: value for name, value in rows.items() if value}
 
 
-def _span(ends: Sequence[int], digits: int | None = None) -> str:
+def span(ends: Sequence[int], digits: int | None = None) -> str:
     return _between([f"{round(n, digits - len(str(n))) if digits else n:,}" for n in ends])
 
 

@@ -16,13 +16,13 @@ def ready_journal(planned: Planned) -> Journal | None:
     journal = Journal.open(planned.path)
     journal.mend()
     if planned.sources and not any(journal.events()):
-        if (script := _script_from(planned.sources, journal.header.arm)) is None:
+        if (script := script_from(planned.sources, journal.header.arm)) is None:
             return None
         journal.append(script)
     return journal
 
 
-def _script_from(sources: Sequence[Path], arm: Arm) -> Script | None:
+def script_from(sources: Sequence[Path], arm: Arm) -> Script | None:
     """Return a control arm's script, or None if the source trajectory is unfinished."""
     journals = [Journal.open(path) for path in sources]
     source = journals[0] if len(journals) == 1 else _best(journals)

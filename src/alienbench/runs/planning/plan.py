@@ -3,6 +3,7 @@
 All that can be refused is refused before anything is written, and so before any call is paid for.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -13,6 +14,7 @@ from typing import Any, Literal, TypeVar
 from alienbench.agents.agent import AgentSpec
 from alienbench.agents.builtin import why_unfit
 from alienbench.core.errors import InputError, listed
+from alienbench.core.names import WorldName
 from alienbench.core.wording import counted
 from alienbench.core.world import World
 from alienbench.protocol.episode import Episode
@@ -40,6 +42,7 @@ class Study:
     earlier_run: Path | None = None  # where autonomous trajectories are, if not in this run
     replay: Literal["each", "best"] = "each"
     same_model: bool = False  # the user's word that a model at another address is the same
+    control_worlds: int | None = None  # how many of each series, from the first, get control arms
 
     @property
     def earlier_folder(self) -> RunFolder | None:
@@ -56,27 +59,30 @@ class Planned:
     sources: tuple[Path, ...]
     answered: int = 0  # of its questions, by earlier commands
 
+    @property
+    def is_complete(self) -> bool:
+        return self.answered >= self.header.questions
+
 
 @dataclass(frozen=True)
 class Plan:
     folder: RunFolder
     manifest: Manifest
     trajectories: Sequence[Planned]
+    sources: Mapping[str, World]  # each name or path of the study, with its first world
+    earlier: Manifest | None  # as the folder had it
     notes: Sequence[str] = ()  # what is reused or left out, and the worlds' remarks
 
     @cached_property
     def worlds(self) -> Mapping[str, World]:
         return {planned.world.name: planned.world for planned in self.trajectories}
 
-    @property
-    def stages(self) -> Sequence[Sequence[Planned]]:
-        """The trajectories in two stages: those without a source, then those that have one."""
-        first = [planned for planned in self.trajectories if not planned.sources]
-        return first, [planned for planned in self.trajectories if planned.sources]
+    def is_new(self, agent: str) -> bool:
+        return self.earlier is None or agent not in self.earlier.systems
 
     def write(self) -> None:
         """Write the run's files, in an order that lets it resume wherever it is killed."""
-        if any(planned.answered < planned.header.questions for planned in self.trajectories):
+        if not all(planned.is_complete for planned in self.trajectories):
             self.folder.discard_report()
         if not self.folder.has_begun:
             self.folder.save_manifest(self.manifest)
@@ -92,7 +98,8 @@ class Plan:
 
 def make_plan(study: Study, folder: RunFolder, executor: Executor | None = None) -> Plan:
     """Return the plan of a study. Read the folder, and change nothing in it."""
-    manifest = folder.manifest() or Manifest(id=new_id(), settings=study.settings)
+    stored = folder.manifest()
+    manifest = stored or Manifest(id=new_id(), settings=study.settings)
     refuse_changes(folder.path, manifest.settings.model_dump(), study.settings.model_dump())
     if Arm.REPLAY in study.arms:
         was = manifest.replay or study.replay
@@ -110,17 +117,22 @@ def make_plan(study: Study, folder: RunFolder, executor: Executor | None = None)
     wanted = [arm for arm in Arm if arm in study.arms]
     least_arms = 1 if wanted == list(Arm) else len(wanted)  # "all" is all that a world has
     trajectories: list[Planned] = []
-    for worlds in by_source:
+    seen: Counter[str] = Counter()
+    for worlds in by_source.values():
         notes += [f"{world.kind}: {world.caveat}" for world in worlds if world.caveat]
         notes += [f"{world.name}: {remark}" for world in worlds for remark in remarks_on(world)]
         agents = _allowed([*specs.values()], partial(why_unfit, world=worlds[0]), 1, notes)
         arms = _allowed(wanted, partial(_why_no_arm, world=worlds[0]), least_arms, notes)
+        seen[series := WorldName.of(worlds[0].name).series] += 1
+        if study.control_worlds and seen[series] > study.control_worlds:
+            arms = [arm for arm in arms if arm is Arm.AUTONOMOUS]
         for spec, arm in product(agents, arms):
             trajectories += _trajectories(study, folder, worlds, spec, arm, earlier or manifest)
     trajectories = list(_with_stored_answers(trajectories, folder, manifest, notes))
     notes += _reused(trajectories, folder, study.earlier_run)
     manifest = manifest.model_copy(update={"fresh_worlds": fresh})
-    return Plan(folder, manifest, trajectories, tuple(dict.fromkeys(notes)))
+    firsts = {source: worlds[0] for source, worlds in by_source.items()}
+    return Plan(folder, manifest, trajectories, firsts, stored, tuple(dict.fromkeys(notes)))
 
 
 def _systems(study: Study, folder: RunFolder, notes: list[str]) -> dict[str, System]:

@@ -1,8 +1,8 @@
 """The worlds of a plan: built, or taken from the run's folder, and checked against it."""
 
 import os
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import filterfalse, islice
 from pathlib import Path
 
 from alienbench.core.errors import InputError
@@ -33,6 +33,27 @@ def expanded(sources: Sequence[str]) -> list[str]:
     return named
 
 
+def without_seeds(sources: Sequence[str]) -> list[str]:
+    """Return a name with no seed in the place of each world, so that a fresh one is drawn."""
+    series, seen = [], set()
+    for source in expanded(sources):
+        name = None if names_a_file(source) else parse_name(source)
+        if name is None or (name.seed and not name.is_numbered):
+            raise InputError(f"--fresh draws new seeds, and {source} has none to replace")
+        if not name.seed or name not in seen:
+            series.append(name.series)
+        seen.add(name)
+    return series
+
+
+def generators_of(sources: Sequence[str], *folders: RunFolder | None) -> Iterator[tuple[str, int]]:
+    """Yield the kind of each name, and the generator that its world has or will have."""
+    for source in filterfalse(names_a_file, expanded(sources)):
+        name = parse_name(source)
+        stored = _stored_path(str(name), *folders) if name.seed else None
+        yield name.kind, (read_world(stored) if stored else kind_named(name.kind)).generator
+
+
 def with_seeds(sources: Sequence[str], drawn: Sequence[str]) -> tuple[list[str], tuple[str, ...]]:
     """Return each source as a path or a name with a seed, and all the names ever drawn.
 
@@ -61,7 +82,7 @@ def worlds_by_trajectory(
     folder: RunFolder,
     earlier: RunFolder | None,
     executor: Executor,
-) -> list[Sequence[World]]:
+) -> dict[str, Sequence[World]]:
     """Return, for each source, the world of each trajectory.
 
     A world that `folder` or `earlier` has is not built again.
@@ -69,7 +90,7 @@ def worlds_by_trajectory(
     stored = {source: _stored_path(source, folder, earlier) for source in sources}
     unbuilt = (source for source, path in stored.items() if not (path or names_a_file(source)))
     built = build_worlds(unbuilt, executor)  # on demand, so that a refusal does not wait for all
-    by_name: dict[str, Sequence[World]] = {}
+    by_name: dict[str, tuple[str, Sequence[World]]] = {}
     worlds: dict[str, World] = {}
     first_of_kind: dict[str, World] = {}
     for source, path in stored.items():
@@ -83,8 +104,8 @@ def worlds_by_trajectory(
                 first_of_kind[world.kind] = folder.any_world_of(world.kind) or world
             _check_generator(world, first_of_kind[world.kind], folder)
             worlds[world.name] = world
-        by_name[own[0].name] = own
-    return list(by_name.values())
+        by_name[own[0].name] = source, own
+    return dict(by_name.values())
 
 
 def identities_of(sources: Sequence[str], earlier: RunFolder | None) -> list[str]:

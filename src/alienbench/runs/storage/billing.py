@@ -35,6 +35,13 @@ class Bill:
                 self.usages[place] = self.usages[place].model_copy(update={"cost": cost})
 
 
+def bill_of(journal: Journal) -> Bill:
+    bill = Bill()
+    for event in journal.events():
+        bill.add(event)
+    return bill
+
+
 def late_prices(
     journals: Iterable[Journal], specs: Iterable[AgentSpec], has_cap: bool
 ) -> list[tuple[Journal, Prices]]:
@@ -47,9 +54,7 @@ def late_prices(
         return []
     events = []
     for journal in journals:
-        bill, agent = Bill(), journal.header.agent
-        for event in journal.events():
-            bill.add(event)
+        bill, agent = bill_of(journal), journal.header.agent
         # Without tokens a call was a rejection, unless the server never counts them.
         is_metered = any(usage.input_tokens for usage in bill.usages)
         price = price_of.get(agent) if is_metered else None

@@ -23,6 +23,8 @@ from alienbench.runs.storage.journal import Header, Journal
 from alienbench.runs.storage.manifest import RUN_FILE, Manifest, TrajectoryKey
 from alienbench.worlds.loading import read_world
 
+STUDY_FILE = "study.toml"
+MAX_STUDY_BYTES = 2_000_000  # room for the most worlds that a run takes
 SUMMARY_FILE = "summary.json"
 # All else that a report is made of.
 _BESIDE_A_SUMMARY = (

@@ -105,7 +105,7 @@ class Journal:
         left out because its question, its milestone or the exploring was over already.
         """
         settled: set[object] = set()
-        for number, event in self._lines():
+        for number, event in self.lines():
             subject = _subject(event)
             is_exploring = isinstance(event, Prompt | Turn | ToolResult)
             if subject in settled or (is_exploring and settled & {*self.header.milestones[-1:]}):
@@ -115,7 +115,7 @@ class Journal:
                 settled.add(subject)
             yield event
 
-    def _lines(self) -> Iterator[tuple[int, Event]]:
+    def lines(self) -> Iterator[tuple[int, Event]]:
         """Yield each event with its line's number. A last line that a crash tore is left out."""
         if self.is_lost:
             return

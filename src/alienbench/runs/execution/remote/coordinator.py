@@ -26,6 +26,7 @@ class Update:
     warnings: list[str] = field(default_factory=list)
     retries: int = 0
     stopped_by: str | None = None
+    not_admitted: dict[str, str] = field(default_factory=dict)
 
 
 class Coordinator:
@@ -80,6 +81,7 @@ class Coordinator:
         for line in update.warnings:
             self._progress.warn(line)
         self._progress.retries += update.retries
+        self._progress.not_admitted |= update.not_admitted
         if update.stopped_by:
             self._progress.stop(update.stopped_by)
         return self._progress.cost, self._progress.stopped_by

@@ -12,7 +12,9 @@ from alienbench.runs.execution.caller import CallLimits
 from alienbench.runs.execution.progress import Progress
 from alienbench.runs.execution.remote.coordinator import Coordinator
 from alienbench.runs.execution.remote.worker import Batch, run_batch
+from alienbench.runs.execution.waves import stages
 from alienbench.runs.executors import Executor
+from alienbench.runs.planning.order import stages_of
 from alienbench.runs.planning.plan import Plan, Planned
 
 _SECONDS_TO_DISMISS = 2
@@ -30,7 +32,9 @@ def runs_locally(plan: Plan, limits: CallLimits, progress: Progress, executor: E
     # One process can wait for hundreds of calls, and each further one loads the model's library.
     if any(spec.calls_out for spec in specs) and not executor.was_asked_for:
         return True
-    batches = (_batches(plan, stage, limits, executor.size) for stage in plan.stages)
+    batches = (
+        _batches(plan, stage, limits, executor.size) for stage in stages_of(plan.trajectories)
+    )
     return not executor.distributes(max(map(len, batches)))
 
 
@@ -39,10 +43,8 @@ async def dispatch(plan: Plan, limits: CallLimits, progress: Progress, executor:
     tasks: list[Future[None]] = []
     with executor.channel(coordinator.answer) as connect:
         try:
-            for stage in plan.stages:
-                batches = (
-                    [] if progress.stopped_by else _batches(plan, stage, limits, executor.size)
-                )
+            for stage in stages(plan, limits.max_cost, progress):
+                batches = _batches(plan, stage, limits, executor.size)
                 tasks = [executor.submit(run_batch, batch, connect) for batch in batches]
                 await asyncio.gather(*(_finish(task, progress) for task in tasks))
         finally:

@@ -97,11 +97,8 @@ class _Worker:
 
     def _report(self) -> None:
         update, self._update, progress = self._update, Update(), self._progress
-        update.retries, progress.retries, update.stopped_by = (
-            progress.retries,
-            0,
-            progress.stopped_by,
-        )
+        update.retries, progress.retries = progress.retries, 0
+        update.stopped_by, update.not_admitted = progress.stopped_by, progress.not_admitted
         progress.cost, stopped_by = self._ask(Coordinator.report, self._lease, update)
         if stopped_by:
             progress.stop(stopped_by)

@@ -1,0 +1,1 @@
+"""Checking someone's run: its worlds, probes, verdicts, budget and closed book."""

@@ -1,0 +1,1 @@
+"""Studies in files: reading one, the suites, and the `study.toml` that repeats a run."""

@@ -1,0 +1,61 @@
+"""One study from its layers: a suite, a file that overrides it, and options that override both."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from alienbench.api.options import FOR_ONE_SERVER, ModelSettings, StudyOptions, as_path, checked
+from alienbench.api.studies.reading import read_study
+from alienbench.core.errors import InputError, unknown
+from alienbench.core.terminal import note
+from alienbench.core.wording import clipped
+
+_SUITES = Path(__file__).with_name("suites")
+_SET_BY_QUICK = ("worlds", "trajectories", "rounds", "probes", "answers", "tasks", "milestones")
+
+
+def options_from(study: object, out: object = None) -> StudyOptions:
+    """Check a study: a mapping of its keys, or its file. `out` overrides the key of that name."""
+    if isinstance(study, str | os.PathLike):
+        study = {"study": study}
+    if not isinstance(study, Mapping):
+        raise InputError(
+            f"a study is a mapping of run's options, or a file's path, not {type(study).__name__}"
+        )
+    keys = {key: value for key, value in study.items() if value is not None}
+    keys |= {} if out is None else {"out": out}
+    if path := checked(keys).study:
+        keys = _overridden(read_study(as_path(path)), keys, str(path))
+    if (name := checked(keys).suite) is not None:
+        keys = _overridden(suite := read_suite(name), keys, f"the suite {name}")
+        ours, theirs = checked(keys), checked(suite)
+        design = (key for key in StudyOptions.model_fields if key in (*suite, "tasks"))
+        if changed := [key for key in design if getattr(ours, key) != getattr(theirs, key)]:
+            note(f"with other {', '.join(changed)}, these results are not those of {name}")
+    return checked(keys)
+
+
+def read_suite(name: str) -> dict[str, Any]:
+    files = {path.stem: path for path in sorted(_SUITES.glob("*.toml"))}
+    if name not in files:
+        raise unknown("suite", clipped(name), files)
+    return read_study(files[name])
+
+
+def _overridden(base: Mapping[str, Any], given: Mapping[str, Any], source: str) -> dict[str, Any]:
+    if given.get("quick") and not base.get("quick") and base.keys() & _SET_BY_QUICK:
+        raise InputError(f"--quick cannot shrink {source}, which has its own design: leave it out")
+    kept, options = dict(base), checked(given)
+    if options.worlds:
+        kept.pop("generators", None)
+    if options.arms == ["autonomous"]:
+        kept.pop("control_worlds", None)
+    if "models" in base and "models" not in given:
+        entries = checked(base).models
+        overriding = given.keys() & ModelSettings.model_fields
+        for key in overriding.intersection(FOR_ONE_SERVER):
+            if len(entries) > 1 and any(getattr(entry, key) for entry in entries):
+                raise InputError(f"the models of {source} have their own {key}: change it there")
+        kept["models"] = [e.model_dump(exclude=overriding, exclude_unset=True) for e in entries]
+    return kept | dict(given)

@@ -1,0 +1,109 @@
+"""The `study.toml` in a run's folder, which repeats the run and holds no credential."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from alienbench.agents.chat.options import ModelOptions
+from alienbench.agents.model.endpoint import without_credentials
+from alienbench.api.options import StudyOptions
+from alienbench.api.studies.reading import STUDY_VERSION
+from alienbench.core.bounded import read_toml
+from alienbench.core.errors import InputError, listed
+from alienbench.core.files import write_text
+from alienbench.core.release import VERSION
+from alienbench.protocol.settings import Arm
+from alienbench.runs.planning.plan import Plan, Study
+from alienbench.runs.storage.folder import MAX_STUDY_BYTES, STUDY_FILE
+from alienbench.worlds.loading import is_world_file, name_to_build
+from alienbench.worlds.naming import names_a_file
+
+_Keys = dict[str, Any]
+_AS_GIVEN = {"control_worlds", "replay", "max_cost", "concurrency", "retries"}
+
+
+def write_study(
+    options: StudyOptions, study: Study, models: Sequence[ModelOptions], plan: Plan
+) -> None:
+    """Write the file. If the run is being extended, keep what its earlier commands measured."""
+    path = plan.folder.path / STUDY_FILE
+    keys = _keys(options, study, models, plan)
+    remarks = [f"Written by alienbench {VERSION}. To repeat the run: alienbench run --study FILE"]
+    if (merged := _merged(path, keys)) != keys:
+        remarks.append("The run was extended. This has every combination of its commands' parts.")
+    named = {*merged.get("agents", ()), *map(_label, merged.get("models", ()))}
+    if unknown := sorted(plan.manifest.systems.keys() - named):
+        remarks.append(f"The run also has {listed([*map(ascii, unknown)])}, which this lacks.")
+    if any(each.base_url != _entry(each).get("base_url") for each in models):
+        remarks.append("A base_url is shown without its credentials.")
+    entries = (f"\n[[models]]\n{tomli_w.dumps(each)}" for each in merged.pop("models", ()))
+    comment = "".join(f"# {remark}\n" for remark in remarks)
+    write_text(path, comment + tomli_w.dumps(merged) + "".join(entries))
+
+
+def _keys(options: StudyOptions, study: Study, models: Sequence[ModelOptions], plan: Plan) -> _Keys:
+    settings, home = study.settings, plan.folder.path
+    agents = [spec.name for spec in study.specs if spec.price is None]
+    named = (world for source, world in plan.sources.items() if not names_a_file(source))
+    keys = {
+        "version": STUDY_VERSION,
+        "worlds": [_source(source, world.name, plan) for source, world in plan.sources.items()],
+        "agents": agents or None,
+        "deadline": options.deadline if any(":" in name for name in agents) else None,
+        "arms": ["all"] if {*study.arms} == {*Arm} else [*dict.fromkeys(map(str, study.arms))],
+        "trajectories": study.trajectories,
+        **settings.model_dump(mode="json"),
+        **options.model_dump(include=_AS_GIVEN, exclude_unset=True),
+        "from": study.earlier_run and _relative(study.earlier_run, home),
+        "generators": {world.kind: world.generator for world in named} or None,
+        "models": [*map(_entry, models)] or None,
+    }
+    return {key: value for key, value in keys.items() if value is not None}
+
+
+def _source(source: str, name: str, plan: Plan) -> str:
+    """Return a world's name, the run's copy of its file, or else its program's TOML file."""
+    if not names_a_file(source):
+        return source
+    has_a_copy = is_world_file(source) or name_to_build(source) is not None
+    return _relative(plan.folder.world_path(name) if has_a_copy else Path(source), plan.folder.path)
+
+
+def _relative(path: Path, folder: Path) -> str:
+    return Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
+
+
+def _entry(model: ModelOptions) -> _Keys:
+    keys = {"model": model.name} | asdict(model) | {"name": None, "tools": model.tools.value}
+    keys["base_url"] = model.base_url and without_credentials(model.base_url)
+    return {key: value for key, value in keys.items() if value is not None}
+
+
+def _label(entry: Mapping[str, Any]) -> str:
+    return str(entry.get("label") or entry["model"])
+
+
+def _merged(path: Path, keys: _Keys) -> _Keys:
+    """Return the keys with those of the file that is there. A damaged one counts as absent."""
+    try:
+        earlier = read_toml(path, MAX_STUDY_BYTES)
+        merged = earlier | keys
+        for key in merged.keys() & {"worlds", "agents", "arms"}:
+            merged[key] = list(dict.fromkeys([*earlier.get(key, ()), *keys.get(key, ())]))
+        for key in merged.keys() & {"generators"}:
+            merged[key] = earlier.get(key, {}) | keys.get(key, {})
+        if entries := [*earlier.get("models", ()), *keys.get("models", ())]:
+            merged["models"] = list({_label(entry): entry for entry in entries}.values())
+        merged["trajectories"] = max(earlier["trajectories"], keys["trajectories"])
+        controlled = (each for each in (earlier, keys) if each["arms"] != ["autonomous"])
+        if limits := [each.get("control_worlds") for each in controlled]:
+            merged["control_worlds"] = None if None in limits else max(filter(None, limits))
+    except (InputError, LookupError, TypeError, AttributeError):
+        return dict(keys)
+    # A cap or a concurrency that this command left out no longer holds.
+    lapsed = {"max_cost", "concurrency", "retries"} - keys.keys()
+    return {key: value for key, value in merged.items() if value is not None and key not in lapsed}

@@ -1,0 +1,96 @@
+"""Which trajectories run together, so that a cap on the cost buys finished worlds.
+
+With no cap, all do. Under a cap they go in waves, in order. A wave takes as many as the rest of
+the money will surely finish, going by what finished ones have cost, and at least one.
+"""
+
+import math
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from alienbench.protocol.events import Reply
+from alienbench.protocol.settings import Arm
+from alienbench.runs.execution.progress import Progress
+from alienbench.runs.planning.order import by_world, dollars_a_call, series_of, stages_of
+from alienbench.runs.planning.plan import Plan, Planned
+from alienbench.runs.storage.billing import Bill
+from alienbench.runs.storage.journal import Journal
+
+# A trajectory is taken to cost at most this many times the dearest of its agent, series and arm,
+_MARGIN = 1.5
+_MARGIN_UNTRIED = 10  # or, if it is the first of those, of the dearest of all, price for price.
+_LEAST_SHARE = 0.8  # It is taken to cost at least this share of the cheapest like it.
+
+
+def stages(plan: Plan, cap: float | None, progress: Progress) -> Iterator[Sequence[Planned]]:
+    """Yield the trajectories to run together. The caller runs each lot before it asks again."""
+    for wave in [plan.trajectories] if cap is None else _waves(plan, cap, progress):
+        for stage in stages_of(wave):
+            if stage and not progress.stopped_by:
+                yield stage
+
+
+def _waves(plan: Plan, cap: float, progress: Progress) -> Iterator[list[Planned]]:
+    costs, worlds = _Costs(plan), by_world(plan)
+    costs.learn([planned for planned in plan.trajectories if planned.is_complete])
+    unbegun = {own[0].path: own for own in worlds if not any(each.answered for each in own)}
+    waiting = deque(planned for own in worlds for planned in own if not planned.is_complete)
+    while waiting and not progress.stopped_by:
+        left, wave = cap - progress.cost, list[Planned]()
+        while waiting:
+            # What one model alone has done in a world pairs with nothing.
+            if sum(map(costs.at_least, unbegun.get(waiting[0].path, ()))) > max(left, 0):
+                break
+            if (most := costs.at_most(waiting[0])) > left and any(map(costs.at_most, wave)):
+                break
+            wave.append(waiting.popleft())
+            left -= most
+        if not wave:
+            progress.stop(
+                f"the run has reached its --max-cost of ${cap:g}: the last "
+                f"${max(left, 0):,.2f} would not finish another world"
+            )
+        yield wave
+        costs.learn(wave)
+
+
+class _Costs:
+    """Bounds on what a trajectory will cost, from those that have finished."""
+
+    def __init__(self, plan: Plan) -> None:
+        specs = {planned.spec.name: planned.spec for planned in plan.trajectories}
+        self._dollars = {name: dollars_a_call(spec) for name, spec in specs.items()}
+        self._ranges: dict[tuple[str, str, Arm], tuple[float, float]] = {}
+        self._highest_rate: float | None = None  # a cost, over its rough guess
+
+    def learn(self, trajectories: Sequence[Planned]) -> None:
+        for planned in filter(self._guess, trajectories):
+            bill, answered = Bill(), 0
+            for event in Journal.open(planned.path).events():
+                bill.add(event)
+                answered += isinstance(event, Reply)
+            if answered:  # one with missing answers would have cost more
+                cost = bill.cost * planned.header.questions / answered
+                least, most = self._ranges.get(_likeness(planned), (cost, cost))
+                self._ranges[_likeness(planned)] = min(least, cost), max(most, cost)
+                self._highest_rate = max(self._highest_rate or 0, cost / self._guess(planned))
+
+    def at_least(self, planned: Planned) -> float:
+        return _LEAST_SHARE * self._ranges.get(_likeness(planned), (0, 0))[0]
+
+    def at_most(self, planned: Planned) -> float:
+        if not (guess := self._guess(planned)):
+            return 0
+        if known := self._ranges.get(_likeness(planned)):
+            return _MARGIN * known[1]
+        rate = math.inf if self._highest_rate is None else self._highest_rate
+        return _MARGIN_UNTRIED * rate * guess
+
+    def _guess(self, planned: Planned) -> float:
+        header = planned.header
+        calls = header.questions + header.settings.most_probes * header.arm.has_rounds
+        return calls * self._dollars[header.agent]
+
+
+def _likeness(planned: Planned) -> tuple[str, str, Arm]:
+    return planned.header.agent, series_of(planned), planned.header.arm
