@@ -17,7 +17,7 @@ from alienbench.core.world import Grade, Outcome, World
 from alienbench.protocol.events import Answer, Event, Report
 from alienbench.protocol.exam import grade_answer
 from alienbench.protocol.messages import Stop
-from alienbench.runs.storage.folder import RunFolder
+from alienbench.runs.storage.folder import STUDY_FILE, RunFolder
 from alienbench.runs.storage.journal import JOURNAL, Journal, line_of
 from alienbench.runs.storage.manifest import new_id
 
@@ -79,6 +79,9 @@ def regrade(run: RunFolder, out: Path) -> Changes:
             changes.left_out += of_repeats(str(run.path), journal, repeats)
         with naming(out / "worlds"):
             shutil.copytree(run.path / "worlds", copy / "worlds")
+        if (run.path / STUDY_FILE).exists():
+            with naming(out / STUDY_FILE):
+                shutil.copyfile(run.path / STUDY_FILE, copy / STUDY_FILE)
         with naming(out / "run.json"):
             # With an id of its own, so that a report shows it beside the original.
             RunFolder(copy).save_manifest(manifest.extended(()).model_copy(update={"id": new_id()}))
