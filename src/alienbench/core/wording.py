@@ -8,10 +8,14 @@ CHECK_THE_PARSER = (
 )
 # Control characters, marks that reorder text, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_ASCII_CONTROLS = bytes([*range(9), *range(11, 32), 127])
 
 
 def printable(text: str) -> str:
     """Return untrusted text with its control characters escaped, so a terminal obeys none."""
+    # Several times as fast as the pattern, which counts over all of a run's replies.
+    if text.isascii() and len(text.encode("ascii").translate(None, _ASCII_CONTROLS)) == len(text):
+        return text
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 

@@ -9,7 +9,7 @@ from alienbench.analysis.scoring.groups import Group, Member
 from alienbench.analysis.scoring.results import Results
 from alienbench.analysis.scoring.trajectory import Trajectory
 from alienbench.core.world import Outcome
-from alienbench.protocol.events import Answer, Event
+from alienbench.protocol.events import Event
 
 VERSION = 1
 _TRAJECTORY_FIELDS = (
@@ -35,13 +35,13 @@ def write_answers(
     on_read: Callable[[Trajectory, Sequence[Event]], None] = lambda trajectory, events: None,
 ) -> None:
     """Write the file. `on_read` gets each journal's events, so that they are read only once."""
-    with path.open("w", encoding="utf-8", newline="") as file:
+    with path.open("w", encoding="utf-8", newline="", buffering=2**20) as file:
         file.write(csv_line(COLUMNS))
         for entry in results.entries:
             for member in entry.group.members:
                 events = list(member.trajectory.journal.events())
                 on_read(member.trajectory, events)
-                file.write("".join(_lines(entry.group, member, events)))
+                file.writelines(_lines(entry.group, member, events))
 
 
 def _lines(group: Group, member: Member, events: Sequence[Event]) -> Iterator[str]:
@@ -52,20 +52,19 @@ def _lines(group: Group, member: Member, events: Sequence[Event]) -> Iterator[st
     identity += "," + _joined(group.arm_name, row.index, int(bool(row.curve)))
     tasks = {t.id: _joined(t.id, t.family, " ".join(t.rules)) for t in trajectory.tasks}
     last = csv_line(getattr(row, name) for name in _LAST_FIELDS)
-    usage_of, no_usage = attrgetter(*_USAGE_FIELDS), [None] * len(_USAGE_FIELDS)
-
-    def line(milestone: int, task: str, index: int, *answer: Cell) -> str:
-        return f"{identity},{milestone},{tasks[task]},{index},{_joined(*answer)},{last}"
-
+    usage_of, no_usage = attrgetter(*_USAGE_FIELDS), "," * (len(_USAGE_FIELDS) - 1)
     for event in events:
-        if isinstance(event, Answer) and (asked := event.question).task and trajectory.had(asked):
-            verdict = event.outcome, int(event.outcome is Outcome.CORRECT), event.reason
-            usage = usage_of(event.usage) if event.usage else no_usage
-            yield line(asked.milestone, asked.task, asked.index, *verdict, event.reply, *usage)
+        if event.type == "answer" and (asked := event.question).task and trajectory.had(asked):
+            usage = _joined(*usage_of(event.usage)) if event.usage else no_usage
+            yield (
+                f"{identity},{asked.milestone},{tasks[asked.task]},{asked.index},{event.outcome},"
+                f"{event.outcome is Outcome.CORRECT:d},{csv_cell(event.reason)},"
+                f"{csv_cell(event.reply)},{usage},{last}"
+            )
     for milestone, exam in trajectory.outcomes.items():
         for task, passes in exam.items():
             for index in (index for index, outcome in enumerate(passes) if outcome is None):
-                yield line(milestone, task, index, "missing", None, None, None, *no_usage)
+                yield f"{identity},{milestone},{tasks[task]},{index},missing,,,,{no_usage},{last}"
 
 
 def _joined(*cells: Cell) -> str:

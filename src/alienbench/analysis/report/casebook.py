@@ -1,18 +1,18 @@
 """The worlds that the page shows in full, each with its rules, its tasks and some trajectories."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 from typing import TypeVar
 
+from alienbench.analysis.report.links import Evidence, RuleLinks
 from alienbench.analysis.report.story import Story, story_of
 from alienbench.analysis.scoring.groups import Member, grouped
 from alienbench.analysis.scoring.metrics import Metrics
 from alienbench.analysis.scoring.results import Results
 from alienbench.analysis.scoring.trajectory import Trajectory
-from alienbench.core.world import Rule, Task, World
+from alienbench.core.world import Task, World
 from alienbench.protocol.events import Event
 
 T = TypeVar("T")
@@ -33,10 +33,14 @@ class Told:
     def name(self) -> str:
         return f"{self.group.name} #{self.story.member.row.index}"
 
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence(self.anchor, self.story.member.row)
+
 
 @dataclass(frozen=True)
 class Case:
-    """One world. Anchors are numbers, since a name may hold anything."""
+    """One world, with the trajectories that are shown in it."""
 
     anchor: str
     fingerprint: str
@@ -51,25 +55,14 @@ class Case:
         return [task for task in self.world.tasks if task.id in asked]
 
     @cached_property
-    def rules(self) -> dict[str, tuple[int, Rule]]:
-        return {rule.id: (place, rule) for place, rule in enumerate(self.world.rules)}
-
-    @cached_property
-    def codes(self) -> dict[str, str]:
-        """The rules by the code with which the world refuses a step, if its kind has such codes."""
-        return {code: rule.id for rule in self.world.rules if (code := getattr(rule, "code", ""))}
+    def links(self) -> RuleLinks:
+        return RuleLinks(self.anchor, self.world.rules)
 
     def answering(self, task: Task) -> list[Told]:
         return [told for told in self.told if task.id in told.story.answers]
 
     def losing(self, task: Task) -> int:
         return sum(task.id in told.story.lost for told in self.told)
-
-    def at_codes(self, text: str) -> list[str]:
-        """Return the text in parts, of which every second is a refusal's code."""
-        if not self.codes:
-            return [text]
-        return re.split(rf"\b({'|'.join(map(re.escape, self.codes))})\b", text)
 
 
 class Casebook:

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from alienbench.analysis.report import arms, figures, headline, leads, phrases, systems, tables
 from alienbench.analysis.report.casebook import Casebook
+from alienbench.analysis.report.links import statement
 from alienbench.analysis.report.public import Public
 from alienbench.analysis.scoring.groups import grouped
 from alienbench.analysis.scoring.horizon import DEFINITION
@@ -26,7 +27,6 @@ def _environment() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        extensions=["jinja2.ext.do"],
     )
     environment.globals |= {
         "arms": arms,
@@ -40,6 +40,7 @@ def _environment() -> Environment:
         "horizon_definition": DEFINITION,
         "counted": counted,
         "explanation": explanation,
+        "statement": statement,
         "image": _image,
     }
     return environment

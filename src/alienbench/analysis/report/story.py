@@ -10,7 +10,7 @@ from alienbench.analysis.scoring.groups import Member
 from alienbench.analysis.scoring.stages import cause_of, stated_at
 from alienbench.core.wording import printable
 from alienbench.core.world import Outcome, Task
-from alienbench.protocol.events import Answer, Event, Reply, Report, Script
+from alienbench.protocol.events import Event, Script
 from alienbench.protocol.messages import Prompt, ToolResult, Turn
 
 _LEFT_OUT = "[...]"
@@ -79,13 +79,13 @@ def story_of(member: Member, events: Iterable[Event], room: int) -> Story:
     end, ran = story.end, 0
     shown = {task: _pass_to_show(passes) for task, passes in trajectory.outcomes[end].items()}
     for given in events:
-        if isinstance(given, Reply):
+        if given.type == "answer" or given.type == "report":
             asked = given.question
             if asked.milestone != end or not trajectory.had(asked):
                 continue
-            if isinstance(given, Report):
+            if given.type == "report":
                 story.rule_report = excerpt(given.reply, max(room, 4000), keep_end=True)
-            elif isinstance(given, Answer) and asked.task and asked.index == shown[asked.task]:
+            elif asked.task and asked.index == shown[asked.task]:
                 own = room // 3 if given.outcome is Outcome.CORRECT else room
                 reply = excerpt(given.reply, own, keep_end=True)
                 story.answers[asked.task] = Graded(given.outcome, reply, excerpt(given.reason, 600))
