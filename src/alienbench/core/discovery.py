@@ -15,7 +15,6 @@ class RuleReport:
 
     prompts: tuple[str, ...]
     grade: Callable[[str], Mapping[str, bool]]  # for each rule's id, whether it is stated
-    covered: Callable[[str], frozenset[str]]  # the rules of which a reply says anything legible
     reference: str  # a reply that states every rule
     naive: str  # the reply of someone who trusts the manual
     guessing: float  # the number of rules that random guesses would get right, on average
@@ -44,6 +43,10 @@ class CatalogWorld(World):
     @abstractmethod
     def rule_report(self) -> RuleReport | None:
         """Return how an agent is asked for the rules, or None if there is none to ask about."""
+
+    @abstractmethod
+    def rules_covered(self, reply: str) -> frozenset[str]:
+        """Return the rules of which a reply to the rule report says anything legible."""
 
     @abstractmethod
     def findings(self, probes: Sequence[str]) -> Sequence[Finding]:

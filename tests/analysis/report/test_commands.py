@@ -129,7 +129,7 @@ def test_an_incomplete_run_exits_1_and_lists_its_holes(folder, tmp_path):
     assert (hole["correct"], hole["scored"]) == ("", "0")
     html = (out / "report.html").read_text(encoding="utf-8")
     assert "1 of 120 answers" in html
-    assert "only 1 of 2 trajectories count" in html
+    assert "only 3 of 4 trajectories count" in html
     assert all("incomplete" in figure.name for figure in (out / "figures").iterdir())
 
 

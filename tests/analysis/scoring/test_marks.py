@@ -95,7 +95,7 @@ def test_the_mark_goes_wherever_the_score_does(tmp_path):
         table = next(table for table in tables if table.startswith(title))
         assert "autonomous*" in table or " m* " in table
         assert "could not be judged" in " ".join(table.split())
-    assert "to 90.0%* at M1" in as_page(results)
+    assert "whole leads m* by 10.0 points" in as_page(results)
     panels = [panel.render("svg").decode() for panel in figures.panels(results)]
     assert ["max-tokens" in panel for panel in panels] == [True, True]
 
@@ -106,4 +106,4 @@ def test_the_least_and_the_most_token_cap(tmp_path):
     summary = json.loads(results.summary.as_json())
     for rows in (summary["trajectories"], summary["groups"]):
         assert [row["max_tokens"] for row in rows] == [{"least": 7000, "most": 9000}, None]
-    assert "<td>7,000 to 9,000</td>" in as_page(results)
+    assert "7,000 to 9,000 tokens" in as_page(results)

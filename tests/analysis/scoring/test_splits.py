@@ -10,7 +10,6 @@ from support.scripted_agents import answering, knowing, run
 
 from alienbench import save_world
 from alienbench.agents.agent import ProviderError
-from alienbench.analysis.report import figures
 from alienbench.analysis.report.page import as_page
 from alienbench.analysis.report.text import as_text
 from alienbench.analysis.scoring.results import analyse
@@ -42,8 +41,7 @@ def results_of(*folders):
     return analyse(read_runs(folders), scores_only=True)
 
 
-def test_every_output_keeps_levels_and_splits_apart(tmp_path, monkeypatch):
-    monkeypatch.setattr(figures.Panel, "render", lambda *_: b"")
+def test_every_output_keeps_levels_and_splits_apart(tmp_path):
     series = {
         "aliencode-tiny": [10],
         "aliencode-tiny-train": [90, 60, 100],
@@ -159,15 +157,12 @@ def test_ranks_are_correlated_between_kinds_at_one_level_and_split(tmp_path):
     assert [c.kinds for c in summary.rank_correlations] == [(series[1], series[3])]
 
 
-def test_many_worlds_are_summed_up(tmp_path, monkeypatch):
-    monkeypatch.setattr(figures.Panel, "render", lambda *_: b"")
+def test_many_worlds_are_summed_up(tmp_path):
     solved = known("aliencode-tiny", *[50] * 20, 100, *[40] * 19, 0)
     results = results_of(played(tmp_path, [*solved], knowing("m", solved)))
     text, page = " ".join(as_text(results, full=True).split()), as_page(results)
     assert "highest 100.0 median 50.0 lowest 0.0 mean of 41 45.4 41 trajectories" in text
-    assert "aliencode-tiny:" not in text.removeprefix("aliencode-tiny:")
-    told = re.findall(r"<summary>aliencode-tiny:(\d+) #0", page)
-    assert (len({*told}), told[0], told[-1]) == (30, "40", "20")
-    assert "30 of 41 trajectories" in page
-    assert page.count('<table class="map">') == 10
-    assert "The first 10 of 41 worlds" in page
+    assert not re.search(r"aliencode-tiny:\d", text)
+    told = re.findall(r"<summary>aliencode-tiny:(\d+)</summary>", page)
+    assert (len({*told}), told[0], told[-1]) == (20, "40", "20")
+    assert "20 of 41 trajectories" in page

@@ -39,7 +39,7 @@ def test_one_trajectory_gives_no_interval():
 
 
 def test_equal_values_are_not_shown_as_certainty():
-    assert bounds(estimate([[100 / 3] * 3])) == "no spread"
+    assert bounds(estimate([[100 / 3] * 3])) == "none: all equal"
     assert bounds(estimate([[0, 50, 100]])) == "0.0 to 100.0"
 
 

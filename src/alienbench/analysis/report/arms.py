@@ -11,6 +11,7 @@ from alienbench.analysis.scoring.groups import grouped
 from alienbench.analysis.scoring.marks import starred
 from alienbench.analysis.scoring.metrics import Metrics
 from alienbench.analysis.scoring.statistics import Estimate
+from alienbench.core.wording import counted
 from alienbench.protocol.settings import Arm
 
 _EXPLORING = "exploring"
@@ -77,6 +78,8 @@ def _effect(c: Comparison) -> Effect:
     if c.difference is None:
         return Effect("", None, None, False, f"not paired, as {c.not_paired_because}")
     remarks = [f"against {c.second}"] * (c.first != c.second)
+    if c.worlds_left_out:
+        remarks.append(f"in {counted(c.difference.worlds, 'world')}")
     if c.second_arm != Arm.AUTONOMOUS:
         remarks.append(f"over {c.second_arm}")
         return Effect("this arm", c.difference, c.first_mean, c.marked, " ".join(remarks))

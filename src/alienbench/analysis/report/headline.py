@@ -66,7 +66,7 @@ class HeadlineRow:
         doubt = phrases.bounds(self.behind, is_difference=True)
         if self.behind.worlds == 1:
             return points, "one world only"
-        return points, "all equal: no interval" if doubt == phrases.ALL_EQUAL else doubt
+        return points, "all equal" if doubt == phrases.ALL_EQUAL else doubt
 
     @property
     def gain(self) -> str:
@@ -78,6 +78,7 @@ class HeadlineRow:
 def headline_rows(lead: Lead, summary: Summary) -> Sequence[HeadlineRow]:
     def row(group: Metrics, is_reference: bool) -> HeadlineRow:
         arms = (g for g in summary.groups if (g.kind, g.label) == (group.kind, group.label))
+        tally = total([arm.tally for arm in arms])
         margin = lead.margins.get(group.label)
         return HeadlineRow(
             group=group,
@@ -85,7 +86,8 @@ def headline_rows(lead: Lead, summary: Summary) -> Sequence[HeadlineRow]:
             behind=margin.difference if margin else None,
             is_behind_marked=margin is not None and margin.marked,
             added=exploring_added(group, summary.comparisons),
-            cost=total([arm.tally for arm in arms]).cost,
+            # A user's own agent may call a model that the run never sees.
+            cost=tally.cost if tally.calls or group.built_in else None,
         )
 
     return [row(g, False) for g in lead.rivals] + [row(g, True) for g in lead.references]
@@ -116,8 +118,9 @@ def _ladder(horizons: Sequence[Horizon], is_complete: bool) -> Verdict:
     top = [starred(h.label, h.marked) for h in rivals if str(h.crossing) == place]
     claim, cautions = f"The exploration horizon of {top[0]} is {place}.", []
     if len(rivals) > 1:
-        claim = f"The highest exploration horizon is {place}, that of {' and '.join(top)}."
-        cautions.append("Horizons are not paired: each level says whether a lead is established.")
+        verb = "has" if len(top) == 1 else "share"
+        claim = f"{' and '.join(top)} {verb} the highest exploration horizon: {place}."
+        cautions.append("That establishes no lead: only the paired difference at a level can.")
     if any(horizon.marked for horizon in horizons):
         cautions.append(f"{MEANING}.")
     if not is_complete:

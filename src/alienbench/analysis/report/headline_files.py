@@ -12,8 +12,8 @@ from alienbench.analysis.report.headline import (
     headline_rows,
     horizon_verdicts,
 )
-from alienbench.analysis.report.leads import leads, verdict
-from alienbench.analysis.scoring.horizon import DEFINITION
+from alienbench.analysis.report.leads import Lead, leads, verdict
+from alienbench.analysis.scoring.horizon import DEFINITION, Horizon
 from alienbench.analysis.scoring.marks import STAR, footnote, starred
 from alienbench.analysis.scoring.metrics import Metrics
 from alienbench.analysis.scoring.results import Summary
@@ -63,10 +63,11 @@ def _horizon_rows(summary: Summary) -> list[list[str]]:
 
 def _notes(summary: Summary) -> list[str]:
     contests = leads(summary)
-    notes = [f"{lead.kind}: {verdict(lead)}" for lead in contests]
-    if summary.horizons:  # a sentence on each level would push the table off its page
-        notes = [f"{kind}: {said}" for kind, said in horizon_verdicts(summary).items()]
-        notes.append(DEFINITION)
+    notes = [f"{kind}: {said}" for kind, said in horizon_verdicts(summary).items()]
+    notes += [DEFINITION] * bool(notes)
+    # A sentence on each level of a ladder would push the table off its page.
+    apart = (lead for lead in contests if not _horizon_of(lead.rivals[0], summary))
+    notes += [f"{lead.kind}: {verdict(lead)}" for lead in apart]
     shown = [group for lead in contests for group in (*lead.rivals, *lead.references)]
     terms = " ".join(f"{term}: {meaning}" for term, meaning in TERMS.items())
     own = "A score's own interval does not show who leads: the paired one does."
@@ -105,8 +106,9 @@ def as_latex(summary: Summary) -> str:
         lines += [r"\begin{tabular}{lp{0.24\linewidth}lp{0.26\linewidth}r}", r"\hline"]
         lines += [line(_HORIZON_COLUMNS), r"\hline", *map(line, horizons)]
         lines += [r"\hline", r"\end{tabular}\par\medskip"]
-    lines += [r"\begin{tabular}{p{0.24\linewidth}" + "r" * (len(_COLUMNS) - 1) + "}"]
-    lines += [r"\hline", line(_COLUMNS)]
+    lines += [r"\begin{tabular}{p{0.2\linewidth}" + "r" * (len(_COLUMNS) - 1) + "}"]
+    stacked = line(_COLUMNS).replace("Exploring added", r"\shortstack[r]{Exploring\\added}")
+    lines += [r"\hline", stacked]
     for lead in leads(summary):
         kind = rf"\multicolumn{{{len(_COLUMNS)}}}{{l}}{{\textbf{{{_latex(lead.kind)}}}}} \\"
         lines += [r"\hline", kind, *(line(_cells(row)) for row in headline_rows(lead, summary))]
@@ -122,21 +124,21 @@ def _latex(text: str) -> str:
 
 def as_csv(summary: Summary) -> str:
     records = [
-        _record(row, lead.rivals[0].label, lead.has_leader) | _horizon_of(row.group, summary)
+        _record(row, lead, _horizon_of(row.group, summary))
         for lead in leads(summary)
         for row in headline_rows(lead, summary)
     ]
     return csv_line(records[0]) + "".join(csv_line(record.values()) for record in records)
 
 
-def _record(row: HeadlineRow, first: str, has_leader: bool) -> dict[str, Cell]:
-    group, added = row.group, row.added
+def _record(row: HeadlineRow, lead: Lead, horizon: Horizon | None) -> dict[str, Cell]:
+    group, added, first = row.group, row.added, lead.rivals[0].label
     return {
         "kind": group.kind,
         "system": group.label,
         "arm": group.arm_name,
         "reference": int(row.is_reference),
-        "leads": int(has_leader and group.label == first),
+        "leads": int(lead.has_leader and group.label == first),
         **_numbers("score", group.mean, least=0),
         "marked": int(group.marked),
         "complete": int(group.scored == group.planned),
@@ -150,17 +152,19 @@ def _record(row: HeadlineRow, first: str, has_leader: bool) -> dict[str, Cell]:
         "exploring_added_basis": added.remark if added else None,
         "exploring_added_marked": int(added.marked) if added else None,
         "cost": None if row.cost is None else round(row.cost, 6),
+        "horizon": str(horizon.crossing) if horizon else None,
+        "horizon_interval": horizon.interval_in_words if horizon else None,
     }
 
 
-def _horizon_of(group: Metrics, summary: Summary) -> dict[str, Cell]:
-    """Return the horizon of the ladder that a group is part of. All its levels repeat it."""
+def _horizon_of(group: Metrics, summary: Summary) -> Horizon | None:
+    """Return the horizon of the ladder that a group is a level of, if there is one."""
     ladder = group.kind.replace(f"-{group.level}", "", 1).partition(" [")[0]
     for h in summary.horizons:
         is_its = (h.label, h.arm_name) == (group.label, group.arm_name) and group.level in h.levels
         if is_its and h.kind.partition(" [")[0] == ladder:
-            return {"horizon": str(h.crossing), "horizon_interval": h.interval_in_words}
-    return {"horizon": None, "horizon_interval": None}
+            return h
+    return None
 
 
 def _numbers(name: str, found: Estimate | None, least: float = -100) -> dict[str, Cell]:

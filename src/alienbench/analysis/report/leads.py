@@ -49,7 +49,7 @@ class Lead:
 @dataclass(frozen=True)
 class Verdict:
     claim: str
-    status: str  # "Established", "Not established", or empty where nothing is compared
+    status: str  # whether the claim is established; empty where nothing is compared
     grounds: str
     cautions: Sequence[str]
     lines: Sequence[str] = ()  # one for each system, where the claim needs them
@@ -131,15 +131,22 @@ def verdict(lead: Lead) -> Verdict:
 
 
 def _without_a_contest(lead: Lead) -> Verdict:
-    first = lead.rivals[0]
+    group = lead.rivals[0]
+    if (found := group.mean) is None:
+        names = group.label if len(lead.rivals) == 1 else "The run"
+        return Verdict(f"{names} has no score.", "", "No trajectory has finished.", [])
     if len(lead.rivals) > 1:
-        claim = "No system can be said to lead."
-        if not any(group.mean for group in lead.rivals):
-            return Verdict(claim, "", "No trajectory has finished.", [])
-        return Verdict(claim, "", phrases.sentence(first), list(_not_compared(lead)))
-    grounds = f"{phrases.sentence(first)} There is no other system to compare it with."
-    score = f"scores {starred(f'{number(first.mean.mean)}%', first.marked)}" if first.mean else ""
-    return Verdict(f"{first.label} {score or 'has no score'}.", "", grounds, [])
+        return Verdict("No system can be said to lead.", "", "", list(_cautions(lead)))
+    sample = f"{phrases.trajectories(found.trajectories)} in {counted(found.worlds, 'world')}"
+    if found.interval is None:
+        doubt = f"{sample} gives no interval."
+    elif not found.interval.has_width:
+        doubt = f"{sample} gave equal values, and so no interval, which is not certainty."
+    else:
+        doubt = f"95% interval over {found.interval.over}: {phrases.bounds(found)}, from {sample}."
+    claim = f"{group.label} scores {starred(f'{number(found.mean)}%', group.marked)}."
+    grounds = f"{doubt} There is no rival to compare it with."
+    return Verdict(claim, "", grounds, list(_cautions(lead)))
 
 
 def _cautions(lead: Lead) -> Iterator[str]:
@@ -150,7 +157,9 @@ def _cautions(lead: Lead) -> Iterator[str]:
     if len({group.settings for group in compared}) > 1:
         yield "Their protocol settings differ, which is part of the difference."
     if marked := [group.label for group in compared if group.marked]:
-        yield f"{MEANING} for {listed(marked, 3)}. Those score 0, which may decide this."
+        yield f"{MEANING} for {listed(marked, 3)}. Those score 0, which may decide the result."
+    if idle := [group.label for group in compared if "no_probe_ran" in group.flags]:
+        yield f"No probe ran in some trajectories of {listed(idle, 3)}."
     scored, planned = sum(g.scored for g in compared), sum(g.planned for g in compared)
     if scored < planned:
         yield f"Incomplete: only {scored:,} of {counted(planned, 'trajectory')} count."

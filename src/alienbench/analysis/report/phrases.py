@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from alienbench.analysis.scoring.baselines import Baselines
 from alienbench.analysis.scoring.groups import grouped
-from alienbench.analysis.scoring.marks import STAR, explanation, starred
 from alienbench.analysis.scoring.metrics import Metrics
 from alienbench.analysis.scoring.results import Entry
 from alienbench.analysis.scoring.rows import Caps, Counts
@@ -147,29 +146,3 @@ def baseline_lines(groups: Sequence[Metrics]) -> list[str]:
     if len(lines) == 1:
         return list(lines)
     return [f"For {'; '.join(g.name for g in own)}. {line}" for line, own in lines.items()]
-
-
-def sentence(group: Metrics) -> str:
-    """Return one group's result in words, with every caveat that must be quoted with it."""
-    name = f"{group.label} ({group.arm_name})"
-    if (found := group.mean) is None:
-        return f"{name} has no score in {group.kind}: 0 of {trajectories(group.planned)} finished."
-    sample = f"{trajectories(found.trajectories)} in {counted(found.worlds, 'world')}"
-    if found.interval is None:
-        doubt = f"{sample}, so no interval"
-    elif not found.interval.has_width:
-        doubt = f"{sample}; equal values give no interval, which is not certainty"
-    else:
-        doubt = f"95% interval over {found.interval.over}: {bounds(found)}; {sample}"
-    first, last = group.milestone_numbers[0], group.milestone_numbers[-1]
-    start = starred(f"{mean_of(group.curve[0])}%", any(m.milestone == first for m in group.marks))
-    end = starred(f"{number(found.mean)}%", group.marked)
-    verb = f"goes from {start} at M{first} to" if first != last else "scores"
-    text = f"{name} {verb} {end} at M{last} in {group.kind} ({doubt})."
-    if group.marks:
-        text += f" {STAR} {explanation(group.marks)}"
-    if group.scored < group.planned:
-        text += f" Incomplete: only {group.scored} of {trajectories(group.planned)} count."
-    if idle := group.flags.get("no_probe_ran"):
-        text += f" No probe ran in {idle} of {trajectories(group.planned)}."
-    return text

@@ -32,7 +32,7 @@ _ADDRESS = re.compile(
 )
 # All of a path but its last part. `lab/model` is a model's name, and `a/b/model` is not.
 _FOLDERS = re.compile(
-    r"""(?<![^\s:=@(]) (?: (?:~\w*|\.{1,2})? / (?:[^/]+/)* | (?:[\w.-]+/){2,} | arn:[^/]+/ )
+    r"""(?<![^\s:=@(]) (?: (?:~\w*|\.{1,2})? / (?=\S) (?:[^/]+/)* | (?:[\w.-]+/){2,} | arn:[^/]+/ )
     | (?<![^\s:=@(]) (?:[A-Za-z]:|\.{1,2}|\\) \\ (?:[^\\]+\\)*""",
     re.VERBOSE,
 )
@@ -105,7 +105,9 @@ def _labels(groups: Sequence[Group]) -> dict[str, str]:
     protocols = [group.key.settings.model_dump() for group in groups]
     labels = {}
     for agent, namesakes in grouped(groups, lambda group: group.members[0].row.agent).items():
-        name = _FOLDERS.sub("", _ADDRESS.sub("(withheld)", agent.removeprefix("file://")))
+        name = _FOLDERS.sub(
+            "", _ADDRESS.sub("(withheld)", agent.removeprefix("file://").rstrip("/"))
+        )
         for secret in sorted(secrets, key=len, reverse=True):
             name = name.replace(secret, "(withheld)")
         settings = [_settings(group) | {"server": None} for group in namesakes]

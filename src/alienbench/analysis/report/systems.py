@@ -11,7 +11,6 @@ from alienbench.analysis.scoring.metrics import Metrics
 from alienbench.analysis.scoring.rows import Counts, caps_of, total
 from alienbench.core.wording import counted
 from alienbench.core.world import Rule
-from alienbench.runs.storage.journal import STANDARD
 
 
 def facts(groups: Sequence[Metrics], settings: Mapping[str, Any]) -> dict[str, str]:
@@ -27,16 +26,16 @@ def facts(groups: Sequence[Metrics], settings: Mapping[str, Any]) -> dict[str, s
     sent = [group.max_tokens for group in groups if group.max_tokens]
     if caps := caps_of(cap for each in sent for cap in (each.least, each.most)):
         found["reply cap"] = f"{phrases.caps(caps)} tokens"
-    found["cost"] = spending(tally) if first.protocol == STANDARD else "not recorded"
+    found["cost"] = _spending(tally) if tally.calls else "no model call was recorded"
     if tally.reports_unreadable:
         found["rule reports"] = phrases.unreadable(tally)
     return found
 
 
-def spending(tally: Counts) -> str:
+def _spending(tally: Counts) -> str:
     price = phrases.dollars(tally.cost)
     if tally.unpriced_calls:
-        price += f" ({tally.unpriced_calls:,} with no price)"
+        price += f", as {counted(tally.unpriced_calls, 'call')} had no price"
     tokens = f"{tally.input_tokens:,} tokens in, {tally.output_tokens:,} out"
     return f"{price}: {counted(tally.calls, 'call')}, {tokens}"
 

@@ -1,6 +1,6 @@
 """Whether a rule report could be read. One that could not says nothing of what was learnt."""
 
-from alienbench.core.discovery import rule_report_of
+from alienbench.core.discovery import CatalogWorld
 from alienbench.core.world import World
 from alienbench.protocol.events import Report
 from alienbench.protocol.messages import Stop
@@ -11,7 +11,7 @@ def is_readable(report: Report, world: World) -> bool:
     is_finished = report.stop is Stop.FINISHED
     if is_finished and any(report.stated.values()):  # which spares parsing it again
         return True
-    if (asked := rule_report_of(world)) is None:
+    if not isinstance(world, CatalogWorld):
         return True
-    covered = asked.covered(report.reply)
+    covered = world.rules_covered(report.reply)
     return bool(covered) if is_finished else covered.issuperset(report.stated)

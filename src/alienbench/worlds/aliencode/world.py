@@ -118,6 +118,9 @@ class CodeWorld(CatalogWorld):
     def rule_report(self) -> RuleReport:
         return self._rule_report
 
+    def rules_covered(self, reply: str) -> frozenset[str]:
+        return report.covered(self.dialect.lexicon, reply) & {rule.id for rule in self.rules}
+
     def findings(self, probes: Sequence[str]) -> Sequence[Finding]:
         return self._analyst.findings(probes)
 

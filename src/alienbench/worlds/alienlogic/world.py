@@ -74,6 +74,9 @@ class LogicWorld(CatalogWorld):
     def rule_report(self) -> RuleReport | None:
         return self._rule_report if self.rules else None
 
+    def rules_covered(self, reply: str) -> frozenset[str]:
+        return report.covered(self.quiz, reply)
+
     def findings(self, probes: Sequence[str]) -> Sequence[Finding]:
         return self._analyst.findings(probes)
 

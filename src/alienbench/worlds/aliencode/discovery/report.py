@@ -7,6 +7,7 @@ from alienbench.core.discovery import RuleReport
 from alienbench.worlds.aliencode.discovery import wording
 from alienbench.worlds.aliencode.discovery.claims import Claim, holds
 from alienbench.worlds.aliencode.discovery.replies import Phrase, Said, said_in
+from alienbench.worlds.aliencode.language.lexicon import Lexicon
 from alienbench.worlds.aliencode.language.slots import SLOTS
 from alienbench.worlds.aliencode.rules.dialect import Dialect
 from alienbench.worlds.aliencode.rules.grammar import Grammar
@@ -19,7 +20,6 @@ def rule_report(
     return RuleReport(
         prompts=(prompt,),
         grade=partial(grade, targets, dialect),
-        covered=partial(_covered, targets, dialect),
         reference=wording.reply_of(
             {slot: wording.said_of(dialect.get(slot)) for slot in targets}, lexicon
         ),
@@ -36,10 +36,9 @@ def grade(targets: Sequence[str], dialect: Dialect, reply: str) -> dict[str, boo
     }
 
 
-def _covered(targets: Sequence[str], dialect: Dialect, reply: str) -> frozenset[str]:
-    said = said_in(reply, dialect.lexicon)
-    legible = (s for s in targets if said.get(s, Phrase.MALFORMED) is not Phrase.MALFORMED)
-    return frozenset(map(dialect.lexicon.name, legible))
+def covered(lexicon: Lexicon, reply: str) -> frozenset[str]:
+    said = said_in(reply, lexicon)
+    return frozenset(lexicon.name(slot) for slot in said if said[slot] is not Phrase.MALFORMED)
 
 
 def is_right(said: Said, slot: str, dialect: Dialect) -> bool:

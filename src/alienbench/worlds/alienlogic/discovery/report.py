@@ -16,7 +16,6 @@ def rule_report(
     return RuleReport(
         prompts=prompts,
         grade=partial(_grade, conditions, quiz),
-        covered=partial(_covered, quiz),
         reference=write_predictions(item.accepted for item in quiz),
         naive=write_predictions(True for _ in quiz),
         # A guess is the toss of a fair coin for each proof.
@@ -24,7 +23,7 @@ def rule_report(
     )
 
 
-def _covered(quiz: Sequence[QuizItem], reply: str) -> frozenset[str]:
+def covered(quiz: Sequence[QuizItem], reply: str) -> frozenset[str]:
     predictions = predictions_in(reply)
     return frozenset(item.condition for n, item in enumerate(quiz, 1) if n in predictions)
 
