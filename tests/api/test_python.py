@@ -66,7 +66,8 @@ def test_every_option_of_run_is_a_key():
     options = {param.opts[0] for param in typer.main.get_command(app).commands["run"].params}
     keys = {field.alias or name for name, field in StudyOptions.model_fields.items()}
     singular = {key[:-1] if key in ("worlds", "agents", "models", "arms") else key for key in keys}
-    assert {f"--{key.replace('_', '-')}" for key in singular} == options - {"--dry-run"}
+    only_one_way = {"--dry-run", "--generators"}
+    assert {f"--{key.replace('_', '-')}" for key in singular} == options ^ only_one_way
 
 
 def test_each_model_has_its_own_server_key_label_and_settings(monkeypatch):
@@ -216,7 +217,7 @@ def test_other_bad_input_raises_and_never_exits(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     for call, cause in (
         (lambda: ab.run(STUDY | {"agents": "quitter:Agent"}), "cannot import quitter: SystemExit"),
-        (lambda: ab.run([WORLD]), "a mapping of run's options, not list"),
+        (lambda: ab.run([WORLD]), "a mapping of run's options, or a file's path, not list"),
         (lambda: ab.run(STUDY, out=tmp_path), "is not empty"),
         (lambda: ab.report(), "at least one run"),
         (lambda: ab.report(["a", "b"]), "a path is needed, not list"),

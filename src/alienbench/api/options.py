@@ -11,6 +11,7 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
+    field_validator,
     model_validator,
 )
 
@@ -101,7 +102,14 @@ class ModelSettings(BaseModel):
 
 class ModelEntry(ModelSettings):
     model: str
-    label: str | None = Field(None, pattern=r"\S", max_length=MAX_NAME_LENGTH)
+    label: str | None = Field(None, max_length=MAX_NAME_LENGTH)
+
+    @field_validator("label")
+    @classmethod
+    def _is_not_blank(cls, label: str | None) -> str | None:
+        if label is not None and not label.strip():
+            raise ValueError("it is empty: give a name, or leave the key out")
+        return label
 
 
 def _as_entry(value: object) -> object:

@@ -63,6 +63,7 @@ def read_toml(path: Path, most_bytes: int) -> dict[str, Any]:
 def _advice_on(line: str) -> str:
     """Name a common slip in a line of TOML. The line is not quoted, as it may hold a password."""
     slips = {
+        "^```": "delete the lines with backticks",
         "[\u2018\u2019\u201c\u201d]": "use straight quotes, not curly ones",
         "[\u00a0\u200b\u202f]": "it has a special space: type a plain one",
         r'"[^"]*\\': "write a path with /, or between single quotes",

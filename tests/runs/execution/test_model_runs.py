@@ -98,7 +98,7 @@ def test_a_bad_key_stops_the_run_within_one_wave_and_is_not_repeated(tmp_path):
             *command(server, tmp_path, "--concurrency", 4, "--api-key-env", "MY_KEY"),
             env={"MY_KEY": key},
         )
-    assert done.returncode == 1
+    assert done.returncode == 2
     assert server.calls <= 4
     assert done.stderr.count("Incorrect API key") == 1
     files = (path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())

@@ -126,7 +126,7 @@ def test_a_bad_key_stops_every_process_and_is_not_repeated(tmp_path):
     with ChatServer(lambda _: HttpError(401, f"Incorrect API key: {key}")) as server:
         options = ["--jobs", 2, "--api-key-env", "MY_KEY"]
         done = alienbench(*model_run(server, tmp_path, *options), env={"MY_KEY": key})
-    assert (done.returncode, done.stderr.count("Incorrect API key")) == (1, 1)
+    assert (done.returncode, done.stderr.count("Incorrect API key")) == (2, 1)
     assert server.calls <= IN_FLIGHT
     assert key not in done.stderr
 

@@ -5,7 +5,7 @@ the money will surely finish, going by what finished ones have cost, and at leas
 """
 
 import math
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 
 from alienbench.protocol.events import Reply
@@ -19,7 +19,9 @@ from alienbench.runs.storage.journal import Journal
 # A trajectory is taken to cost at most this many times the dearest of its agent, series and arm,
 _MARGIN = 1.5
 _MARGIN_UNTRIED = 10  # or, if it is the first of those, of the dearest of all, price for price.
-_LEAST_SHARE = 0.8  # It is taken to cost at least this share of the cheapest like it.
+# It is taken to cost at least this share of the cheapest like it, until two worlds show the spread.
+_LEAST_SHARE = 0.7
+_ROUNDING = 1e-9
 
 
 def stages(plan: Plan, cap: float | None, progress: Progress) -> Iterator[Sequence[Planned]]:
@@ -61,6 +63,7 @@ class _Costs:
         specs = {planned.spec.name: planned.spec for planned in plan.trajectories}
         self._dollars = {name: dollars_a_call(spec) for name, spec in specs.items()}
         self._ranges: dict[tuple[str, str, Arm], tuple[float, float]] = {}
+        self._worlds: dict[tuple[str, str, Arm], set[str]] = defaultdict(set)
         self._highest_rate: float | None = None  # a cost, over its rough guess
 
     def learn(self, trajectories: Sequence[Planned]) -> None:
@@ -73,10 +76,14 @@ class _Costs:
                 cost = bill.cost * planned.header.questions / answered
                 least, most = self._ranges.get(_likeness(planned), (cost, cost))
                 self._ranges[_likeness(planned)] = min(least, cost), max(most, cost)
+                self._worlds[_likeness(planned)].add(planned.world.name)
                 self._highest_rate = max(self._highest_rate or 0, cost / self._guess(planned))
 
     def at_least(self, planned: Planned) -> float:
-        return _LEAST_SHARE * self._ranges.get(_likeness(planned), (0, 0))[0]
+        least, most = self._ranges.get(_likeness(planned), (0, 0))
+        if len(self._worlds[_likeness(planned)]) < 2:
+            return _LEAST_SHARE * least
+        return max(least - (most - least) - _ROUNDING * most, 0)
 
     def at_most(self, planned: Planned) -> float:
         if not (guess := self._guess(planned)):

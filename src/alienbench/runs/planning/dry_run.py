@@ -26,7 +26,7 @@ def describe_plan(plan: Plan, cap: float | None = None) -> str:
     if cap is not None and all(each.with_caching for each in work.values()):
         left = cap - sum(bill_of(journal).cost for journal in plan.folder.journals())
         bought = [_bought(plan, work, left, is_wordy) for is_wordy in (True, False)]
-        sections.append(_cap(plan, cap, bought))
+        sections.append(_cap(plan, work, cap, bought))
         if len(fewest := [*chain.from_iterable(bought[0])]) < len(plan.trajectories):
             designs["at the cap's worst"] = fewest
     elif cap is not None:
@@ -65,9 +65,7 @@ def _bought(plan: Plan, work: _Forecasts, left: float, is_wordy: bool) -> list[l
     for own in by_world(plan):
         finished = []
         for planned in own:
-            if forecast := work.get(planned.path):
-                ends = forecast.without_caching if is_wordy else forecast.with_caching
-                left -= ends[is_wordy] if ends else 0
+            left -= _dollars(work.get(planned.path), is_wordy)
             if left >= 0 or planned.is_complete:
                 finished.append(planned)
         if finished == own or not bought:
@@ -75,15 +73,24 @@ def _bought(plan: Plan, work: _Forecasts, left: float, is_wordy: bool) -> list[l
     return bought
 
 
-def _cap(plan: Plan, cap: float, bought: Sequence[Sequence[Sequence[Planned]]]) -> str:
+def _dollars(forecast: Forecast | None, is_wordy: bool) -> float:
+    ends = forecast and (forecast.without_caching if is_wordy else forecast.with_caching)
+    return ends[is_wordy] if ends else 0
+
+
+def _cap(
+    plan: Plan, work: _Forecasts, cap: float, bought: Sequence[Sequence[Sequence[Planned]]]
+) -> str:
     sizes = {own[0].world.name: len(own) for own in by_world(plan)}
     whole = [sum(len(own) == sizes[own[0].world.name] for own in end if own) for end in bought]
     finished = [sum(map(len, end)) for end in bought]
+    low, high = (sum(_dollars(each, end) for each in work.values()) for end in (False, True))
     rows = {
         "whole worlds": f"{span(whole)} of {len(sizes):,}, in the order given",
         "complete trajectories": f"{span(finished)} of {len(plan.trajectories):,}",
+        "a world, on average": f"${low / len(sizes):,.2f} to ${high / len(sizes):,.2f}",
     }
-    heading = f"--max-cost {cap:g} will buy, from a wordy model with no caching to a terse one with"
+    heading = f"What --max-cost {cap:g} will buy, at the highest and the lowest of these prices"
     return _section(heading, rows)
 
 
