@@ -99,21 +99,13 @@ def remembered_worlds():
         yield
 
 
-@pytest.fixture(scope="module")
-def blank_figures():
-    """For modules that are not about figures, which take most of a small run's time."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("alienbench.analysis.report.figures.Panel.render", lambda *_: b"")
-        yield
-
-
 @pytest.fixture(scope="session")
 def experiment_results():
     return {}
 
 
 @pytest.fixture(scope="module")
-def quick_runs(remembered_worlds, blank_figures, experiment_results):
+def quick_runs(remembered_worlds, experiment_results):
     """For modules that are not about reports: in this process, all runs share one cache."""
     stored = Cache._stored
 

@@ -28,7 +28,7 @@ _CONTEXT.set_forkserver_preload(
 
 
 class Forked:
-    """It leads a process group, as a shell's job does, and its figures are blank."""
+    """It leads a process group, as a shell's job does."""
 
     def __init__(self, *arguments, largest_file=None):
         self._folder = tempfile.TemporaryDirectory()
@@ -66,6 +66,5 @@ def _run(arguments, environment, errors, largest_file):
     with (
         patch.object(sys, "argv", ["alienbench", *arguments]),
         patch.dict(os.environ, environment, clear=True),
-        patch("alienbench.analysis.report.figures.Panel.render", lambda *_: b""),
     ):
         main()

@@ -7,8 +7,6 @@ from alienbench import InputError, load_world
 from alienbench.runs.storage.folder import slug
 from alienbench.worlds.naming import parse_name, seed_range
 
-pytestmark = pytest.mark.usefixtures("blank_figures")
-
 
 @pytest.mark.parametrize(
     ("typed", "name"),

@@ -100,7 +100,6 @@ def test_the_mark_goes_wherever_the_score_does(tmp_path):
     assert ["max-tokens" in panel for panel in panels] == [True, True]
 
 
-@pytest.mark.usefixtures("blank_figures")
 def test_the_least_and_the_most_token_cap(tmp_path):
     results = results_of(tmp_path, failing(0), agent_named("trusting"), rounds=2)
     summary = json.loads(results.summary.as_json())

@@ -18,7 +18,7 @@ from alienbench.protocol.messages import Turn
 from alienbench.protocol.settings import Arm, Settings
 from alienbench.runs.storage.folder import RunFolder
 
-pytestmark = pytest.mark.usefixtures("remembered_worlds", "blank_figures")
+pytestmark = pytest.mark.usefixtures("remembered_worlds")
 
 ONE_EXAM = Settings(rounds=0, answers=1, rule_reports=False)
 TASKS = 10

@@ -23,7 +23,7 @@ from alienbench.protocol.settings import Arm, Settings
 from alienbench.runs.storage.folder import RunFolder
 from alienbench.worlds.loading import save_world
 
-pytestmark = pytest.mark.usefixtures("remembered_worlds", "blank_figures")
+pytestmark = pytest.mark.usefixtures("remembered_worlds")
 
 CODE, ONE, TWO = "aliencode:1", "alienlogic:1", "alienlogic:2"
 ONE_EXAM = Settings(rounds=0, answers=1, rule_reports=False)

@@ -162,7 +162,7 @@ def test_a_resume_asks_the_same_tasks_and_a_report_runs_nothing(tmp_path, monkey
 
 
 def _never(start):
-    """Other programs may run: matplotlib lists its fonts with one."""
+    """Other programs may run, such as those that a library starts."""
 
     def checked(process, words, *rest, **options):
         assert words[0] not in ("sed", "cat")

@@ -158,7 +158,7 @@ def _cautions(lead: Lead) -> Iterator[str]:
         yield "Their protocol settings differ, which is part of the difference."
     if marked := [group.label for group in compared if group.marked]:
         yield f"{MEANING} for {listed(marked, 3)}. Those score 0, which may decide the result."
-    if idle := [group.label for group in compared if "no_probe_ran" in group.flags]:
+    if idle := [g.label for g in compared if "no_probe_ran" in g.flags and not g.built_in]:
         yield f"No probe ran in some trajectories of {listed(idle, 3)}."
     scored, planned = sum(g.scored for g in compared), sum(g.planned for g in compared)
     if scored < planned:

@@ -7,6 +7,7 @@ from rich.cells import cell_len
 
 from alienbench.analysis.report import arms, headline, leads, phrases, tables
 from alienbench.analysis.report.tables import Table
+from alienbench.analysis.scoring.groups import grouped
 from alienbench.analysis.scoring.horizon import DEFINITION
 from alienbench.analysis.scoring.results import Entry, Results, Summary
 from alienbench.analysis.scoring.rows import total
@@ -46,10 +47,11 @@ def _conclusion(summary: Summary) -> str:
         for kind, said in verdicts
     ]
     lines += [_wrapped(DEFINITION)] * bool(summary.horizons)
-    tally = total([group.tally for group in summary.groups])
-    if tally.reports_unreadable:
-        lines.append(f"Rule reports: {phrases.unreadable(tally)}. Those are not scored.")
-    if tally.calls:
+    for label, groups in grouped(summary.groups, lambda group: group.label).items():
+        if (tally := total([group.tally for group in groups])).reports_unreadable:
+            said = f"Rule reports of {label}: {phrases.unreadable(tally)}, and are not scored."
+            lines.append(_wrapped(said))
+    if any(group.tally.calls for group in summary.groups):
         lines.append(_wrapped(f"Total cost: {phrases.total_cost(summary.groups)}."))
     return f"Who leads\n{'=' * WIDTH}\n" + "\n\n".join(lines)
 
