@@ -139,7 +139,7 @@ def test_an_unreadable_rule_report_is_counted_as_such(out):
     groups = json.loads(read(out / "summary.json"))["groups"]
     for group in (g for g in groups if g["arm"] == "autonomous" and g["agent"] != CUT):
         losses, is_unreadable = group["losses"], group["agent"] == PATH
-        assert group["tally"]["reports_unreadable"] == 4 * is_unreadable
+        assert group["reports_unreadable"] == 4 * is_unreadable
         assert (group["rules_stated"] is group["stages"]["stated"] is None) == is_unreadable
         assert losses["inference" if is_unreadable else "unknown"] == 0
         assert group["mean"]["mean"] + sum(losses.values()) == pytest.approx(100)

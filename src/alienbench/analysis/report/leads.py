@@ -122,8 +122,8 @@ def verdict(lead: Lead) -> Verdict:
     scores = f"They score {number(ours)}% and {number(theirs)}% in {worlds} that both finished."
     doubted = next((label for label, found in paired.items() if not found.is_established), None)
     if doubted is None:
-        rest = " So do those against the other systems." * (len(paired) > 1)
-        return Verdict(claim, "Established", f"{phrases.doubt(margin)}.{rest} {scores}", cautions)
+        rest = " Its lead over each other system is established too." * (len(paired) > 1)
+        return Verdict(claim, "Established", f"{phrases.doubt(margin)}. {scores}{rest}", cautions)
     grounds = phrases.doubt(paired[doubted])
     if doubted != second:
         grounds = f"it holds against {names[second]}, but against {names[doubted]} {grounds}"

@@ -6,7 +6,7 @@ from alienbench.analysis.scoring.baselines import Baselines
 from alienbench.analysis.scoring.groups import grouped
 from alienbench.analysis.scoring.metrics import Metrics
 from alienbench.analysis.scoring.results import Entry
-from alienbench.analysis.scoring.rows import Caps, Counts
+from alienbench.analysis.scoring.rows import Caps
 from alienbench.analysis.scoring.statistics import Estimate
 from alienbench.analysis.scoring.trajectory import Share
 from alienbench.core.wording import counted
@@ -83,9 +83,11 @@ def total_cost(groups: Sequence[Metrics]) -> str:
     )
 
 
-def unreadable(tally: Counts) -> str:
-    given = tally.reports_due - tally.reports_missing
-    return f"{tally.reports_unreadable:,} of {given:,} could not be read"
+def unreadable(groups: Sequence[Metrics]) -> str:
+    """Return how many of their rule reports could not be read. Empty if all could."""
+    given = sum(group.tally.reports_due - group.tally.reports_missing for group in groups)
+    count = sum(group.reports_unreadable for group in groups)
+    return f"{count:,} of {given:,} could not be read" if count else ""
 
 
 def basis(estimates: Sequence[Estimate | None]) -> str:

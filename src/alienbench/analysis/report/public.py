@@ -18,6 +18,7 @@ from alienbench.analysis.scoring.results import Results, Summary
 from alienbench.core.discovery import CatalogWorld
 from alienbench.core.external import ExternalWorld
 from alienbench.core.names import Level, WorldName
+from alienbench.protocol.settings import STORED
 from alienbench.runs.storage.journal import PROTOCOL_SETTING, STANDARD
 from alienbench.worlds.migration import CAVEAT
 
@@ -59,7 +60,7 @@ def public_part(results: Results) -> Public:
     data = results.summary.model_copy(update={"trajectories": (), "warnings": ()}).model_dump()
     for group in data["groups"]:
         group["families"] = {}
-    summary = Summary.model_validate(_filtered(data, "", names))
+    summary = Summary.model_validate(_filtered(data, "", names), context=STORED)
     warnings = tuple(dict.fromkeys(_warnings(summary, groups, kinds)))
     settings = {labels[group.label]: _settings(group) for group in groups}
     return Public(summary.model_copy(update={"warnings": warnings}), settings)

@@ -27,8 +27,8 @@ def facts(groups: Sequence[Metrics], settings: Mapping[str, Any]) -> dict[str, s
     if caps := caps_of(cap for each in sent for cap in (each.least, each.most)):
         found["reply cap"] = f"{phrases.caps(caps)} tokens"
     found["cost"] = _spending(tally) if tally.calls else "no model call was recorded"
-    if tally.reports_unreadable:
-        found["rule reports"] = phrases.unreadable(tally)
+    if unreadable := phrases.unreadable(groups):
+        found["rule reports"] = unreadable
     return found
 
 

@@ -253,7 +253,7 @@ def rule_reports(groups: Sequence[Metrics]) -> Table:
         return group.tally.reports_due - group.tally.reports_missing
 
     cells: dict[str, Callable[[Metrics], str]] = {
-        "unreadable": lambda g: f"{g.tally.reports_unreadable:,} of {given(g):,}",
+        "unreadable": lambda g: f"{g.reports_unreadable:,} of {given(g):,}",
         "stated": lambda g: mean_of(g.rules_stated),
         "95% interval": lambda g: bounds(g.rules_stated),
         "guessing": lambda g: number(g.baselines.stated_by_guessing),

@@ -10,7 +10,6 @@ from alienbench.analysis.report.tables import Table
 from alienbench.analysis.scoring.groups import grouped
 from alienbench.analysis.scoring.horizon import DEFINITION
 from alienbench.analysis.scoring.results import Entry, Results, Summary
-from alienbench.analysis.scoring.rows import total
 from alienbench.core.wording import printable
 from alienbench.core.world import Outcome
 
@@ -48,9 +47,8 @@ def _conclusion(summary: Summary) -> str:
     ]
     lines += [_wrapped(DEFINITION)] * bool(summary.horizons)
     for label, groups in grouped(summary.groups, lambda group: group.label).items():
-        if (tally := total([group.tally for group in groups])).reports_unreadable:
-            said = f"Rule reports of {label}: {phrases.unreadable(tally)}, and are not scored."
-            lines.append(_wrapped(said))
+        if unreadable := phrases.unreadable(groups):
+            lines.append(_wrapped(f"Rule reports of {label}: {unreadable}, and are not scored."))
     if any(group.tally.calls for group in summary.groups):
         lines.append(_wrapped(f"Total cost: {phrases.total_cost(summary.groups)}."))
     return f"Who leads\n{'=' * WIDTH}\n" + "\n\n".join(lines)

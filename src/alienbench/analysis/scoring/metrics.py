@@ -62,6 +62,7 @@ class Metrics(Frozen):
     families: dict[str, Estimate | None]
     stages: Stages
     rules_stated: Estimate | None  # percent of all targets, decoys too
+    reports_unreadable: int  # at all exams. They are in no figure of rules stated
     with_rules_stated: Share | None
     with_rules_unstated: Share | None
     losses: Losses | None
@@ -130,6 +131,7 @@ def metrics_of(group: Group, baselines: Baselines) -> Metrics:
         },
         stages=Stages(**{name: over(partial(_stage, name)) for name in Stages.model_fields}),
         rules_stated=over(_percent_stated),
+        reports_unreadable=sum(len(row.unreadable_reports) for row in rows),
         with_rules_stated=_pooled(row.with_rules_stated for row in scored),
         with_rules_unstated=_pooled(row.with_rules_unstated for row in scored),
         losses=_mean_losses(list(group.scored.values())),

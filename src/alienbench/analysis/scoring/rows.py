@@ -34,7 +34,6 @@ class Counts(Frozen):
     reports_due: int
     reports_missing: int
     reports_unfinished: int
-    reports_unreadable: int
     faults: int  # failed calls, also those whose retry succeeded
     probes: int
     probes_ran: int
@@ -204,7 +203,6 @@ def _tally_of(trajectory: Trajectory) -> Counts:
         reports_due=len(reports),
         reports_missing=sum(milestone not in trajectory.stated for milestone in reports),
         reports_unfinished=trajectory.unfinished_reports,
-        reports_unreadable=len(trajectory.unreadable),
         faults=trajectory.faults,
         probes=trajectory.probes,
         probes_ran=trajectory.probes_ran,
