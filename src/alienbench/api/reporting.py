@@ -21,10 +21,10 @@ def report_on(
     if out is None:
         if figures:
             raise InputError("--figures needs --out, the folder to write them in")
-        return analyse(read_runs(folders))
+        return analyse(read_runs(folders), jobs=None)
     from alienbench.analysis.report.files import claiming, write_report
 
     with claiming(path := as_path(out), folders):
-        results = analyse(read_runs(folders))
+        results = analyse(read_runs(folders), jobs=None)
         write_report(results, path, figures or "svg")
     return results

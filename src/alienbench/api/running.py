@@ -58,6 +58,6 @@ def carry_out(options: StudyOptions) -> EndedRun:
         if not (is_complete := progress.answered == progress.questions > 0):
             cause = progress.stopped_by or "some answers are missing, for the reasons above"
             note(f"incomplete: {cause}. The same command resumes the run.")
-        report = finish_run(folder)
+        report = finish_run(folder, options.jobs)
     was_interrupted |= isinstance(report.failure, KeyboardInterrupt)
     return EndedRun(report, is_complete, was_interrupted)

@@ -1,8 +1,6 @@
 """The command line: one module a command, and no logic."""
 
-import atexit
 import errno
-import gc
 import io
 import os
 import sys
@@ -26,6 +24,7 @@ from alienbench.cli import (
 from alienbench.cli.repeats import RefusingRepeats
 from alienbench.core import trust
 from alienbench.core.errors import InputError
+from alienbench.core.garbage import collect_rarely
 from alienbench.core.release import VERSION
 from alienbench.core.terminal import note, say
 
@@ -77,10 +76,7 @@ def _options(
 
 
 def main() -> None:
-    # The libraries and worlds are millions of objects that live to the end. At Python's defaults,
-    # searching them for cycles takes a third of a short command.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    collect_rarely()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

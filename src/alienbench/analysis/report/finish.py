@@ -31,7 +31,7 @@ class RunReport:
         return f"{as_text(self.results, full=False)}\n\n{self.files}"
 
 
-def finish_run(folder: RunFolder) -> RunReport:
+def finish_run(folder: RunFolder, jobs: int | None = 1) -> RunReport:
     """Write `summary.json` and `report.html`.
 
     The scores are saved first, so that nothing that goes wrong in the slower work can lose them.
@@ -41,7 +41,7 @@ def finish_run(folder: RunFolder) -> RunReport:
     folder.discard_report()  # a part of an earlier one would contradict the new
     write_text(summary, results.summary.as_json())
     try:
-        results = analyse(trajectories)
+        results = analyse(trajectories, jobs=jobs)
         write_text(summary, results.summary.as_json())
         from alienbench.analysis.report.page import as_page
 

@@ -7,7 +7,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from pathlib import Path
 
+from alienbench.analysis.scoring.results import analyse
+from alienbench.analysis.scoring.trajectory import read_runs
+from alienbench.core.garbage import collect_rarely
 from alienbench.runs.execution.progress import Progress
 from alienbench.runs.storage.folder import RunFolder
 
@@ -18,7 +22,7 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 
 @contextmanager
 def head_start(folder: RunFolder, progress: Progress) -> Iterator[None]:
-    """Late in a run, start a report in another process, to fill the analysis cache."""
+    """Late in a run, analyse it in one other process, to fill its cache."""
     is_over, started = threading.Event(), time.monotonic()
     processes: list[subprocess.Popen[bytes]] = []
 
@@ -26,15 +30,7 @@ def head_start(folder: RunFolder, progress: Progress) -> Iterator[None]:
         while not is_over.wait(_SECONDS_BETWEEN_LOOKS):
             is_far = progress.answered > _SHARE_ANSWERED * progress.questions
             if is_far and time.monotonic() - started > _LEAST_SECONDS:
-                command = [
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    "alienbench",
-                    "report",
-                    "--",
-                    str(folder.path),
-                ]
+                command = [sys.executable, "-P", "-m", __name__, str(folder.path)]
                 quiet = subprocess.DEVNULL
                 with suppress(OSError):
                     processes.append(subprocess.Popen(command, stdout=quiet, stderr=quiet))
@@ -55,3 +51,8 @@ def head_start(folder: RunFolder, progress: Progress) -> Iterator[None]:
         for process in processes:
             process.kill()
             process.wait()
+
+
+if __name__ == "__main__":
+    collect_rarely()
+    analyse(read_runs([RunFolder(Path(sys.argv[1]))]))

@@ -1,14 +1,18 @@
 """What a score is read against: the floors and the scientist's ceiling, measured in each world."""
 
 from collections.abc import Sequence
+from functools import partial
 from statistics import fmean
+from typing import Any
 
 from pydantic import TypeAdapter
 
 from alienbench.agents.agent import Agent
 from alienbench.agents.builtin import BUILT_IN
 from alienbench.analysis.scoring.cache import Cache
-from alienbench.analysis.scoring.rows import Row, is_built_in
+from alienbench.analysis.scoring.experiments import Experiment
+from alienbench.analysis.scoring.rows import is_built_in, row_of
+from alienbench.analysis.scoring.trajectory import Trajectory
 from alienbench.core.discovery import rule_report_of
 from alienbench.core.errors import InputError
 from alienbench.core.loops import run_blocking
@@ -38,26 +42,56 @@ _BASELINES = TypeAdapter(Baselines)
 _SCORE: TypeAdapter[float | None] = TypeAdapter(float | None)
 
 
-def measured(world: World, settings: Settings, rows: Sequence[Row], cache: Cache) -> Baselines:
-    """Return one world's baselines. Reuse built-in agents' `rows` of this world and settings."""
-    key = {"world": world.fingerprint, "settings": settings.model_dump(mode="json")}
+class BaselinePlan:
+    """The experiments that one world's baselines take, beyond what its `trajectories` show."""
 
-    def end_point(agent: str) -> float | None:
-        # The built-in agents are deterministic, so one trajectory and one pass tell all.
-        for row in filter(is_built_in, rows):
-            if row.agent == agent and row.arm is Arm.AUTONOMOUS and row.curve:
-                return row.curve[-1]
-        return cache.fetch(_SCORE, lambda: _run(agent, world, settings), agent=agent, **key)
+    def __init__(self, trajectories: Sequence[Trajectory], cache: Cache) -> None:
+        world, settings = trajectories[0].world, trajectories[0].header.settings
+        key = {"world": world.fingerprint, "settings": settings.model_dump(mode="json")}
+        size = len(trajectories[0].header.tasks)
+        self._shown = _end_points(trajectories)
+        self._blind = Experiment(partial(_without_agents, settings), size, _BASELINES, key, cache)
+        self._agents = {
+            name: Experiment(
+                partial(_run, name, settings), size, _SCORE, key | {"agent": name}, cache
+            )
+            for name in ("trusting", "scientist")
+        }
 
-    found = cache.fetch(_BASELINES, lambda: _without_agents(world, settings), **key)
-    floors = found.floors
-    can_trust = "trusting" not in floors and any(task.naive for task in world.tasks)
-    if can_trust and (trusting := end_point("trusting")) is not None:
-        floors = {"trusting": trusting} | floors
-    return found.model_copy(update={"floors": floors, "ceiling": end_point("scientist")})
+    @property
+    def experiments(self) -> list[Experiment[Any]]:
+        """The slow ones. `trusting` is quick, and only the floors tell whether it is needed."""
+        return (
+            [self._blind]
+            if "scientist" in self._shown
+            else [self._blind, self._agents["scientist"]]
+        )
+
+    def measured(self, world: World) -> Baselines:
+        found = self._blind.result(world)
+        floors = found.floors
+        can_trust = "trusting" not in floors and any(task.naive for task in world.tasks)
+        if can_trust and (trusting := self._end_point("trusting", world)) is not None:
+            floors = {"trusting": trusting} | floors
+        ceiling = self._end_point("scientist", world)
+        return found.model_copy(update={"floors": floors, "ceiling": ceiling})
+
+    def _end_point(self, agent: str, world: World) -> float | None:
+        return self._shown[agent] if agent in self._shown else self._agents[agent].result(world)
 
 
-def _without_agents(world: World, settings: Settings) -> Baselines:
+def _end_points(trajectories: Sequence[Trajectory]) -> dict[str, float]:
+    """Return the built-in agents' autonomous end points. They are deterministic: one tells all."""
+    found: dict[str, float] = {}
+    for trajectory in trajectories:
+        header = trajectory.header
+        is_wanted = is_built_in(header) and header.arm is Arm.AUTONOMOUS
+        if is_wanted and header.agent not in found and (curve := row_of(trajectory, None).curve):
+            found[header.agent] = curve[-1]
+    return found
+
+
+def _without_agents(settings: Settings, world: World) -> Baselines:
     guessing = manual = None
     if settings.rule_reports and world.rules and (report := rule_report_of(world)):
         guessing = 100 * report.guessing / len(world.rules)
@@ -82,7 +116,7 @@ def averaged(each: Sequence[Baselines]) -> Baselines:
     )
 
 
-def _run(name: str, world: World, settings: Settings) -> float | None:
+def _run(name: str, settings: Settings, world: World) -> float | None:
     """Return a built-in agent's autonomous end point, or None if the world has no such agent."""
     once = {"answers": 1, "milestones": (settings.rounds,), "rule_reports": False}
     try:

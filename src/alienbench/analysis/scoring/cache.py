@@ -58,6 +58,10 @@ class Cache:
 
     files: tuple[_CacheFile, ...]
 
+    def has(self, **key: object) -> bool:
+        name = fingerprint_of(key)
+        return any(name in file.entries for file in self.files)
+
     def fetch(self, shape: TypeAdapter[_T], compute: Callable[[], _T], **key: object) -> _T:
         """Return the entry for `key`, which is JSON data. Compute it if no run has it."""
         name = fingerprint_of(key)

@@ -4,14 +4,10 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
-
-from pydantic import TypeAdapter
 
 from alienbench.analysis.scoring import baselines
 from alienbench.analysis.scoring.baselines import Baselines
-from alienbench.analysis.scoring.cache import open_caches
 from alienbench.analysis.scoring.comparisons import (
     Comparison,
     Correlation,
@@ -20,24 +16,20 @@ from alienbench.analysis.scoring.comparisons import (
     correlate,
     rank,
 )
+from alienbench.analysis.scoring.examining import BaselineTable, examine
 from alienbench.analysis.scoring.gaps import Gap, gaps
 from alienbench.analysis.scoring.groups import Group, Member, grouped, groups_of, one_line
 from alienbench.analysis.scoring.marks import STAR, explanation
 from alienbench.analysis.scoring.metrics import Metrics, metrics_of
 from alienbench.analysis.scoring.rows import Row, row_of, total
-from alienbench.analysis.scoring.stages import Findings
 from alienbench.analysis.scoring.trajectory import Trajectory
-from alienbench.core.discovery import findings_of
 from alienbench.core.formats import Format
 from alienbench.core.release import VERSION
 from alienbench.core.wording import counted
 from alienbench.core.world import Frozen
-from alienbench.protocol.settings import Settings
 from alienbench.runs.storage.journal import STANDARD
 
 SUMMARY = Format("summary", 1)
-_FINDINGS: TypeAdapter[Findings | None] = TypeAdapter(Findings | None)
-_BaselineTable = dict[tuple[str, Settings], Baselines]  # by fingerprint and settings
 
 
 class Summary(Frozen):
@@ -75,13 +67,18 @@ class Results:
         return grouped(self.entries, lambda entry: entry.metrics.kind)
 
 
-def analyse(trajectories: Sequence[Trajectory], *, scores_only: bool = False) -> Results:
-    """Return the results. `scores_only` skips the slow parts: findings and baselines."""
+def analyse(
+    trajectories: Sequence[Trajectory], *, scores_only: bool = False, jobs: int | None = 1
+) -> Results:
+    """Return the results. `scores_only` skips the slow parts: findings and baselines.
+
+    Those may take up to `jobs` processes, or with None one for each core.
+    """
     if scores_only:
         rows = {trajectory: row_of(trajectory, None) for trajectory in trajectories}
-        by_world: _BaselineTable = defaultdict(lambda: Baselines(floors={}))
+        by_world: BaselineTable = defaultdict(lambda: Baselines(floors={}))
     else:
-        rows, by_world = _examine(trajectories)
+        rows, by_world = examine(trajectories, jobs)
     groups = groups_of([Member(trajectory, rows[trajectory]) for trajectory in trajectories])
     entries = []
     for group in groups:
@@ -101,26 +98,6 @@ def analyse(trajectories: Sequence[Trajectory], *, scores_only: bool = False) ->
         rank_correlations=tuple(correlate(rankings)),
     )
     return Results(summary, entries)
-
-
-def _examine(trajectories: Sequence[Trajectory]) -> tuple[dict[Trajectory, Row], _BaselineTable]:
-    """Return the rows with their findings, and the baselines. Both go through the runs' caches."""
-    rows: dict[Trajectory, Row] = {}
-    by_world: _BaselineTable = {}
-    with open_caches() as cache_of:
-        for fingerprint, alike in grouped(trajectories, lambda t: t.header.fingerprint).items():
-            # A copy, so that what the world caches for this work is freed with it.
-            world = alike[0].world.model_copy()
-            for probes, own in grouped(alike, lambda t: tuple(p.text for p in t.evidence)).items():
-                findings = cache_of(t.folder for t in own).fetch(
-                    _FINDINGS, partial(findings_of, world, probes), world=fingerprint, probes=probes
-                )
-                rows |= {trajectory: row_of(trajectory, findings) for trajectory in own}
-            for settings, own in grouped(alike, lambda t: t.header.settings).items():
-                by_world[fingerprint, settings] = baselines.measured(
-                    world, settings, [rows[t] for t in own], cache_of(t.folder for t in own)
-                )
-    return rows, by_world
 
 
 def _warnings(rows: Sequence[Row], groups: Sequence[Group]) -> Iterator[str]:

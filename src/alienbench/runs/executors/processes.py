@@ -15,6 +15,7 @@ from multiprocessing.context import SpawnContext, SpawnProcess
 from types import ModuleType
 from typing import Any, TypeVar
 
+from alienbench.core.garbage import collect_rarely
 from alienbench.runs.executors.executor import Connect, Exchange, WorkerError, explained
 
 _R = TypeVar("_R")
@@ -81,7 +82,7 @@ class Processes:
 
     @cached_property
     def _pool(self) -> ProcessPoolExecutor:
-        pool = ProcessPoolExecutor(self.size, _WorkerContext(), _follow_parent)
+        pool = ProcessPoolExecutor(self.size, _WorkerContext(), _set_up_worker)
         self._cleanup.callback(pool.shutdown, cancel_futures=True)
         return pool
 
@@ -92,6 +93,11 @@ def _cores() -> int:
 
 def _explanation(error: BaseException | None) -> str | None:
     return _DIED if error is None or isinstance(error, BrokenExecutor) else None
+
+
+def _set_up_worker() -> None:
+    collect_rarely()
+    _follow_parent()
 
 
 def _follow_parent() -> None:

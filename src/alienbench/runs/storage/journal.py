@@ -17,7 +17,7 @@ from alienbench.core.files import naming, write_text
 from alienbench.core.formats import Format, too_deep
 from alienbench.core.world import Frozen
 from alienbench.protocol.episode import Episode
-from alienbench.protocol.events import Answer, Draft, Event, Fault, Milestone, Reply, Report
+from alienbench.protocol.events import Event, Fault, Milestone, Reply
 from alienbench.protocol.messages import Prompt, ToolResult, Turn, Usage
 from alienbench.protocol.schedule import final_exam
 from alienbench.protocol.settings import STORED, Arm, Settings
@@ -27,6 +27,7 @@ STANDARD = "standard"  # the protocol of `alienbench run`
 # Another protocol is one of the agent's settings, since a resume must match those.
 PROTOCOL_SETTING = "protocol"
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
+_BUFFER_BYTES = 2**18  # the default holds only about two of a model's replies
 
 
 class Header(Frozen):
@@ -107,7 +108,7 @@ class Journal:
         settled: set[object] = set()
         for number, event in self._lines():
             subject = _subject(event)
-            is_exploring = isinstance(event, Prompt | Turn | ToolResult)
+            is_exploring = subject is None and isinstance(event, Prompt | Turn | ToolResult)
             if subject in settled or (is_exploring and settled & {*self.header.milestones[-1:]}):
                 on_repeat(number)
                 continue
@@ -119,13 +120,13 @@ class Journal:
         """Yield each event with its line's number. A last line that a crash tore is left out."""
         if self.is_lost:
             return
-        with self.path.open("rb") as file:
+        with self.path.open("rb", buffering=_BUFFER_BYTES) as file:
             file.readline()
             for number, line in enumerate(file, 2):
-                if not line.strip():
+                if line.isspace():
                     continue
                 try:
-                    yield number, _EVENT.validate_python(json.loads(line))
+                    yield number, _event_in(line)
                 except RecursionError:
                     raise _too_deep(self.path, f"line {number}") from None
                 except ValueError as error:
@@ -182,18 +183,27 @@ class Journal:
                 raise
 
 
+def _event_in(line: bytes) -> Event:
+    try:
+        return _EVENT.validate_json(line)
+    except ValidationError:
+        # The standard decoder is slower, but also reads half a surrogate pair and deep nesting.
+        return _EVENT.validate_python(json.loads(line))
+
+
 def _too_deep(path: Path, line: str) -> InputError:
     return JOURNAL.damaged(path, f"{line} is nested too deeply")
 
 
 def _subject(event: Event) -> object:
     """Return what an event settles for good, if anything: a milestone, or a question."""
-    if isinstance(event, Milestone):
+    # By `type`, since `isinstance` is slow with pydantic's classes and this runs for every line.
+    if event.type == "milestone":
         return event.milestone
-    if not isinstance(event, Answer | Report | Draft):
+    if event.type != "answer" and event.type != "report" and event.type != "draft":
         return None
     asked = event.question
-    if isinstance(event, Report) or asked.task is None:
+    if event.type == "report" or asked.task is None:
         return asked.milestone, "report"
     return asked.milestone, asked.task, asked.index
 
@@ -206,6 +216,6 @@ def line_of(event: Event) -> bytes:
 
 def usage_of(event: Event) -> Usage | None:
     """Return the paid call that an event records, or None. Each call is in exactly one event."""
-    if isinstance(event, Draft):
+    if event.type == "draft":
         return event.turn.usage
-    return event.usage if isinstance(event, Turn | Reply | Fault) else None
+    return event.usage if isinstance(event, Reply | Turn | Fault) else None
