@@ -18,6 +18,7 @@ from alienbench.worlds.aliencode.discovery.observations import ObservedOutput
 from alienbench.worlds.aliencode.discovery.rivals import Hypothesis, rivals_of
 from alienbench.worlds.aliencode.language.compiler import Program, compile_program
 from alienbench.worlds.aliencode.language.interpreter import Run, attempt
+from alienbench.worlds.aliencode.language.preloading import Preloaded
 from alienbench.worlds.aliencode.language.slots import SLOTS
 from alienbench.worlds.aliencode.limits import Limits
 from alienbench.worlds.aliencode.probing import NotRunError, admitted, metered_run
@@ -57,12 +58,16 @@ class _Evidence:
         refuted: set[_Rival] = set()
         spent = 0
         steps = RIVAL_STEPS + (RIVAL_TIMES * true.steps if true.finished else 0)
-        for rival in (
-            self._to_try([slot for slot in SLOTS if slot in program.slots]) if shown.text else ()
-        ):
+        loaded = Preloaded(program, self.dialect, limits.operations if limits else None)
+        slots = program.slots & self.left.keys() if shown.text else set()
+        # The rule of integers also reaches those in functions.
+        variants = {
+            s: loaded.open_at({s, "function_integer"} if s == "integer" else {s}) for s in slots
+        }
+        for rival in self._to_try([slot for slot in SLOTS if slot in slots]):
             if spent >= allowance:
                 break
-            run = _run(program, rival.dialect, steps, limits)
+            run = _run(variants[rival.slot], rival.dialect, steps, limits)
             spent += run.steps + _STEPS_TO_START + _STEPS_FOR_A_LITERAL * len(program.literals)
             if ObservedOutput.by(run).contradicts(shown):
                 refuted.add(rival)

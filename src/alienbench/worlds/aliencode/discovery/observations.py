@@ -15,7 +15,7 @@ class ObservedOutput:
 
     @classmethod
     def by(cls, run: Run) -> Self:
-        return cls(run.result.text) if run.finished else cls(run.output, is_whole=False)
+        return cls(run.text) if run.finished else cls(run.output, is_whole=False)
 
     def contradicts(self, other: Self) -> bool:
         """Return whether the two texts differ however they go on."""

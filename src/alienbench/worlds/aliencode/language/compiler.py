@@ -35,14 +35,15 @@ class Program:
     python: str
     code: CodeType
     names: Sequence[str]
-    literals: Sequence[tuple[str, Place, ast.Scalar]]  # (slot, place, value as written)
-    uses: Sequence[tuple[str, Place]]  # the slots of its operations and statements
+    # Both by their names in the code.
+    literals: Mapping[str, tuple[str, Place, ast.Scalar]]  # (slot, place, value as written)
+    uses: Mapping[str, tuple[str, Place]]  # the slots of its operations and statements
     runtime: Mapping[str, Any]  # what the code calls, beyond a world's operations
 
     @property
     def slots(self) -> set[str]:
         """Every slot on which its result may depend."""
-        slots = {slot for slot, _, _ in self.literals} | {slot for slot, _ in self.uses}
+        slots = {each[0] for each in (*self.literals.values(), *self.uses.values())}
         return slots | {"integer"} if "function_integer" in slots else slots
 
     def line_of(self, python_line: int) -> int | None:
@@ -75,8 +76,8 @@ class Writer:
         self.block(tree, "")
         python = "\n".join(self.lines)
         code = _code_of(python)
-        literals = [(slot, place, value) for slot, place, value, _ in self.literals]
-        names, uses = list(self.names), list(self.uses)
+        literals = {f"c{n}": literal[:3] for literal, n in self.literals.items()}
+        names, uses = list(self.names), {f"o{n}": use for use, n in self.uses.items()}
         return Program(tree, python, code, names, literals, uses, {**_RUNTIME, **runtime})
 
     def write(self, indent: str, code: str) -> None:

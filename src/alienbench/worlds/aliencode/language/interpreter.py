@@ -41,8 +41,11 @@ class CodeResult(Result):
 
 
 def result_of(output: str, error: str = "") -> CodeResult:
-    text = "\n".join(filter(None, [output, error])) or NO_OUTPUT
-    return CodeResult(not error, text, output, error)
+    return CodeResult(not error, _shown(output, error), output, error)
+
+
+def _shown(output: str, error: str) -> str:
+    return "\n".join(filter(None, [output, error])) or NO_OUTPUT
 
 
 def run(source: str | Program, semantics: Semantics, max_steps: int = MAX_STEPS) -> CodeResult:
@@ -77,6 +80,10 @@ class Run(NamedTuple):
     @property
     def result(self) -> CodeResult:
         return result_of(self.output, self.error)
+
+    @property
+    def text(self) -> str:
+        return _shown(self.output, self.error)
 
 
 def attempt(
@@ -117,27 +124,27 @@ class LoadedProgram:
         self.semantics = semantics
         self.machine = machine
         self.globals: dict[str, Any] = {}
-        self._given: dict[str, Any] = {
+        self.given: dict[str, Any] = {
             **program.runtime,
             "m": machine,
             "function": lambda name, arity: partial(Function, program.names[name], arity),
         }
         reader = Machine()  # literals are part of the source, and cost no steps
-        for position, (slot, place, written) in enumerate(program.literals):
+        for name, (slot, place, written) in program.literals.items():
             read = semantics.behaviour(slot, place)
             read = hook(slot, place, read) if hook else read
-            self._given[f"c{position}"] = read(reader, written)
-        for position, (slot, place) in enumerate(program.uses):
+            self.given[name] = read(reader, written)
+        for name, (slot, place) in program.uses.items():
             apply = semantics.behaviour(slot, place)
             if slot in LAZY:
-                self._given[f"o{position}_settled_by"] = settling_value(apply)
+                self.given[f"{name}_settled_by"] = settling_value(apply)
             if machine.operations and slot in OPERATIONS:
                 apply = partial(_counted, apply)
-            self._given[f"o{position}"] = hook(slot, place, apply) if hook else apply
+            self.given[name] = hook(slot, place, apply) if hook else apply
 
     def start(self) -> None:
         """Run the top level, with nothing left of an earlier run."""
-        self.globals = dict(self._given)
+        self.globals = dict(self.given)
         self._enter(exec, self.program.code, self.globals)
 
     def defines(self, name: str) -> bool:

@@ -37,7 +37,7 @@ def text(m: Machine, value: Any) -> str:
     if type(value) is str:
         m.spend(len(value) + 1)
         return value
-    return quoted(m, value)
+    return quoted(m, value) if type(value) is list or type(value) is tuple else _scalar(m, value)
 
 
 def quoted(m: Machine, value: Any) -> str:

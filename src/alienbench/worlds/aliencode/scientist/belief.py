@@ -89,7 +89,7 @@ class Belief:
             if bits := each.fitting[case] & fitting:
                 narrowed = (*each.fitting[:case], bits, *each.fitting[case + 1 :])
                 left.append(each._replace(fitting=narrowed))
-        return replace(self, trees=left) if left else self
+        return replace(self, trees=left) if left and left != self.trees else self
 
     def having_tried(self, call: int) -> Self:
         return replace(self, tried=self.tried | {call})
@@ -107,23 +107,42 @@ class Belief:
 
     @cached_property
     def is_settled(self) -> bool:
-        first = next(self.queries(range(samples.SIZE)), None)
-        return first is None or first.gain < _DOUBT_WHEN_SETTLED
+        return self.best_query is None or self.best_query.gain < _DOUBT_WHEN_SETTLED
 
-    def queries(self, calls: Collection[int]) -> Iterator[Query]:
+    @cached_property
+    def best_query(self) -> Query | None:
+        return self._best_among(range(samples.SIZE), ())
+
+    def queries(self, calls: tuple[int, ...]) -> Iterator[Query]:
         """Yield the most informative of these calls, then the best given that one, and so on."""
-        groups = [self._particles]
-        left = [call for call in calls if call not in self.tried and self._doubts[call]]
-        gains = self._doubts
-        while left:
-            # A call that may fail can take the rest of its probe with it.
-            call = max(left, key=lambda n: gains[n] * (1 - self._risks[n] / 2))
-            if gains[call] < _DOUBT_WHEN_DONE:
+        asked: tuple[int, ...] = ()
+        while True:
+            if (calls, asked) not in self._known_queries:
+                self._known_queries[calls, asked] = self._best_among(calls, asked)
+            if (query := self._known_queries[calls, asked]) is None:
                 return
-            yield Query(call, gains[call], self._risks[call])
-            left.remove(call)
+            yield query
+            asked += (query.call,)
+
+    @cached_property
+    def _known_queries(self) -> dict[object, Query | None]:
+        """Most beliefs outlast a probe, and the next plan asks them for the same queries."""
+        return {}
+
+    def _best_among(self, calls: Collection[int], asked: Sequence[int]) -> Query | None:
+        left = [n for n in calls if n not in self.tried and n not in asked and self._doubts[n]]
+        if not left:
+            return None
+        groups, gains = [self._particles], self._doubts
+        for call in asked:
             groups = [part for group in groups for part in _split(group, call) if len(part) > 1]
+        if asked:
             gains = {n: sum(_disagreement(group, n) for group in groups) for n in left}
+        # A call that may fail can take the rest of its probe with it.
+        call = max(left, key=lambda n: gains[n] * (1 - self._risks[n] / 2))
+        if gains[call] < _DOUBT_WHEN_DONE:
+            return None
+        return Query(call, gains[call], self._risks[call])
 
     @cached_property
     def _doubts(self) -> dict[int, float]:

@@ -82,14 +82,14 @@ class _Planner:
 
     def _steps(self, slot: str) -> Iterator[_Step]:
         belief, calls = self.beliefs[slot], samples.calls_of(slot)
-        if belief.is_settled and not next(belief.queries(range(samples.SIZE)), None):
+        if belief.best_query is None:
             return
-        able = [
+        able = tuple(
             n
             for n, (place, arguments) in enumerate(calls)
             if (slot in IN_FUNCTION or place.in_function == self.in_function)
             and (slot in LITERALS or all(map(self._can_write, arguments)))
-        ]
+        )
         for query in islice(belief.queries(able), _QUERIES_FOR_A_SLOT):
             place, arguments = calls[query.call]
             experiment = Experiment(slot, place._replace(in_function=self.in_function), arguments)

@@ -1,11 +1,11 @@
 """Solving a task in a known or believed dialect, for reference answers and for the scientist."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from alienbench.worlds.aliencode.language.compiler import compile_program
 from alienbench.worlds.aliencode.language.interpreter import attempt
 from alienbench.worlds.aliencode.language.parser import parse
+from alienbench.worlds.aliencode.language.preloading import Preloaded
 from alienbench.worlds.aliencode.language.printer import source_of
 from alienbench.worlds.aliencode.rules.dialect import Dialect
 from alienbench.worlds.aliencode.rules.lowering import Lowering
@@ -26,9 +26,10 @@ def lowered_solution(template: FunctionTemplate, values: Parameters, lower: Lowe
 def outputs_with(program: str, dialect: Dialect, literals: Iterable[int]) -> Iterator[str]:
     """Yield what a program with a gap shows with each of some literals."""
     compiled = compile_program(program.replace(HOLE, str(_PLACEHOLDER)), dialect.lexicon)
+    loaded = Preloaded(compiled, dialect, None)
     for literal in literals:
-        filled = [(s, p, literal if v == _PLACEHOLDER else v) for s, p, v in compiled.literals]
-        yield attempt(replace(compiled, literals=filled), dialect, STEPS_OF_A_PROGRAM).result.text
+        filled = loaded.rewritten(_PLACEHOLDER, literal)
+        yield attempt(filled, dialect, STEPS_OF_A_PROGRAM).text
 
 
 def filling_for(program: str, output: str, dialect: Dialect) -> int:

@@ -35,6 +35,7 @@ from alienbench.worlds.alienlogic.rules.grammar import BINARY_RULES, USED_ONCE
 Shape = tuple[Formula, Formula]
 
 _SPARE, _EITHER_WAY = atom("t"), atom("u")
+_IN_EVERY_GRID = frozenset({"premise", "assume", "reit"})
 _ATOM = re.compile(r"\b[a-z]\b")
 _ATOM_NAMES = "abcdeghkmnpqrsuwxyz"
 
@@ -153,7 +154,7 @@ class Grid:
 
     def refused_by(self, condition: Condition) -> int:
         rules, shapes, contexts = condition.rules, condition.shapes, condition.contexts
-        if self.rule not in rules and not {"premise", "assume", "reit"}.intersection(rules):
+        if self.rule not in rules and _IN_EVERY_GRID.isdisjoint(rules):
             return 0
         if shapes not in self._by_shape:
             self._by_shape[shapes] = self.all & self._columns(map(condition.fits, self._principals))
