@@ -73,6 +73,7 @@ def one_trajectory(at_once: int) -> bool:
     print(f"{at_once} probes a turn: {server.calls} calls, which could take {ideal:.1f} s")
     print(f"  first call to last reply: {calling:.1f} s, {calling / ideal:.2f} times that")
     print(f"  with start-up and report: {whole:.1f} s, {whole / ideal:.2f} times that")
+    print(f"  start-up, report and exit: {whole - calling:.1f} s")
     print(f"  {shared:.1%} of input bytes were a prefix already sent")
     replies = server.calls * len(PROSE)
     print(f"  MB: journal {journal / 1e6:.1f}, replies {replies / 1e6:.1f}, sent {sent / 1e6:.0f}")
@@ -81,6 +82,8 @@ def one_trajectory(at_once: int) -> bool:
 
 def main() -> bool:
     print(f"one unit: {unit() * 1000:.0f} ms")
+    if sys.dont_write_bytecode:
+        print("PYTHONDONTWRITEBYTECODE is set, so each start may compile its libraries anew")
     met = one_trajectory(at_once=4)
     # No target here: 52 calls that wait for each other take 26 s, whatever is in flight.
     one_trajectory(at_once=1)

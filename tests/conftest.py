@@ -126,5 +126,6 @@ def quick_runs(remembered_worlds, blank_figures, experiment_results):
         patch.setattr(Cache, "_stored", remembered)
         # On a busy machine it would start a process that knows nothing of that cache.
         patch.setattr("alienbench.analysis.report.head_start._LEAST_SECONDS", math.inf)
+        patch.setattr("alienbench.analysis.scoring.experiments._LEAST_SIZE_FOR_WORKERS", math.inf)
         common.trust_no_certificate(patch)
         yield

@@ -17,6 +17,7 @@ from alienbench.analysis.scoring.results import analyse
 from alienbench.analysis.scoring.trajectory import read_runs
 from alienbench.protocol.settings import Arm, Settings
 from alienbench.runs.execution.progress import Progress
+from alienbench.runs.executors import Processes, WorkerError
 from alienbench.runs.storage.folder import RunFolder
 
 NAME = "alienlogic-tiny:1"
@@ -51,8 +52,8 @@ def experiments(folder, monkeypatch):
     return calls
 
 
-def summary(*folders):
-    return analyse(read_runs(folders)).summary.as_json()
+def summary(*folders, jobs=1):
+    return analyse(read_runs(folders), jobs=jobs).summary.as_json()
 
 
 def test_a_head_start_leaves_the_report_no_experiment(folder, experiments, monkeypatch):
@@ -63,6 +64,45 @@ def test_a_head_start_leaves_the_report_no_experiment(folder, experiments, monke
             time.sleep(0.1)
     finish_run(folder)
     assert not experiments
+
+
+@pytest.fixture
+def two_worlds(folder, tmp_path):
+    return folder, made(tmp_path / "second", name="aliencode-tiny:1")
+
+
+@pytest.fixture
+def worth_workers(monkeypatch):
+    monkeypatch.setattr("alienbench.analysis.scoring.experiments._LEAST_SIZE_FOR_WORKERS", 0)
+
+
+def test_workers_give_the_same_summary_and_fill_the_caches(
+    two_worlds, experiments, worth_workers, monkeypatch
+):
+    shared = summary(*two_worlds, jobs=2)
+    monkeypatch.delattr(Processes, "submit")
+    assert summary(*two_worlds, jobs=2) == shared
+    assert experiments.keys() <= {"trusting"}  # that one is quick, and done here
+    for folder in two_worlds:
+        (folder.path / "cache.json").unlink()
+    assert summary(*two_worlds) == shared
+
+
+def test_a_small_report_starts_no_worker(two_worlds, experiments, monkeypatch):
+    monkeypatch.delattr(Processes, "submit")
+    summary(*two_worlds, jobs=2)
+    assert experiments["findings"] == 2
+
+
+def test_a_report_does_the_work_of_a_worker_that_died(
+    two_worlds, experiments, worth_workers, monkeypatch
+):
+    def die(*_):
+        raise WorkerError
+
+    monkeypatch.setattr(Processes, "submit", die)
+    assert json.loads(summary(*two_worlds, jobs=2))["groups"][0]["baselines"]["ceiling"] is not None
+    assert experiments["findings"] == 2
 
 
 def test_a_run_ends_with_each_experiment_once_and_a_later_report_with_none(folder, experiments):

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from alienbench.analysis.scoring.cache import Cache
 from alienbench.core.discovery import CatalogWorld
 from alienbench.core.world import World
-from alienbench.runs.executors import Processes, WorkerError, in_order
+from alienbench.runs.executors import Processes, in_order
 
 _T = TypeVar("_T")
 _LEAST_SIZE_FOR_WORKERS = 500  # a few seconds' work: with less, starting them gains nothing
@@ -51,7 +51,8 @@ def do_in_workers(due: Iterable[_Batch], jobs: int | None) -> None:
     if size < _LEAST_SIZE_FOR_WORKERS or not executor.distributes(len(batches)):
         return
     orders = ((world, [experiment.work for experiment in batch]) for world, batch in batches)
-    with closing(executor), suppress(WorkerError):
+    # A worker may die, or the system may allow none.
+    with closing(executor), suppress(OSError, NotImplementedError):
         for (_, batch), results in zip(batches, in_order(executor, _done, orders), strict=True):
             for experiment, result in zip(batch, results, strict=True):
                 experiment.keep(result)

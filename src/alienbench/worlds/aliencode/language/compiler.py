@@ -43,7 +43,8 @@ class Program:
     @property
     def slots(self) -> set[str]:
         """Every slot on which its result may depend."""
-        slots = {each[0] for each in (*self.literals.values(), *self.uses.values())}
+        slots = {slot for slot, _, _ in self.literals.values()}
+        slots |= {slot for slot, _ in self.uses.values()}
         return slots | {"integer"} if "function_integer" in slots else slots
 
     def line_of(self, python_line: int) -> int | None:
