@@ -15,7 +15,7 @@ from alienbench.runs.executors import Processes, in_order
 _T = TypeVar("_T")
 _LEAST_SIZE_FOR_WORKERS = 500  # a few seconds' work: with less, starting them gains nothing
 _MOST_WORKERS = 4  # each takes over 100 MB
-_LONGEST_BATCH = 6  # Ctrl-C waits for the batches that have begun
+_LONGEST_BATCH = 3  # Ctrl-C waits for the batches that have begun
 
 
 @dataclass(frozen=True)
