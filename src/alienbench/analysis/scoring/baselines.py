@@ -61,11 +61,9 @@ class BaselinePlan:
     @property
     def experiments(self) -> list[Experiment[Any]]:
         """The slow ones. `trusting` is quick, and only the floors tell whether it is needed."""
-        return (
-            [self._blind]
-            if "scientist" in self._shown
-            else [self._blind, self._agents["scientist"]]
-        )
+        if "scientist" in self._shown:
+            return [self._blind]
+        return [self._blind, self._agents["scientist"]]
 
     def measured(self, world: World) -> Baselines:
         found = self._blind.result(world)

@@ -75,7 +75,7 @@ class _Evidence:
 
     def _to_try(self, slots: Sequence[str]) -> list[_Rival]:
         """List the rivals to run: the manual, even if refuted; then slots with the fewest left."""
-        groups = sorted((self.left.get(slot, ()) for slot in slots), key=len)
+        groups = sorted((self.left[slot] for slot in slots), key=len)
         trees = [rival for group in groups for rival in group if rival.hypothesis]
         return [manual for manual in self.manuals if manual.slot in slots] + trees
 
