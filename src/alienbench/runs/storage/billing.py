@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from alienbench.agents.agent import AgentSpec
 from alienbench.core.errors import InputError
@@ -11,11 +12,22 @@ from alienbench.protocol.messages import Usage
 from alienbench.runs.storage.journal import Journal, usage_of
 
 
+class BilledCall(NamedTuple):
+    """A `Usage` in a fifth of the memory. A report holds every call of every trajectory."""
+
+    input_tokens: int
+    cached_tokens: int
+    cache_write_tokens: int
+    output_tokens: int
+    cost: float | None
+    max_tokens: int | None
+
+
 @dataclass
 class Bill:
     """Every billed call of a trajectory, also those whose reply was not used."""
 
-    usages: list[Usage] = field(default_factory=list)
+    usages: list[BilledCall] = field(default_factory=list)
 
     @property
     def cost(self) -> float:
@@ -25,14 +37,15 @@ class Bill:
     @property
     def unpriced(self) -> dict[int, Usage]:
         """The calls that have no price, by their index in `usages`."""
-        return {place: usage for place, usage in enumerate(self.usages) if usage.cost is None}
+        calls = enumerate(self.usages)
+        return {place: Usage(**call._asdict()) for place, call in calls if call.cost is None}
 
     def add(self, event: Event) -> None:
         if usage := usage_of(event):
-            self.usages.append(usage)
+            self.usages.append(BilledCall(**vars(usage)))
         elif isinstance(event, Prices):
             for place, cost in event.costs.items():
-                self.usages[place] = self.usages[place].model_copy(update={"cost": cost})
+                self.usages[place] = self.usages[place]._replace(cost=cost)
 
 
 def bill_of(journal: Journal) -> Bill:
