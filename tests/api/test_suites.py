@@ -102,3 +102,6 @@ def test_a_ladder_reports_the_horizon_of_an_agent_that_knows_the_lower_levels(tm
     (horizon,) = summary["horizons"]
     assert horizon["crossing"] == {"level": "easy", "position": 1.5, "beyond": None}
     assert (horizon["low"], reported.returncode) == (None, 0)
+    files = [tmp_path / "report" / "report.html", *(tmp_path / "report" / "publish").iterdir()]
+    for shown in (reported.stdout, *(path.read_text(encoding="utf-8") for path in files)):
+        assert "easy + 0.5" in shown

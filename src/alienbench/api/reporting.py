@@ -27,7 +27,7 @@ def report_on(
     if out is None:
         if figures:
             raise InputError("--figures needs --out, the folder to write them in")
-        return analyse(_leaving_out(read_runs(folders), names))
+        return analyse(_leaving_out(read_runs(folders), names), jobs=None)
     from alienbench.analysis.report.files import claiming, write_report
 
     path = as_path(out)
@@ -36,7 +36,7 @@ def report_on(
             f"{path} is a run, whose summary covers all its agents: choose another --out"
         )
     with claiming(path, folders):
-        results = analyse(_leaving_out(read_runs(folders), names))
+        results = analyse(_leaving_out(read_runs(folders), names), jobs=None)
         write_report(results, path, figures or "svg")
     return results
 
