@@ -1,10 +1,11 @@
 """Means with 95% t intervals, in which the world is the cluster; and ranks."""
 
+import warnings
 from collections.abc import Sequence
 from itertools import permutations
 from math import sqrt
 from operator import mul
-from statistics import correlation, fmean, variance
+from statistics import fmean, variance
 from typing import Literal
 
 from alienbench.core.world import Frozen
@@ -101,11 +102,13 @@ def _welch(mean: float, samples: Sequence[Sequence[float]], over: Unit) -> Inter
     if min(map(len, samples)) < 2:
         return None
     if not any(round(max(sample) - min(sample), _DIGITS) for sample in samples):
-        return Interval(low=mean, high=mean, over=over)
-    # By hand, as are the ranks below: importing scipy.stats takes longer than a small report.
-    parts = [(variance(sample) / len(sample), len(sample) - 1) for sample in samples]
-    whole = sum(part for part, _ in parts)
-    return _interval(mean, whole, whole**2 / sum(part**2 / n for part, n in parts), over)
+        return Interval(low=mean, high=mean, over=over)  # scipy would divide 0 by 0
+    from scipy.stats import ttest_ind
+
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Precision loss")  # where one side has no spread
+        found = ttest_ind(samples[0], samples[1], equal_var=False).confidence_interval()
+    return Interval(low=float(found.low), high=float(found.high), over=over)
 
 
 def _interval(mean: float, variance_of_mean: float, freedom: float, over: Unit) -> Interval:
@@ -117,32 +120,34 @@ def _interval(mean: float, variance_of_mean: float, freedom: float, over: Unit) 
 
 def ranks(scores: Sequence[float]) -> list[int]:
     """Return each score's rank: 1 for the highest. Equal scores share the better rank."""
-    rounded = [round(score, _DIGITS) for score in scores]
-    return [1 + sum(other > score for other in rounded) for score in rounded]
+    from scipy.stats import rankdata
 
-
-def _mean_ranks(scores: Sequence[float]) -> list[float]:
-    better = ranks(scores)
-    return [rank + (better.count(rank) - 1) / 2 for rank in better]
+    return [int(rank) for rank in rankdata([-round(s, _DIGITS) for s in scores], method="min")]
 
 
 def spearman(first: Sequence[float], second: Sequence[float]) -> float | None:
     """Return Spearman's correlation, or None for under three pairs or a side that is all ties."""
-    ours, theirs = _mean_ranks(first), _mean_ranks(second)
-    if len(first) < 3 or 1 in (len(set(ours)), len(set(theirs))):
+    sides = _rounded(first), _rounded(second)
+    if len(first) < 3 or any(len(set(side)) == 1 for side in sides):
         return None
-    return correlation(ours, theirs)
+    from scipy.stats import spearmanr
+
+    return float(spearmanr(*sides).statistic)
 
 
 def spearman_p(first: Sequence[float], second: Sequence[float]) -> float | None:
     """Return how often a random order gives a correlation at least as far from 0."""
     if spearman(first, second) is None:
         return None
-    middle = (len(first) + 1) / 2
-    ours, theirs = ([rank - middle for rank in _mean_ranks(side)] for side in (first, second))
-    if len(first) > _MOST_PERMUTED:
-        from scipy.stats import spearmanr
+    from scipy.stats import rankdata, spearmanr
 
+    middle = (len(first) + 1) / 2
+    ours, theirs = ((rankdata(_rounded(side)) - middle).tolist() for side in (first, second))
+    if len(first) > _MOST_PERMUTED:
         return float(spearmanr(ours, theirs).pvalue)
     sums = [abs(sum(map(mul, ours, order))) for order in permutations(theirs)]
     return fmean(each >= sums[0] for each in sums)  # the first order is the given one
+
+
+def _rounded(scores: Sequence[float]) -> list[float]:
+    return [round(score, _DIGITS) for score in scores]
