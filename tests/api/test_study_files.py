@@ -65,6 +65,7 @@ def files_in(folder):
         ("max_cost = 2.5", 'max-cost = "2.5"'),
         ("trajectories = 1", 'trajectories = "1"'),
         ("trajectories = 1", "trajectories = 1.0"),
+        ("2.5", '"$2.5"'),
         ("false", '"False"'),
         ('["autonomous", "direct"]', '"Autonomous, direct"'),
         ('["aliencode-tiny:1", "alienlogic-tiny:1"]', '"AlienCode-tiny:1, alienlogic-tiny:1"'),
@@ -85,7 +86,7 @@ def test_a_file_as_people_type_it_gives_the_same_study(was, typed, encoding, tmp
     ("was", "typed", "told"),
     [
         ("trajectories", "trajectorys", "did you mean 'trajectories'"),
-        ("base_url", "baseurl", "did you mean 'base_url'"),
+        ("base_url", "baseurl", "model 1: unknown key 'baseurl': did you mean 'base_url'"),
         ("label", "api_key", "did you mean 'api_key_env'"),
         ('label = "Ours"', "answers = 1", "move it above the first [[models]]"),
         ("max_cost = 2.5", "Trajectories = 2", "trajectories is given twice"),
@@ -112,8 +113,11 @@ def test_an_option_overrides_the_file_and_its_models(tmp_path):
     options = options_from({"study": path, "trajectories": 2, "effort": "low"})
     assert (options.trajectories, options.effort, options.models[0].effort) == (2, "low", None)
     assert options.models[0].price == "0.2,0.6"
+    path = saved(tmp_path, CLEAN + '[[models]]\nmodel = "b"')
     with pytest.raises(package.InputError, match="have their own price"):
-        options_from({"study": saved(tmp_path, CLEAN + '[[models]]\nmodel = "b"'), "price": "1,1"})
+        options_from({"study": path, "price": "1,1"})
+    (chosen,) = options_from({"study": path, "models": ["Ours"], "price": "1,1"}).models
+    assert (chosen.model, chosen.effort, chosen.price) == ("big", "high", None)
 
 
 def test_models_keep_their_own_servers_keys_and_prices_and_the_run_repeats(tmp_path):
@@ -188,6 +192,19 @@ def test_a_mistyped_model_is_caught_before_any_paid_call(others, tmp_path):
     assert [*tmp_path.iterdir()] == [path]
 
 
+@pytest.mark.parametrize(
+    ("listed", "status"), [(None, 404), (None, 401), (["m"], 401)], ids=["name", "key", "open list"]
+)
+def test_a_mistake_that_no_list_shows_is_caught_by_an_empty_call(listed, status, tmp_path):
+    with ChatServer(knows("m")) as good, ChatServer(lambda body: HttpError(status)) as bad:
+        good.listed = bad.listed = listed
+        bad.why_not_empty = lambda request: HttpError(status)
+        models = entry("m", good, label="good", api_key_env="K") + entry("m", bad, api_key_env="K")
+        path = saved(tmp_path, SMALL + models)
+        ran = alienbench("run", "--study", path, cwd=tmp_path, env={"K": KEY})
+    assert (ran.returncode, good.calls, [*tmp_path.iterdir()]) == (2, 0, [path])
+
+
 def test_a_refused_key_leaves_an_earlier_run_as_it_was(tmp_path):
     path, out = saved(tmp_path, f'{SMALL}agents = "trusting"\n'), tmp_path / "run"
     package.run(path, out)
@@ -199,7 +216,7 @@ def test_a_refused_key_leaves_an_earlier_run_as_it_was(tmp_path):
     assert files_in(out) == before
 
 
-def test_where_no_server_lists_its_models_one_call_is_paid_and_kept(tmp_path):
+def test_where_no_server_shows_a_mistake_for_free_one_call_is_paid_and_kept(tmp_path):
     out = tmp_path / "run"
     with ChatServer(knows("a", "b")) as server:
         text = f"{SMALL}rule_reports = false\n{entry('a', server)}"
@@ -207,6 +224,7 @@ def test_where_no_server_lists_its_models_one_call_is_paid_and_kept(tmp_path):
             "run", "--study", saved(tmp_path, text + entry("bb", server)), "--out", out
         )
         assert (ran.returncode, "The calls of a are kept" in ran.stderr) == (2, True)
+        assert [each.model for each in options_from(out / "study.toml").models] == ["a"]
         summary = package.run(saved(tmp_path, text + entry("b", server)), out)
     assert [request.body["model"] for request in server.requests].count("a") == 2
     assert (summary["complete"], [row["agent"] for row in summary["trajectories"]]) == (
@@ -231,5 +249,5 @@ def test_a_hosted_model_is_looked_up_with_its_own_key(provider, path, header, tm
         hosted.listed = [options.name.partition(":")[2]]
         text = f'{SMALL}[[models]]\nmodel = "{options.name}"\n{entry("typo", local)}'
         assert alienbench("run", "--study", saved(tmp_path, text), cwd=tmp_path).returncode == 2
-    (lookup,) = hosted.lookups
+    lookup = hosted.lookups[0]
     assert (lookup.path, KEY in lookup.headers[header], hosted.calls) == (path, True, 0)

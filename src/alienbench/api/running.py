@@ -1,6 +1,6 @@
 """One study from start to end: its plan, its calls and its report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,7 +18,7 @@ from alienbench.runs.execution.progress import Progress
 from alienbench.runs.execution.runner import execute, prices_due
 from alienbench.runs.executors import open_executor
 from alienbench.runs.planning.dry_run import describe_plan
-from alienbench.runs.planning.plan import Plan, make_plan
+from alienbench.runs.planning.plan import Plan, Study, make_plan
 from alienbench.runs.planning.withdrawal import withdraw
 from alienbench.runs.storage.folder import STUDY_FILE
 
@@ -64,7 +64,8 @@ def carry_out(options: StudyOptions) -> EndedRun:
                 was_interrupted, progress.stopped_by = True, progress.stopped_by or "interrupted"
         executor.close()  # the report needs no workers
         for name in filter(plan.is_new, progress.not_admitted):
-            raise _withdrawn(plan, f"{name}: {progress.not_admitted[name]}", earlier_study)
+            kept = _take_back(options, study, plan, earlier_study)
+            raise InputError(f"{name}: {progress.not_admitted[name]}{kept}")
         if not (is_complete := progress.answered == progress.questions > 0):
             cause = progress.stopped_by or "some answers are missing, for the reasons above"
             note(f"incomplete: {cause}. The same command resumes the run.")
@@ -77,15 +78,19 @@ def _text_of(path: Path) -> str | None:
     return path.read_text(encoding="utf-8", errors="replace") if path.exists() else None
 
 
-def _withdrawn(plan: Plan, cause: str, earlier_study: str | None) -> InputError:
-    """Leave the folder as it was, but for paid calls. Return the error to raise."""
+def _take_back(options: StudyOptions, study: Study, plan: Plan, earlier_study: str | None) -> str:
+    """Leave the folder as it was, but for paid calls. Return what to say of those."""
     from alienbench.analysis.report.finish import finish_run
 
     folder, called = plan.folder, withdraw(plan)
     (folder.path / STUDY_FILE).unlink(missing_ok=True)
     if earlier_study is not None:
         write_text(folder.path / STUDY_FILE, earlier_study)
+    if called:
+        specs = [spec for spec in study.specs if spec.name in called]
+        models = [model for name, model in models_of(options).items() if name in called]
+        write_study(options, replace(study, specs=specs), models, plan)
     if folder.has_begun:
         finish_run(folder)
     kept = f". The calls of {listed(called)} are kept: add --out {folder.path} to go on from them"
-    return InputError(cause + kept * bool(called))
+    return kept if called else ""

@@ -189,6 +189,27 @@ def test_a_changed_summary_or_a_dropped_journal_fails(run):
     assert (status, f"{journal.name}: it is due, and missing" in said) == (1, True)
 
 
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        (lambda due: [key for key in due if key["world"] != WORLD], "has no trajectory in it"),
+        (lambda due: [due[0] | {"index": 1}, *due[1:]], "it skips a trajectory of scientist"),
+    ],
+)
+def test_results_that_were_taken_out_of_the_manifest_too_leave_a_trace(change, told, run):
+    manifest = json.loads((path := run / "run.json").read_text(encoding="utf-8"))
+    path.write_text(json.dumps(manifest | {"due": change(manifest["due"])}), encoding="utf-8")
+    status, said = audit(run)
+    assert (status, told in said) == (1, True)
+
+
+def test_a_study_file_with_another_budget_fails(run):
+    text = (path := run / "study.toml").read_text(encoding="utf-8")
+    path.write_text(text.replace("probes = 2", "probes = 1"), encoding="utf-8")
+    status, said = audit(run)
+    assert (status, "study.toml: its probes is not that of run.json" in said) == (1, True)
+
+
 def test_a_blackbox_is_audited_without_its_command_even_if_it_is_trusted(tmp_path):
     mark = tmp_path / "ran"
     recipe = blackbox.recipe(tmp_path, command=blackbox.script(f"touch {mark}; sed s/odd/ODD/"))

@@ -116,4 +116,6 @@ def test_the_dry_run_gives_the_power_of_each_kind():
     worlds = ["--world", "aliencode-tiny:0-3", "--world", "alienlogic-tiny:0"]
     said = alienbench("run", *worlds, "--trajectories", "1", "--dry-run").stdout
     assert re.search(r"aliencode-tiny +7[0-9]\.[0-9] points, from 4 worlds x 1 trajectory", said)
-    assert re.search(r"alienlogic-tiny +none, from 1 world x 1 trajectory", said)
+    assert re.search(
+        r"alienlogic-tiny +no difference would show, from 1 world x 1 trajectory", said
+    )

@@ -150,6 +150,14 @@ class Server:
             return self.error_reply(HttpError(404, "not found"))
         return Raw({"id": name} if name else {"data": [{"id": each} for each in self.listed]})
 
+    def turn_down(self, request: Request) -> Raw:
+        """Refuse a call with no message. It is not billed, and so not counted."""
+        self.lookups.append(request)
+        return self.error_reply(self.why_not_empty(request))
+
+    def why_not_empty(self, request: Request) -> HttpError:
+        return HttpError(400, "messages must not be empty")
+
     def answer(self, request: Request) -> Raw | Drop:
         with self._lock:
             self.calls += 1
@@ -205,7 +213,9 @@ class _Handler(BaseHTTPRequestHandler):
         length = int(self.headers["content-length"])
         if len(raw := self.rfile.read(length)) < length:
             raise ConnectionResetError
-        self.reply(self.server.owner.answer(self.request_with(raw)))
+        owner, request = self.server.owner, self.request_with(raw)
+        is_empty = b'"messages":[]' in raw[:300]
+        self.reply(owner.turn_down(request) if is_empty else owner.answer(request))
 
     def do_GET(self):
         self.reply(self.server.owner.look_up(self.request_with(b"")))

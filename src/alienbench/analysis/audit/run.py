@@ -1,6 +1,6 @@
 """Auditing a run's folder. Nothing in it is changed, and no command that it names is run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -14,12 +14,13 @@ from alienbench.core.errors import InputError, listed
 from alienbench.core.external import ExternalWorld
 from alienbench.core.files import read_text
 from alienbench.core.formats import Json
+from alienbench.core.names import WorldName
 from alienbench.core.release import VERSION
 from alienbench.core.world import World
 from alienbench.protocol.settings import Arm
 from alienbench.runs.executors import Executor, in_order
 from alienbench.runs.storage.folder import MAX_STUDY_BYTES, STUDY_FILE, SUMMARY_FILE, RunFolder
-from alienbench.runs.storage.journal import Journal
+from alienbench.runs.storage.journal import PROTOCOL_SETTING, Journal
 from alienbench.runs.storage.manifest import Manifest, TrajectoryKey
 from alienbench.worlds.kinds import build_world
 from alienbench.worlds.loading import read_world
@@ -45,9 +46,12 @@ def audit_run(folder: RunFolder, executor: Executor) -> Audit:
     if manifest is None or not manifest.due:
         raise InputError(f"{folder.path} has no journals")
     by_world = grouped(manifest.due, lambda key: key.world).values()
-    check = partial(_audit_world, folder, manifest, _draws_on_another_run(folder))
+    study = _study_in(folder)
+    check = partial(_audit_world, folder, manifest, "from" in study)
     for part in in_order(executor, check, by_world):
         audit.add(part)
+    audit.faults += _dropped(folder, manifest)
+    _check_study(manifest, study, audit)
     if not audit.faults:  # any fault would show in the totals again
         _check_totals(folder, audit)
     if audit.faults and (others := [each for each in manifest.alienbench if each != VERSION]):
@@ -58,11 +62,42 @@ def audit_run(folder: RunFolder, executor: Executor) -> Audit:
     return audit
 
 
-def _draws_on_another_run(folder: RunFolder) -> bool:
+def _study_in(folder: RunFolder) -> Json:
+    """Return the keys of `study.toml`. Older runs and sessions have none."""
     try:
-        return "from" in read_toml(folder.path / STUDY_FILE, MAX_STUDY_BYTES)
+        return read_toml(folder.path / STUDY_FILE, MAX_STUDY_BYTES)
     except InputError:
-        return False
+        return {}
+
+
+def _dropped(folder: RunFolder, manifest: Manifest) -> Iterator[str]:
+    """Yield the traces of results that were taken out of the run, and out of `run.json` too."""
+    used = {folder.world_path(key.world) for key in manifest.due}
+    for path in sorted(set(folder.path.glob("worlds/[!.]*.json")) - used):
+        yield f"worlds/{path.name}: run.json has no trajectory in it"
+    # A session may have any index, and a program's trajectories may each have their own world.
+    standard = (
+        k for k in manifest.due if PROTOCOL_SETTING not in manifest.systems[k.agent].settings
+    )
+    for (series, agent, arm), keys in grouped(standard, _series_of).items():
+        indexes = {key.index for key in keys}
+        if indexes != set(range(len(indexes))):
+            yield f"run.json: it skips a trajectory of {agent}, {arm}, in {series}"
+
+
+def _series_of(key: TrajectoryKey) -> tuple[str, str, Arm]:
+    name = WorldName.of(key.world)
+    return name.series if name.label else key.world, key.agent, key.arm
+
+
+def _check_study(manifest: Manifest, study: Json, audit: Audit) -> None:
+    if not study:
+        audit.remarks.append(f"there is no readable {STUDY_FILE} to repeat the run with")
+        return
+    settings = manifest.settings.model_dump(mode="json")
+    for name, value in settings.items():
+        if study.get(name) != value:
+            audit.faults.append(f"{STUDY_FILE}: its {name} is not that of run.json")
 
 
 def _audit_world(

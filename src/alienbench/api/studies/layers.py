@@ -51,11 +51,21 @@ def _overridden(base: Mapping[str, Any], given: Mapping[str, Any], source: str) 
         kept.pop("generators", None)
     if options.arms == ["autonomous"]:
         kept.pop("control_worlds", None)
-    if "models" in base and "models" not in given:
-        entries = checked(base).models
+    if "models" in base:
+        own = checked(base).models
+        # A bare name picks the model that the study has under it.
+        known = {entry.label or entry.model: entry for entry in own}
+        entries = [
+            known.get(each.model, each) if each.model_fields_set == {"model"} else each
+            for each in (options.models if "models" in given else own)
+        ]
         overriding = given.keys() & ModelSettings.model_fields
         for key in overriding.intersection(FOR_ONE_SERVER):
-            if len(entries) > 1 and any(getattr(entry, key) for entry in entries):
+            if len(entries) > 1 and any(getattr(each, key) for each in entries if each in own):
                 raise InputError(f"the models of {source} have their own {key}: change it there")
-        kept["models"] = [e.model_dump(exclude=overriding, exclude_unset=True) for e in entries]
+        models = [
+            each.model_dump(exclude=overriding if each in own else None, exclude_unset=True)
+            for each in entries
+        ]
+        return kept | dict(given) | {"models": models}
     return kept | dict(given)

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from alienbench.api.options import ModelEntry, ModelSettings, StudyOptions, checked
 from alienbench.core.bounded import read_toml
-from alienbench.core.errors import InputError
+from alienbench.core.errors import InputError, first_problem
 from alienbench.core.wording import clipped
 from alienbench.runs.storage.folder import MAX_STUDY_BYTES
 from alienbench.worlds.kinds import installed_kinds
@@ -33,7 +33,7 @@ def read_study(path: Path) -> dict[str, Any]:
         if "study" in keys:
             raise InputError("a study file cannot name another")
         if "models" in keys:
-            keys["models"] = [_entry(each) for each in _as_list(keys["models"])]
+            keys["models"] = [_entry(each, n) for n, each in enumerate(_as_list(keys["models"]), 1)]
         if "worlds" in keys:
             keys["worlds"] = [_world(each, path.parent) for each in _as_list(keys["worlds"])]
         for key in ("out", "from"):
@@ -65,6 +65,7 @@ def _tidied_value(key: str, value: Any, wanted: Any) -> Any:
     """Trim text, and read a number or a truth value that is quoted. Leave the rest to the check."""
     if isinstance(value, str):
         value = value.strip().lower() if key in _WORDS else value.strip()
+        value = value.removeprefix("$") if key == "max_cost" else value
     scalar = next((t for t in (bool, int, float) if t in (wanted, *get_args(wanted))), None)
     if scalar is None or isinstance(value, bool):
         return value
@@ -74,13 +75,17 @@ def _tidied_value(key: str, value: Any, wanted: Any) -> Any:
         return value
 
 
-def _entry(entry: object) -> object:
+def _entry(entry: object, number: int) -> object:
     if not isinstance(entry, dict):
         return entry
     keys = _tidied(entry, ModelEntry, {})
     for key in keys.keys() - ModelEntry.key_types().keys():
         if _PLURALS.get(key, key) in StudyOptions.key_types():
             raise InputError(f"{key} is for the whole study: move it above the first [[models]]")
+    try:
+        ModelEntry.model_validate(keys)
+    except ValidationError as error:
+        raise InputError(f"model {number}: {first_problem(error)}") from None
     return keys
 
 

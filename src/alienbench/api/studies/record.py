@@ -36,7 +36,7 @@ def write_study(
     if (merged := _merged(path, keys)) != keys:
         remarks.append("The run was extended. This has every combination of its commands' parts.")
     named = {*merged.get("agents", ()), *map(_label, merged.get("models", ()))}
-    if unknown := sorted(plan.manifest.systems.keys() - named):
+    if unknown := sorted((plan.folder.manifest() or plan.manifest).systems.keys() - named):
         remarks.append(f"The run also has {listed([*map(ascii, unknown)])}, which this lacks.")
     if any(each.base_url != _entry(each).get("base_url") for each in models):
         remarks.append("A base_url is shown without its credentials.")

@@ -48,10 +48,8 @@ def _waves(plan: Plan, cap: float, progress: Progress) -> Iterator[list[Planned]
             wave.append(waiting.popleft())
             left -= most
         if not wave:
-            progress.stop(
-                f"the run has reached its --max-cost of ${cap:g}: the last "
-                f"${max(left, 0):,.2f} would not finish another world"
-            )
+            rest = f": the last ${left:,.2f} would not finish another world" if left >= 0.01 else ""
+            progress.stop(f"the run has reached its --max-cost of ${cap:g}{rest}")
         yield wave
         costs.learn(wave)
 

@@ -81,16 +81,18 @@ def _dollars(forecast: Forecast | None, is_wordy: bool) -> float:
 def _cap(
     plan: Plan, work: _Forecasts, cap: float, bought: Sequence[Sequence[Sequence[Planned]]]
 ) -> str:
-    sizes = {own[0].world.name: len(own) for own in by_world(plan)}
+    worlds = by_world(plan)
+    sizes = {own[0].world.name: len(own) for own in worlds}
     whole = [sum(len(own) == sizes[own[0].world.name] for own in end if own) for end in bought]
     finished = [sum(map(len, end)) for end in bought]
-    low, high = (sum(_dollars(each, end) for each in work.values()) for end in (False, True))
+    following = next((own for own in worlds if not all(p.is_complete for p in own)), [])
+    low, high = (sum(_dollars(work.get(p.path), end) for p in following) for end in (False, True))
     rows = {
         "whole worlds": f"{span(whole)} of {len(sizes):,}, in the order given",
         "complete trajectories": f"{span(finished)} of {len(plan.trajectories):,}",
-        "a world, on average": f"${low / len(sizes):,.2f} to ${high / len(sizes):,.2f}",
+        "the next world costs": f"${low:,.2f} terse with caching, ${high:,.2f} wordy without",
     }
-    heading = f"What --max-cost {cap:g} will buy, at the highest and the lowest of these prices"
+    heading = f"What --max-cost {cap:g} will buy, from wordy without caching to terse with it"
     return _section(heading, rows)
 
 

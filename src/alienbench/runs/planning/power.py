@@ -54,13 +54,13 @@ def _in_words(trajectories: Sequence[Planned], agents: set[str]) -> str:
     for planned in trajectories:
         done.setdefault((planned.world.name, planned.header.index), set()).add(planned.spec.name)
     if not (paired := [world for (world, _), names in done.items() if names == agents]):
-        return "none: no trajectory would be finished by every agent"
+        return "no difference would show: the agents would share no finished trajectory"
     header, worlds = trajectories[0].header, len(set(paired))
     each, answers = len(paired) // worlds, len(header.tasks) * header.settings.answers
     found = smallest_difference(trajectories[0].world.kind, worlds, each, answers)
     design = f"{counted(worlds, 'world')} x {counted(each, 'trajectory')}"
     if found is None or found > 100:
-        return f"none, from {design}: add worlds"
+        return f"no difference would show, from {design}: take 5 worlds or more"
     return f"{found:.1f} points, from {design}" + ", and for that world alone" * (worlds == 1)
 
 
