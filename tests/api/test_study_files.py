@@ -246,7 +246,7 @@ def test_a_hosted_model_is_looked_up_with_its_own_key(provider, path, header, tm
         serving(lambda body: Reply("No idea."), provider) as (hosted, options),
         ChatServer(knows()) as local,
     ):
-        hosted.listed = [options.name.partition(":")[2]]
+        hosted.listed, hosted.list_needs_key = [options.name.partition(":")[2]], True
         text = f'{SMALL}[[models]]\nmodel = "{options.name}"\n{entry("typo", local)}'
         assert alienbench("run", "--study", saved(tmp_path, text), cwd=tmp_path).returncode == 2
     lookup = hosted.lookups[0]

@@ -15,7 +15,7 @@ from functools import lru_cache
 from typing import Any
 
 from alienbench.core.discovery import rule_report_of
-from alienbench.core.world import Grade, Outcome, World
+from alienbench.core.world import Grade, Observation, Outcome, World
 from alienbench.protocol import exam, prompts
 from alienbench.protocol.events import Answer, Draft, Event, Milestone, Question, Report, Script
 from alienbench.protocol.messages import (
@@ -59,7 +59,8 @@ class Episode:
         briefing: str | None = None,
     ) -> None:
         self.world = world
-        self.run_probe = world.probe  # an audit replaces it, where a probe would run a command
+        # An audit replaces it, where a probe would run a command.
+        self.run_probe: Callable[[str], Observation] = lambda text: world.probe(text)
         self.settings = settings or Settings()
         self.arm = arm
         self.briefing = briefing or prompts.briefing(world, self.settings, arm)

@@ -128,7 +128,8 @@ def test_every_sequence_is_what_the_model_was_sent(tmp_path, load, name, mode):
         end = [row for row in own if row["milestone"] == summary["milestone_numbers"][-1]]
         assert 50 * sum(row["reward"] for row in end if row["task"]) == summary["milestones"][-1]
         reports = [(row["reward"], row["stated"]) for row in end if row["type"] == "report"]
-        assert reports == [(None, summary["rules_stated"][-1] / len(world.rules))]
+        stated = summary["rules_stated"][-1]
+        assert reports == [(None, None if stated is None else stated / len(world.rules))]
         for row in (row for row in own if row["type"] == "exploration"):
             assert 100 * row["reward"] == summary["milestones"][-1]
             assert not any(task.prompt in str(row["messages"]) for task in world.tasks)

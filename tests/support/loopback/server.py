@@ -13,6 +13,8 @@ from typing import Any
 
 SSE = {"content-type": "text/event-stream"}
 
+KEY_HEADERS = ("authorization", "x-api-key", "x-goog-api-key")
+
 
 @dataclass(frozen=True)
 class Call:
@@ -90,6 +92,7 @@ class Server:
         self.respond, self.latency, self.keep_requests = respond, latency, keep_requests
         self.requests: list[Request] = []
         self.listed: Sequence[str] | None = None  # the models; None: it has no list
+        self.list_needs_key = False
         self.lookups: list[Request] = []
         self.calls = self.in_flight = self.most_in_flight = 0
         self._errors: list[str] = []
@@ -145,6 +148,8 @@ class Server:
     def look_up(self, request: Request) -> Raw:
         """Answer a GET of the list of models, or of one of them."""
         self.lookups.append(request)
+        if self.list_needs_key and not any(map(request.headers.get, KEY_HEADERS)):
+            return self.error_reply(HttpError(401, "no key"))
         _, _, name = request.path.partition("?")[0].partition("/models/")
         if self.listed is None or (name and name not in self.listed):
             return self.error_reply(HttpError(404, "not found"))

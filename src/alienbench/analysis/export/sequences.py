@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import takewhile
 
+from alienbench.analysis.scoring.readability import is_readable
 from alienbench.analysis.scoring.trajectory import Trajectory
-from alienbench.core.world import Outcome
+from alienbench.core.world import Outcome, World
 from alienbench.protocol import prompts
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.events import Answer, Question, Report
@@ -53,7 +54,7 @@ def _copies(trajectory: Trajectory, episode: Episode) -> Iterator[TrainingSequen
     """Yield a sequence for each exam question: in the order of the replies, then the missing."""
     for event in trajectory.journal.events():
         if isinstance(event, Answer | Report):
-            yield _answered(episode.copy_for(event.question), event)
+            yield _answered(episode.copy_for(event.question), event, episode.world)
         episode.record(event)
     for question in episode.questions():
         which = SequenceType.ANSWER if question.task else SequenceType.REPORT
@@ -61,7 +62,7 @@ def _copies(trajectory: Trajectory, episode: Episode) -> Iterator[TrainingSequen
         yield TrainingSequence(which, copy, question.milestone, None, question, MISSING)
 
 
-def _answered(copy: Conversation, event: Answer | Report) -> TrainingSequence:
+def _answered(copy: Conversation, event: Answer | Report, world: World) -> TrainingSequence:
     text = _last_words(copy, event.reply)
     if text or event.reasoning or event.stop not in (Stop.OUT_OF_TIME, Stop.CONTEXT_OVERFLOW):
         copy = replace(copy, messages=(*copy.messages, Turn(text=text, reasoning=event.reasoning)))
@@ -72,7 +73,8 @@ def _answered(copy: Conversation, event: Answer | Report) -> TrainingSequence:
             SequenceType.ANSWER, copy, asked.milestone, reward, asked, event.outcome
         )
     # Not a reward: given the decoys, "all is as the manual says" often beats an honest report.
-    stated = sum(event.stated.values()) / len(event.stated) if event.stated else None
+    is_graded = event.stated and is_readable(event, world)
+    stated = sum(event.stated.values()) / len(event.stated) if is_graded else None
     return TrainingSequence(
         SequenceType.REPORT, copy, asked.milestone, None, asked, event.stop, stated
     )
