@@ -1,12 +1,13 @@
 """A probe takes at most 10 ms longer than its command does alone. Usage: [PROBES]
 
-Ours is all that a run does for a probe: the episode, the thread, the command and the journal.
-The clock is the wall's, since waiting is overhead too. The two take turns, so that a busy spell
-slows both alike.
+Ours is all that a run does for a probe: the episode, the thread, the scratch folder with its copy
+of 1 MB of files, the command and the journal. The clock is the wall's, since waiting is overhead
+too. The two take turns, so that a busy spell slows both alike.
 """
 
 import asyncio
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -19,7 +20,7 @@ from measure import unit
 from alienbench.agents.agent import AgentSpec
 from alienbench.protocol.messages import ToolCall, Turn
 from alienbench.protocol.settings import Settings
-from alienbench.runs.execution.caller import Limits
+from alienbench.runs.execution.caller import CallLimits
 from alienbench.runs.execution.progress import Progress
 from alienbench.runs.execution.runner import execute
 from alienbench.runs.planning.plan import Study, make_plan
@@ -27,7 +28,14 @@ from alienbench.runs.storage.folder import RunFolder
 
 MOST_MS = 10.0
 PARSER = Path(__file__).resolve().parents[1] / "examples" / "parser" / "tool.py"
-COMMANDS = {"cat": ["cat"], "the example parser": [sys.executable, "-S", str(PARSER), "0"]}
+SED = ["sed", "s/^/is /"]
+# Each command, and the number of files that hold the 1 MB.
+CASES = {
+    "sed, 1 file": (SED, 1),
+    "sed, 20 files": (SED, 20),
+    "the example parser, 20 files": ([sys.executable, "-S", str(PARSER), "0"], 20),
+    "sed, 200 files": (SED, 200),
+}
 PROBE = "port=80; wait=2m\n"
 
 
@@ -53,8 +61,11 @@ class Stopwatch:
         return Turn(calls=(ToolCall(id="probe", probe=PROBE),))
 
 
-def timed(command: list[str], probes: int, folder: Path) -> Stopwatch:
+def timed(command: list[str], copied: int, probes: int, folder: Path) -> Stopwatch:
     keys = {"manual": "spec.md", "inputs": "inputs.txt", "command": command, "reserve": probes + 1}
+    keys["files"] = ["*.bin"]
+    for number in range(copied):
+        (folder / f"{number}.bin").write_bytes(os.urandom(10**6 // copied))
     files = {
         "spec.md": "A benchmark.",
         "inputs.txt": "\n".join(f"n={n}" for n in range(probes + 1)),
@@ -68,16 +79,16 @@ def timed(command: list[str], probes: int, folder: Path) -> Stopwatch:
     study = Study([str(folder / "tool.toml")], agents, trajectories=1, settings=settings)
     plan = make_plan(study, RunFolder(folder / "run"))
     plan.write()
-    asyncio.run(execute(plan, Limits(), Progress()))
+    asyncio.run(execute(plan, CallLimits(), Progress()))
     return watch
 
 
 def main(probes: int) -> bool:
     print(f"one unit: {unit() * 1000:.0f} ms")
     overheads = []
-    for name, command in COMMANDS.items():
+    for name, (command, copied) in CASES.items():
         with TemporaryDirectory() as folder:
-            watch = timed(command, probes, Path(folder))
+            watch = timed(command, copied, probes, Path(folder))
         gaps = [1000 * (ours - bare) for ours, bare in zip(watch.ours, watch.bare, strict=True)]
         overheads.append(statistics.fmean(gaps))
         print(

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import subprocess
+import time
 
 from alienbench.agents.agent import AgentSpec
 from alienbench.analysis.scoring.results import analyse
@@ -13,6 +15,7 @@ from alienbench.runs.execution.progress import Progress
 from alienbench.runs.execution.runner import execute
 from alienbench.runs.planning.plan import Study, make_plan
 from alienbench.runs.storage.folder import RunFolder
+from alienbench.worlds.loading import load_for_probing
 
 SMALL = Settings(rounds=2, probes=2, answers=1, tasks=2)
 INPUTS = [f"{word} {n}" for word in ("odd", "même") for n in range(10)]
@@ -34,6 +37,36 @@ def recipe(folder, lines=INPUTS, **keys):
 
 def script(text):
     return ["sh", "-c", text]
+
+
+def wrapped(folder, command, lines=("x", "y\nz"), **keys):
+    """A world to probe, with no tasks. Its probes may have several lines."""
+    lines = [json.dumps(line) for line in lines]
+    return load_for_probing(str(recipe(folder, lines, inputs="in.jsonl", command=command, **keys)))
+
+
+def files_in(folder, **texts):
+    for name, text in texts.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+        if text.startswith("#!"):
+            (folder / name).chmod(0o755)
+
+
+def soon(condition):
+    for _ in range(3000):
+        if condition():
+            return True
+        time.sleep(0.01)
+    return False
+
+
+def is_gone(pid):
+    def has_ended():
+        state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, check=False)
+        return state.stdout.strip()[:1] in (b"", b"Z")
+
+    return soon(has_ended)
 
 
 class Prober:

@@ -26,6 +26,7 @@ from alienbench.cli.repeats import RefusingRepeats
 from alienbench.core import trust
 from alienbench.core.errors import InputError
 from alienbench.core.garbage import collect_rarely
+from alienbench.core.reaper import reap_now
 from alienbench.core.release import VERSION
 from alienbench.core.terminal import note, say
 
@@ -93,3 +94,5 @@ def main() -> None:
     except OSError as error:
         note(f"error: {error}")
         sys.exit(2 if error.errno == errno.ENAMETOOLONG else 1)
+    finally:
+        reap_now()

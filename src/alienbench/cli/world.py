@@ -7,6 +7,7 @@ import typer
 
 from alienbench.cli.executor_options import Jobs, Scheduler
 from alienbench.cli.stopping import interruptible
+from alienbench.core.external import GuessableError, require_unguessable
 from alienbench.core.terminal import note, say
 from alienbench.core.wording import counted
 from alienbench.core.world import World
@@ -57,6 +58,7 @@ def new(
             _save_all(names, path, executor)
             return
         (built,) = build_worlds([world], executor)
+    require_unguessable(built)
     path = path_for(built.name, path)
     save_new_world(built, path)
     say(f"{heading(built)}\nSaved as {path}")
@@ -86,7 +88,11 @@ def show(
 @app.command()
 def verify(world: WorldArgument) -> None:
     """Check every guarantee of a world afresh. Exits 1 if one is broken."""
-    checked = load_world(world)
+    try:
+        checked = load_world(world)
+    except GuessableError as error:
+        say(f"Broken: {error}")
+        raise typer.Exit(1) from None
     problems = checked.verify()
     say(heading(checked))
     say(

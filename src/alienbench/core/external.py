@@ -5,8 +5,13 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from alienbench.core.errors import InputError
 from alienbench.core.recipes import Recipe
-from alienbench.core.world import Kind, Task, World
+from alienbench.core.world import Kind, Task, Tool, World
+
+
+class GuessableError(InputError):
+    """An answer that takes no knowledge of a world would pass most of its tasks."""
 
 
 class ExternalWorld(World):
@@ -34,8 +39,21 @@ class ExternalWorld(World):
         """Run the program, and return how it now departs from what is stored, if it does."""
 
     @abstractmethod
+    def why_guessable(self) -> str | None:
+        """Return which blind answer would pass most of an exam, and the remedy, if one would."""
+
+    @abstractmethod
+    def resuming(self, stored: World) -> World:
+        """Return an older generator's world, ready to probe, if it had this recipe; else this."""
+
+    @abstractmethod
     def without_paths(self) -> Self:
         """Return this world without local paths, for publishing."""
+
+
+def require_unguessable(world: World) -> None:
+    if isinstance(world, ExternalWorld) and (cause := world.why_guessable()):
+        raise GuessableError(f"{world.name}: {cause}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,3 +62,4 @@ class ExternalKind(Kind):
 
     for_trajectories: Callable[[Recipe, int], Sequence[World]]
     for_probing: Callable[[Recipe], World]  # a quick build, without the tasks
+    tool: Tool  # with the name and the argument that it has in every world

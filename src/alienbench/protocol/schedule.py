@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from alienbench.core.errors import InputError
-from alienbench.core.external import ExternalWorld
+from alienbench.core.external import ExternalWorld, require_unguessable
 from alienbench.core.seeding import stream
 from alienbench.core.world import Task, World
 from alienbench.protocol.settings import Arm, Settings
@@ -38,9 +38,10 @@ class ExamSchedule:
         self._taken.update(ids)
 
 
-def require_tasks(world: World) -> None:
+def require_measurable(world: World) -> None:
     if not world.tasks:
         raise InputError(f"{world.name} has no tasks, so no agent can be measured in it")
+    require_unguessable(world)
 
 
 def final_exam(world: World, settings: Settings) -> Sequence[Task]:

@@ -65,6 +65,8 @@ def tool_of(source: str) -> Tool:
         kind = WorldName.of(name).kind
         if isinstance(kind_named(kind), CatalogKind):
             return load_world(f"{kind}:manual").tool
+    elif _is_recipe(source) and isinstance(external := _read_recipe(source)[1], ExternalKind):
+        return external.tool
     return load_for_probing(source).tool
 
 

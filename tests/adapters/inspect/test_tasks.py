@@ -282,7 +282,7 @@ def test_a_misspelt_parameter_costs_no_call(kind):
 
 
 def test_a_log_that_names_a_blackbox_runs_no_command(tmp_path):
-    path = recipe(tmp_path, command=script("touch ran; cat"))
+    path = recipe(tmp_path, command=script(f"touch {tmp_path}/ran; cat"))
     with pytest.raises(InputError, match="is a blackbox"):
         world_of({"source": str(path)})
     assert not (tmp_path / "ran").exists()

@@ -201,7 +201,7 @@ def test_long_replies_come_in_pages_that_lose_nothing(tmp_path):
         assert all(line in task for line in [*numbered("reply"), "tasks(first=3)"])
         assert max(text.count("\n") for text in call.heard) < 255
 
-    tool = ["sh", "-c", "read x; [ $x != long ] || seq -f 'output %g.' 0 599"]
+    tool = ["sh", "-c", "read x; echo is $x; [ $x != long ] || seq -f 'output %g.' 0 599"]
     path = recipe(tmp_path, "abcde", command=tool)
     path.with_name("spec.md").write_text("\n".join(numbered("manual")), encoding="utf-8")
     in_process(tmp_path / "run", script, str(path), rounds=1, probes=2, tasks=3)
@@ -240,7 +240,7 @@ def test_tools_are_listed_while_a_slow_world_is_built(tmp_path, monkeypatch):
         assert "café" in await call("briefing")
 
     monkeypatch.setattr("alienbench.adapters.interactive.mcp_server.SECONDS_BEFORE_SERVING", 0)
-    slow = ["sh", "-c", "until [ -e go ]; do sleep 0.01; done; cat"]
+    slow = ["sh", "-c", f"until [ -e {tmp_path}/go ]; do sleep 0.01; done; tr a-z A-Z"]
     serve_to(script, monkeypatch, str(recipe(tmp_path, "abcde", command=slow)), tmp_path / "run")
 
 

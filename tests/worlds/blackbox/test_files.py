@@ -9,7 +9,6 @@ from alienbench.worlds.loading import load_for_probing
 
 FEW = INPUTS[8:12]
 ONE_IS_RANDOM = 'read x; [ "$x" = "odd 9" ] && echo $$ || echo "$x"'
-CRASHES_ONCE = "[ -e ran ] || { touch ran; exit 9; }; cat"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -79,12 +78,11 @@ def test_where_inputs_are_lines_a_probe_is_one_line(tmp_path):
         ({"command": ["cat"], "manual": "gone.md"}, "cannot read .*gone.md"),
         ({"command": ["cat"], "inputs": "in.jsonl"}, "line 1 is not valid JSON"),
         ({"command": ["cat", "gone"]}, "`command` failed on all 4 inputs tried: cat: gone"),
-        (CHANGED | {"documented": ["false"]}, "`documented` failed .* no message"),
+        (CHANGED | {"documented": ["false"]}, "`documented` failed .*exit status 1"),
         ({"command": ["cat"], "inputs": "in.json"}, "is not a JSON array"),
         ({"command": ["cat"], "inputs": "in.csv"}, "header and quotes"),
         ({"command": script("echo $$")}, "`command` answered differently"),
         ({"command": script(ONE_IS_RANDOM)}, "answered differently when run twice: on 'odd 9'"),
-        ({"command": script(CRASHES_ONCE)}, "it crashed .* and then gave"),
         (CHANGED | {"documented": script(ONE_IS_RANDOM)}, "`documented` answered differently"),
         (CHANGED | {"reveal": script("echo $$")}, "`reveal` answered differently"),
         (CHANGED | {"reveal": ["true"]}, "`reveal` failed: printed nothing"),
@@ -95,19 +93,25 @@ def test_a_mistake_is_named(tmp_path, keys, message):
         load_world(recipe(tmp_path, FEW, **keys))
 
 
+def test_a_command_that_crashes_only_once_is_refused(tmp_path):
+    once = script(f"[ -e {tmp_path}/ran ] || {{ touch {tmp_path}/ran; kill $$; }}; cat")
+    with pytest.raises(InputError, match=r"it crashed .* and then gave"):
+        load_world(recipe(tmp_path, FEW, command=once, stderr=True))
+
+
 def test_an_empty_file_of_inputs_is_named(tmp_path):
     with pytest.raises(InputError, match="holds no inputs"):
         load_world(recipe(tmp_path, [" "]))
 
 
 def test_faulty_inputs_are_left_out_and_named(tmp_path):
-    tool = script(r"read x; case $x in 1) yes;; 2) exit 9;; 3) printf '\377';; esac")
+    tool = script(r"read x; case $x in 1) yes;; 2) kill $$;; 3) printf '\377';; esac")
     world = load_world(recipe(tmp_path, "12356", command=tool))
     assert {task.input for task in world.tasks} == {"5", "6"}
     for cause in ("printing more", "crashed", "not UTF-8"):
         assert cause in " ".join(world.remarks())
         assert cause in " ".join(world.verify())
-    assert "crashed with exit status 9" in world.probe("2").text
+    assert "crashed with signal SIGTERM" in world.probe("2").text
 
 
 def test_a_large_file_is_run_only_as_far_as_the_reserve_needs(tmp_path):
@@ -119,11 +123,11 @@ def test_a_large_file_is_run_only_as_far_as_the_reserve_needs(tmp_path):
 
 def test_verify_finds_a_changed_command_in_a_world_file(tmp_path, monkeypatch):
     monkeypatch.setenv("ALIENBENCH_TRUST_COMMANDS", "1")
-    (tmp_path / "rule").write_text("s/1/one/", encoding="utf-8")
+    (tmp_path / "rule").write_text("s/$/ one/", encoding="utf-8")
     built = load_world(recipe(tmp_path, map(str, range(98)), command=["sed", "-f", "rule"]))
     save_world(built, tmp_path / "world.json")
     world = load_world(tmp_path / "world.json")
     assert world.fingerprint == built.fingerprint
     assert world.verify() == []
-    (tmp_path / "rule").write_text("s/1/uno/", encoding="utf-8")
+    (tmp_path / "rule").write_text("s/$/ uno/", encoding="utf-8")
     assert "no longer hold" in world.verify()[0]

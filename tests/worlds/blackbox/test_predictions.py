@@ -1,8 +1,12 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support.common import cases
 
 from alienbench import Outcome
-from alienbench.worlds.blackbox.predictions import answer_for, can_be_answered, grade
+from alienbench.core.wording import fenced
+from alienbench.worlds.blackbox.predictions import answer_for, can_be_answered, grade, shown
+from alienbench.worlds.blackbox.screen import as_read
 
 OUTPUTS = ["7", "", '{"a": 1}\n  b', "  indented\nnot", "**bold** `x`", "OUTPUT: 1\nOUTPUT: 2"]
 
@@ -65,3 +69,29 @@ def test_what_the_program_prints_is_no_markup(line):
 def test_typography_in_an_output_is_data(one, other):
     assert not grade(one, answer_for(other)).correct
     assert not grade(other, answer_for(one)).correct
+
+
+PIECES = [
+    *("\n", "\n", " ", "  ", "\t", "a", "7", "OUTPUT:", "Output: ", "```", "`", "~~~", "> ", "**"),
+    *("\x1b[31m", "\x1b", "\r", "\b", "\0", "\x0c", "\x85", "\u2028", "\u00a0", "\ufeff", "~~a~~"),
+    *("[no output]", "[exit status 1]", "That is wrong.", "Answer: ", "or ", "<b>", "</b>"),
+]
+
+
+@settings(max_examples=500, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join).map(as_read))
+def test_what_is_shown_is_always_a_right_prediction(output):
+    seen = shown(output)
+    for reply in (seen, fenced(seen), fenced(answer_for(seen)), f"So:\n{fenced(answer_for(seen))}"):
+        assert grade(output, reply).correct
+
+
+def test_colours_in_a_stored_output_or_in_a_reply_do_not_count():
+    assert grade("\x1b[31mred\x1b[0m", answer_for("red")).correct
+    assert grade("red", answer_for("\x1b[31mred\x1b[0m")).correct
+    assert not grade("red", answer_for("[no output]")).correct
+
+
+def test_an_indented_output_may_follow_its_label_in_a_block():
+    assert grade("  2 a\n  1 b", "OUTPUT:\n```\n  2 a\n  1 b\n```").correct
+    assert not grade("2 a\n  1 b", "OUTPUT:\n```\n2 a\n1 b\n```").correct

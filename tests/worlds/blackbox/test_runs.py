@@ -10,6 +10,7 @@ from support.blackbox import (
     SMALL,
     Prober,
     carry_out,
+    files_in,
     plan_of,
     recipe,
     results_of,
@@ -90,7 +91,7 @@ def test_fixed_probes_are_blind_to_the_change(tmp_path):
     ("lines", "message"),
     [
         (INPUTS[:9], "10 inputs are needed .* 9 can be used"),
-        (INPUTS[10:], "3 inputs on which the command differs .* there are 0"),
+        (INPUTS[:10], "3 inputs on which the command agrees .* there are 0"),
     ],
 )
 def test_too_few_inputs_says_how_many(tmp_path, lines, message):
@@ -119,7 +120,7 @@ def test_each_trajectory_has_its_seed_and_all_arms_pair(tmp_path):
 
 
 def test_what_a_world_lacks_is_refused_or_left_out_aloud(tmp_path):
-    path, out = recipe(tmp_path, command=["cat"]), tmp_path / "run"
+    path, out = recipe(tmp_path, command=CHANGED["command"]), tmp_path / "run"
     with pytest.raises(InputError, match="the scientist needs a catalog"):
         plan_of(path, out, [agent_named("scientist")])
     with pytest.raises(InputError, match="open-book arm tells the rules"):
@@ -129,8 +130,10 @@ def test_what_a_world_lacks_is_refused_or_left_out_aloud(tmp_path):
     assert sum(line.startswith("left out") for line in said) == 3
     groups = results_of(out).summary.groups
     assert len(groups) == 5
+    end = final_exam(load_world(path), SMALL)
+    echoed = sum("odd" not in task.input for task in end)
     assert "trusting" not in groups[0].baselines.floors
-    assert groups[0].baselines.floors["echoing the input"] == 100
+    assert groups[0].baselines.floors["echoing the input"] == 100 * echoed / len(end)
 
 
 def test_a_resume_asks_the_same_tasks_and_a_report_runs_nothing(tmp_path, monkeypatch):
@@ -187,17 +190,17 @@ def test_a_resume_allows_a_moved_folder_and_refuses_a_changed_command(tmp_path, 
 
 
 def test_a_command_that_vanishes_stops_the_run_and_costs_no_probe(tmp_path):
-    plan = plan_of(recipe(tmp_path / "tool"), tmp_path / "run")
+    files_in(tmp_path / "tool", rule="s/odd/ODD/")
+    plan = plan_of(recipe(tmp_path / "tool", command=["sed", "-f", "rule"]), tmp_path / "run")
     (tmp_path / "tool").rename(tmp_path / "gone")
     progress = carry_out(plan)[1]
-    assert "cannot run 'sed'" in progress.stopped_by
+    assert "cannot copy rule" in progress.stopped_by
     assert progress.probes == 0
 
 
 def test_calls_go_on_during_a_slow_probe_and_its_fault_is_reported(tmp_path):
-    slow = (
-        "read x; [ $x = slow ] || exit 0; touch began; until [ -e go ]; do sleep 0.01; done; exit 5"
-    )
+    waits = f"touch {tmp_path}/began; until [ -e {tmp_path}/go ]; do sleep 0.01; done"
+    slow = f"read x; echo is $x; [ $x = slow ] || exit 0; {waits}; kill $$"
     path = recipe(tmp_path, "0123456789", command=script(slow))
 
     class Releasing(Prober):
@@ -209,4 +212,4 @@ def test_calls_go_on_during_a_slow_probe_and_its_fault_is_reported(tmp_path):
             return await super().respond(conversation)
 
     said, _ = carry_out(plan_of(path, tmp_path / "run", [spec(Releasing(["slow"]))]))
-    assert "crashed with exit status 5" in said[-1]
+    assert "crashed with signal SIGTERM" in said[-1]

@@ -22,7 +22,7 @@ FILE = "theirs/worlds/blackbox-tool-0.json"
 @pytest.fixture(scope="module")
 def stored(tmp_path_factory, quick_runs):
     folder = tmp_path_factory.mktemp("stored")
-    path = recipe(folder, "abcdef", command=script("touch ran\ncat"))
+    path = recipe(folder, "abcdef", command=script(f"touch {folder}/ran\ntr a-z A-Z"))
     assert alienbench(*RUN, "--world", path, "--out", "theirs", cwd=folder).returncode == 0
     return folder
 
@@ -53,7 +53,7 @@ def ran(stored, monkeypatch):
 def test_the_refusal_shows_the_command_and_the_way(ran, command):
     done = alienbench(*command, stdin="a")
     assert done.returncode == 2
-    assert "sh -c 'touch ran\\ncat'" in done.stderr
+    assert f"sh -c 'touch {ran}\\ntr a-z A-Z'" in done.stderr
     assert VARIABLE in done.stderr
     assert not ran.exists()
     assert not ran.with_name("mine").exists()
@@ -84,7 +84,7 @@ def test_reading_needs_no_trust_and_runs_nothing(ran, command, tmp_path):
 def test_an_export_does_not_tell_where_the_command_lay(ran, tmp_path):
     alienbench("export", "theirs", "--out", tmp_path / "out")
     (path,) = tmp_path.glob("out/worlds/*")
-    assert str(ran.parent) not in path.read_text(encoding="utf-8")
+    assert path.read_text(encoding="utf-8").count(str(ran.parent)) == 1  # in the command itself
     assert load_world(path).fingerprint == load_world(FILE).fingerprint
 
 
@@ -109,14 +109,14 @@ def test_a_name_that_a_run_stores_cannot_lead_to_a_toml_file(ran, tmp_path):
 
 def test_the_option_or_the_variable_says_so(ran):
     probe = ["probe", FILE, "-"]
-    assert alienbench("--trust-commands", *probe, stdin="a").stdout == "a\n"
-    assert alienbench(*probe, stdin="a", env={VARIABLE: "1"}).stdout == "a\n"
+    assert alienbench("--trust-commands", *probe, stdin="a").stdout == "A\n"
+    assert alienbench(*probe, stdin="a", env={VARIABLE: "1"}).stdout == "A\n"
     assert alienbench(*probe, stdin="a", env={VARIABLE: "0"}).returncode == 2
 
 
 def test_naming_a_toml_file_says_so_for_that_world_only(ran, tmp_path):
     world = load_world("tool.toml")
-    assert pickle.loads(pickle.dumps(world)).probe("a").text == "a"
+    assert pickle.loads(pickle.dumps(world)).probe("a").text == "A"
     save_world(world, path := tmp_path / "saved.json")
     with pytest.raises(InputError, match=VARIABLE):
         load_world(path).probe("a")

@@ -9,7 +9,7 @@ from inspect_ai.dataset import Sample
 
 from alienbench.core.errors import InputError
 from alienbench.core.world import World
-from alienbench.protocol.schedule import require_tasks
+from alienbench.protocol.schedule import require_measurable
 from alienbench.worlds.kinds import kind_named
 from alienbench.worlds.loading import is_world_file, load_world, name_to_build
 from alienbench.worlds.naming import each_source, names_a_file, parse_name, with_a_seed
@@ -56,7 +56,7 @@ def _described(kind: str, source: str) -> dict[str, Any]:
 def _opened(kind: str, source: str) -> dict[str, Any]:
     world = _loaded(source)
     _check_kind(kind, world.kind, source)
-    require_tasks(world)
+    require_measurable(world)
     return {
         "world": world.name,
         "source": source,

@@ -29,6 +29,7 @@ from alienbench.adapters.interactive.session import (
 )
 from alienbench.adapters.interactive.shared_session import SharedSession
 from alienbench.core.errors import InputError
+from alienbench.core.reaper import reap_now
 from alienbench.core.world import Tool
 from alienbench.runs.storage.folder import RunFolder
 from alienbench.worlds.loading import tool_of
@@ -48,6 +49,12 @@ _FAULT = (
 )
 
 SessionAccess = Callable[[], AbstractContextManager[Session]]  # held by one call at a time
+
+
+class _HttpServer(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        reap_now()  # or it would wait for a probe's command to end
+        await super().shutdown(sockets)
 
 
 def serve_stdio(options: SessionOptions, out: Path, note: Callable[[str], None]) -> None:
@@ -96,7 +103,7 @@ def serve_http(
         )
         note(f"serving at http://{LOOPBACK}:{listener.getsockname()[1]}{path}")
         config = uvicorn.Config(app, log_level="critical", timeout_graceful_shutdown=3)
-        uvicorn.Server(config).run([listener])
+        _HttpServer(config).run([listener])
 
 
 def server_for(session: Session) -> MCPServer:

@@ -7,7 +7,7 @@ from alienbench.core.world import Outcome, World
 from alienbench.protocol.episode import Episode
 from alienbench.protocol.events import Answer, Question
 from alienbench.protocol.messages import Conversation, ToolResult, Turn
-from alienbench.protocol.schedule import final_exam, require_tasks
+from alienbench.protocol.schedule import final_exam, require_measurable
 from alienbench.protocol.settings import Settings
 
 
@@ -19,7 +19,7 @@ class Rollout:
         self.task_count = len(final_exam(world, settings))
         self.answered = 0
         self._correct = 0
-        require_tasks(world)
+        require_measurable(world)
         self._advance()
 
     @property

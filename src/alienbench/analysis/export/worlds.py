@@ -6,6 +6,7 @@ from pathlib import Path
 from alienbench.analysis.export.chat import chat_of
 from alienbench.analysis.export.dataset import Schema, identity_of
 from alienbench.core.errors import InputError
+from alienbench.core.external import require_unguessable
 from alienbench.core.formats import Format, Json
 from alienbench.core.world import World
 from alienbench.protocol.episode import Episode
@@ -48,6 +49,7 @@ def distinct(rows: Iterable[tuple[World, Json]]) -> Iterator[tuple[World, Json]]
 
 
 def world_row(world: World, settings: Settings) -> Json:
+    require_unguessable(world)
     # No exam is taken here, so a blackbox with few inputs need not have enough for five.
     episode = Episode(world, settings.model_copy(update={"tasks": 1}))
     while episode.exploring and (move := episode.step()):

@@ -30,7 +30,7 @@ class TrajectoryPool:
         self._at_once = max(USUALLY_UNDER_WAY, limits.concurrency)
         self._world_named = lru_cache(self._at_once)(world_named)
         self._agent_for = lru_cache(self._at_once)(self._new_agent)
-        # One thread: a wrapped command may keep scratch files, which two runs at once would garble.
+        # One thread: commands that ran side by side could slow each other past their time limit.
         self._commands = ThreadPoolExecutor(max_workers=1)
 
     async def run(self, journals: Iterator[WritableJournal]) -> None:

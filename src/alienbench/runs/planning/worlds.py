@@ -6,10 +6,11 @@ from itertools import filterfalse, islice
 from pathlib import Path
 
 from alienbench.core.errors import InputError
+from alienbench.core.external import ExternalWorld
 from alienbench.core.files import read_text
 from alienbench.core.names import WorldName
 from alienbench.core.world import World
-from alienbench.protocol.schedule import require_tasks
+from alienbench.protocol.schedule import require_measurable
 from alienbench.runs.executors import Executor
 from alienbench.runs.planning.building import build_worlds
 from alienbench.runs.storage.folder import RunFolder
@@ -97,7 +98,7 @@ def worlds_by_trajectory(
         if path or not names_a_file(source):
             own: Sequence[World] = [read_world(path) if path else next(built)] * trajectories
         else:
-            own = load_for_trajectories(source, trajectories)
+            own = _with_older(load_for_trajectories(source, trajectories), folder, earlier)
         for world in own:
             _check(world, worlds.get(world.name), folder)
             if world.kind not in first_of_kind:
@@ -139,6 +140,17 @@ def _stored_path(source: str, *folders: RunFolder | None) -> Path | None:
     return next(filter(Path.exists, paths), None)
 
 
+def _with_older(worlds: Sequence[World], *folders: RunFolder | None) -> list[World]:
+    """Return the worlds, each replaced by its stored form if an older generator built that."""
+    settled = {world.name: world for world in worlds}
+    for name, world in settled.items():
+        paths = (folder.world_path(name) for folder in folders if folder)
+        if isinstance(world, ExternalWorld) and (path := next(filter(Path.exists, paths), None)):
+            stored = read_world(path)
+            settled[name] = world.resuming(stored) if stored.generator < world.generator else world
+    return [settled[world.name] for world in worlds]
+
+
 def _check_generator(world: World, other: World, folder: RunFolder) -> None:
     if world.generator != other.generator:
         raise InputError(
@@ -148,7 +160,7 @@ def _check_generator(world: World, other: World, folder: RunFolder) -> None:
 
 
 def _check(world: World, namesake: World | None, folder: RunFolder) -> None:
-    require_tasks(world)
+    require_measurable(world)
     if namesake is None and (path := folder.world_path(world.name)).exists():
         namesake = read_world(path)
     if namesake and namesake.fingerprint != world.fingerprint:

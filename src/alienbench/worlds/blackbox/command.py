@@ -1,21 +1,30 @@
-"""A wrapped command, and what counts as its output, as a rejection and as a fault."""
+"""A wrapped command, and what counts as its output and as a fault."""
 
+import os
 import re
 import signal
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
 
+from alienbench.core.errors import InputError
+from alienbench.core.reaper import ReapedError
+from alienbench.worlds.blackbox.delivery import Call, Delivery, UndeliverableError
+from alienbench.worlds.blackbox.needs import located
 from alienbench.worlds.blackbox.process import Exit, StoppedError, execute
+from alienbench.worlds.blackbox.screen import as_read
+from alienbench.worlds.blackbox.workspace import Scratch, Workspace, scratch_folder
 
 # An uncaught exception ends with the same status as an ordinary error message does.
 _STACK_TRACE = re.compile(
-    r"^Traceback \(most recent call last\):"  # Python
-    r"|^goroutine \d+ \["  # Go
-    r"|^thread '.*'.* panicked at "  # Rust
-    r"|^Exception in thread |^Unhandled exception\."  # Java, .NET
-    r"|^[ \t]+at .*:\d+:\d+\)$",  # JavaScript
+    r"^(?: *\+ Exception Group )?Traceback \(most recent call last\):$"  # Python
+    r"|^goroutine \d+ \[.*\]:$"  # Go
+    r"|^thread '.*'.* panicked at .*"  # Rust
+    r"|^Exception in thread \".*|^Unhandled exception\. .*"  # Java, .NET
+    r"|^[ \t]+at (?:.* \()?(?:/|node:|file:).*:\d+:\d+\)?(?: \{)?$"  # JavaScript
+    r"|^\S.*:\d+:in [`'].*': .* \([A-Z][\w:]*\)$",  # Ruby
     re.MULTILINE,
 )
-_FIRST_SHELL_STATUS = 126  # from here on, a wrapper script says that its program died or is missing
 
 
 @dataclass(frozen=True)
@@ -23,49 +32,75 @@ class Behaviour:
     """What a command did with one input. With a `fault`, `output` must not reach the agent."""
 
     output: str
-    rejected: bool = False
+    rejected: bool = False  # its exit status was not 0
     fault: str | None = None  # completes "The program ..."
+    has_log: bool = field(default=False, compare=False)  # standard error was dropped
 
 
 @dataclass(frozen=True)
 class Command:
     words: tuple[str, ...]
-    folder: str
+    folder: str  # where the workspace's files are
+    workspace: Workspace | None  # None: it works in that folder itself
     timeout: float
     max_output: int
+    stderr: bool  # whether it is output also at status 0
+
+    @cached_property
+    def _located(self) -> tuple[str, ...]:
+        if self.workspace is None:
+            return self.words
+        return located(self.words, Path(self.folder), self.workspace)
 
     def on(self, text: str) -> Behaviour:
-        data = (text if text.endswith("\n") else f"{text}\n").encode("utf-8", "replace")
+        """Run the command on one input, in a folder of its own."""
+        if os.name != "posix":
+            raise InputError("a blackbox world needs Linux, macOS or WSL")
         try:
-            ended = execute(self.words, self.folder, data, self.timeout, self.max_output)
-        except StoppedError as error:
+            call = Delivery.of(self.words).call(self._located, text)
+            with scratch_folder(self.workspace, self.folder) as scratch:
+                _write_input(call, scratch)
+                ended = execute(call.words, scratch, call.stdin, self.timeout, self.max_output)
+        except (StoppedError, UndeliverableError) as error:
             return Behaviour("", fault=str(error))
-        if crash := _crash(ended):
-            return Behaviour(ended.stderr.decode("utf-8", "replace"), fault=f"crashed {crash}")
-        streams = [ended.stdout, ended.stderr] if ended.status else [ended.stdout]
+        except ReapedError:
+            raise InputError("the command was killed, since alienbench is stopping") from None
+        return self._behaviour(ended, scratch, text)
+
+    def _behaviour(self, ended: Exit, scratch: Scratch, text: str) -> Behaviour:
+        def read(data: bytes, errors: str) -> str:
+            return scratch.anonymous(as_read(data.decode("utf-8-sig", errors))).rstrip("\n")
+
+        is_log = not (ended.status or self.stderr)
+        messages = "" if is_log else read(ended.stderr, "replace")
+        if crash := _crash(ended.status, messages, text):
+            return Behaviour(messages, fault=f"crashed with {crash}")
+        streams = [ended.stdout] if is_log else [ended.stdout, ended.stderr]
         if sum(map(len, streams)) > self.max_output:
             return Behaviour("", fault=f"printed more than {self.max_output:,} bytes")
         try:
-            parts = [unix_lines(data.decode("utf-8-sig")).rstrip("\n") for data in streams]
+            parts = [read(data, "strict") for data in streams]
         except UnicodeDecodeError:
             return Behaviour("", fault="printed bytes that are not UTF-8")
         if ended.status:
             parts.append(f"[exit status {ended.status}]")
-        return Behaviour("\n".join(filter(None, parts)), rejected=bool(ended.status))
+        has_log = is_log and bool(ended.stderr.strip())
+        return Behaviour("\n".join(filter(None, parts)), bool(ended.status), has_log=has_log)
 
 
-def unix_lines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def _write_input(call: Call, scratch: Scratch) -> None:
+    if call.file:
+        name, data = call.file
+        if os.path.lexists(scratch.work / name):
+            raise InputError(f"{{file}} is named {name}, as a file of the command is: rename that")
+        (scratch.work / name).write_bytes(data)
 
 
-def _crash(ended: Exit) -> str | None:
-    if ended.status < 0:
+def _crash(status: int, messages: str, text: str) -> str | None:
+    if status < 0:
         names = {known.value: known.name for known in signal.Signals}
-        return f"with signal {names.get(-ended.status, -ended.status)}"
-    if ended.status == 0:
-        return None
-    if _STACK_TRACE.search(ended.stderr.decode("utf-8", "replace")):
-        return f"with a stack trace and exit status {ended.status}"
-    if not (ended.stdout + ended.stderr).strip():
-        return f"with exit status {ended.status} and no message"
-    return f"with exit status {ended.status}" if ended.status >= _FIRST_SHELL_STATUS else None
+        return f"signal {names.get(-status, -status)}"
+    # A trace that the program only quotes from its input is none of its own.
+    if any(line.strip() not in text for line in _STACK_TRACE.findall(messages)):
+        return f"a stack trace and exit status {status}"
+    return None

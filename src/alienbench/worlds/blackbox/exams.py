@@ -5,11 +5,10 @@ does with them, and tasks from its back. The end point's exam is dealt first, so
 same in every arm, however many exams come before it.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import cycle, islice
 
 from alienbench.core.wording import counted
-from alienbench.worlds.blackbox.inputs import identity
 from alienbench.worlds.blackbox.predictions import Prediction
 
 EXAM_SIZE = 10
@@ -47,7 +46,10 @@ def deal(
 
 
 def unprobed(
-    planned: Sequence[Prediction], spares: Sequence[Prediction], probes: Collection[str]
+    planned: Sequence[Prediction],
+    spares: Sequence[Prediction],
+    probes: Collection[str],
+    identity: Callable[[str], str],
 ) -> list[Prediction]:
     """Return the exam with each probed task replaced by a spare, of its family if possible."""
     seen = set(map(identity, probes))

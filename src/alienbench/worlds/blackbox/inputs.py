@@ -5,12 +5,13 @@ A file that could be read in two ways is refused, since its punctuation would be
 
 import json
 import re
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
 from alienbench.core.bounded import MB, read_file
 from alienbench.core.errors import InputError
-from alienbench.worlds.blackbox.command import unix_lines
+from alienbench.worlds.blackbox.delivery import Delivery
 
 MAX_BYTES = 8 * MB
 MAX_LINES = 500_000  # or items of an array
@@ -23,16 +24,11 @@ _AS_LINES = "To send each line as it stands, give the file a name that ends in .
 _AS_STRINGS = "To send such lines as they stand, write each as a JSON string in a .jsonl file"
 
 
-def identity(text: str) -> str:
-    """Return a text's normal form. Two texts with the same one are the same input."""
-    return unix_lines(text).rstrip("\n")
-
-
-def read_inputs(path: Path) -> list[str]:
+def read_inputs(path: Path, delivery: Delivery) -> list[str]:
     """Return the distinct inputs, sorted, so that the order of the file does not matter."""
     inputs: dict[str, str] = {}
-    for text in _texts(path):
-        inputs.setdefault(identity(text), text)
+    for text in _texts(path, delivery is Delivery.ARGUMENTS):
+        inputs.setdefault(delivery.identity(text), text)
     if not inputs:
         raise InputError(f"{path} holds no inputs: a run with the default budget needs 98")
     return sorted(inputs.values())
@@ -45,7 +41,7 @@ def read_prose(path: Path, most_bytes: int) -> str:
     return text
 
 
-def _texts(path: Path) -> list[str]:
+def _texts(path: Path, takes_lists: bool) -> list[str]:
     content, suffix = read_prose(path, MAX_BYTES), path.suffix.lower()
     if suffix in _OTHER_FORMATS:
         raise InputError(f"{path} would be read as lines, with its header and quotes. {_AS_LINES}")
@@ -53,7 +49,9 @@ def _texts(path: Path) -> list[str]:
     whole = _parsed(content)
     if isinstance(whole, list):
         _require_few(path, len(whole))
-        return [_input_in(item, f"{path}, item {n}") for n, item in enumerate(whole, 1)]
+        return [
+            _input_in(item, takes_lists, f"{path}, item {n}") for n, item in enumerate(whole, 1)
+        ]
     if suffix == ".json":
         raise InputError(
             f"{path} is not a JSON array{_syntax_error(content)}. For a JSON string on each "
@@ -63,7 +61,7 @@ def _texts(path: Path) -> list[str]:
     lines = [line.removeprefix("\ufeff") for line in content.split("\n")]
     if suffix in _JSON_LINES:
         numbered = ((n, line) for n, line in enumerate(lines, 1) if line.strip())
-        return [_from_json(line, f"{path}, line {n}") for n, line in numbered]
+        return [_from_json(line, takes_lists, f"{path}, line {n}") for n, line in numbered]
     lines = [line for line in lines if line.strip()]
     if doubt := _doubt([line.strip() for line in lines], whole, content):
         raise InputError(f"{path} {doubt}. {_AS_STRINGS}")
@@ -104,10 +102,10 @@ def _syntax_error(text: str) -> str:
     return ""
 
 
-def _from_json(line: str, place: str) -> str:
+def _from_json(line: str, takes_lists: bool, place: str) -> str:
     if (value := _parsed(line)) is _NOT_JSON:
         raise InputError(f"{place} is not valid JSON: each input must be on one line")
-    return _input_in(value, place, f". {_AS_LINES}")
+    return _input_in(value, takes_lists, place, f". {_AS_LINES}")
 
 
 def _text_in(value: object) -> str | None:
@@ -115,7 +113,12 @@ def _text_in(value: object) -> str | None:
     return text if isinstance(text, str) else None
 
 
-def _input_in(value: object, place: str, advice: str = "") -> str:
+def _input_in(value: object, takes_lists: bool, place: str, advice: str = "") -> str:
+    listed = value.get("input") if isinstance(value, dict) else value
+    if isinstance(listed, list) and all(isinstance(word, str) for word in listed):
+        if not takes_lists:
+            raise InputError(f'{place} is a list, which needs "{{arguments}}" in `command`{advice}')
+        value = shlex.join(listed)
     if (text := _text_in(value)) is None:
         raise InputError(
             f'{place} must be a JSON string, or an object with a string "input"{advice}'

@@ -4,7 +4,7 @@ from alienbench.core.errors import InputError
 from alienbench.core.external import ExternalKind
 from alienbench.core.world import World
 from alienbench.worlds.blackbox.builder import GENERATOR, Builder, for_trajectories
-from alienbench.worlds.blackbox.world import BlackboxWorld
+from alienbench.worlds.blackbox.world import TOOL, BlackboxWorld
 
 
 def _build(name: str) -> World:
@@ -17,4 +17,5 @@ KIND = ExternalKind(
     GENERATOR,
     for_trajectories=for_trajectories,
     for_probing=lambda recipe: Builder(recipe).without_tasks(),
+    tool=TOOL,
 )

@@ -2,18 +2,18 @@
 
 import re
 from functools import partial
+from textwrap import dedent
 
 from alienbench.core.answers import Part, last_answer
 from alienbench.core.answers.forms import Candidate, Form, Piece, after_label, labels, rank_of
 from alienbench.core.wording import clipped, fenced
 from alienbench.core.world import Grade, Outcome, Task
-from alienbench.worlds.blackbox.command import unix_lines
+from alienbench.worlds.blackbox.delivery import Delivery
+from alienbench.worlds.blackbox.screen import as_read, unix_lines
 
 MARK = "OUTPUT:"
-WHAT_IS_OUTPUT = (
-    "The output is what the program prints. If it rejects the input, the output ends with its "
-    "error message and then the line `[exit status N]`."
-)
+NO_OUTPUT = "[no output]"
+_ONE_BLOCK = re.compile(r"\s*(`{3,})\w*\n(.*)\n\1\s*", re.DOTALL)
 _WORD = MARK.removesuffix(":")
 # Which inputs are tasks is part of a world's fingerprint, so this list must not grow.
 _RESERVED = re.compile(
@@ -34,13 +34,28 @@ class Prediction(Task):
         return self.reference.removeprefix(f"{MARK}\n")
 
 
-def prompt_for(text: str) -> str:
+def what_is_output(stderr: bool) -> str:
+    printed = "standard output, then standard error" if stderr else "standard output"
+    failed = "the line" if stderr else "standard error and then the line"
     return (
-        f"What is the real program's output for this input?\n\n{fenced(text)}\n\n"
-        f"{WHAT_IS_OUTPUT} Give one fenced block: first the line `{MARK}`, then exactly the "
-        "output. If the output holds backticks, use a longer fence. If you give several blocks, "
-        "the last one counts."
+        f"The output is the program's {printed}, without colours. If the exit status is not 0, it "
+        f"ends with {failed} `[exit status N]`. Otherwise an empty one is written `{NO_OUTPUT}`."
     )
+
+
+def prompt_for(text: str, delivery: Delivery, stderr: bool) -> str:
+    given = "" if delivery is Delivery.STDIN else f", which it gets {delivery.phrase}"
+    block = fenced(text.removesuffix("\n"))  # every input ends so, or else none does
+    return (
+        f"What is the real program's output for this input{given}?\n\n{block}\n\n"
+        f"{what_is_output(stderr)} Give one fenced block: first the line `{MARK}`, then exactly "
+        "the output. If the output holds backticks, use a longer fence. If you give several "
+        "blocks, the last one counts."
+    )
+
+
+def shown(output: str) -> str:
+    return output if output.strip() else NO_OUTPUT
 
 
 def answer_for(output: str) -> str:
@@ -48,7 +63,7 @@ def answer_for(output: str) -> str:
 
 
 def same_output(first: str, second: str) -> bool:
-    return _comparable(first) == _comparable(second)
+    return comparable(first) == comparable(second)
 
 
 def can_be_answered(output: str) -> bool:
@@ -57,19 +72,27 @@ def can_be_answered(output: str) -> bool:
 
 
 def grade(output: str, reply: str) -> Grade:
+    # A program may print what reads as a remark or as markup. Given alone, that is the answer.
+    alone = block[2] if (block := _ONE_BLOCK.fullmatch(unix_lines(reply))) else reply
+    readings = (reply, alone, alone.removeprefix(MARK))
+    if reply.strip() and any(same_output(each, output) for each in readings):
+        return Grade(Outcome.CORRECT, "correct")
     find = partial(_predictions, output=output)
     form = Form("output|prediction", f"(?i:{_WORD})[*]*[:\uff1a]", find, str, data=output)
     if (predicted := last_answer(reply, form)) is None:
         return Grade(Outcome.NO_ANSWER, "the reply gives no output")
-    if same_output(predicted, output):
+    # The reader takes a block's common indentation for the reply's own.
+    if same_output(predicted, output) or same_output(predicted, dedent(output)):
         return Grade(Outcome.CORRECT, "correct")
-    real, given = (clipped(_comparable(text), 200) for text in (output, predicted))
+    real, given = (clipped(comparable(text), 200) for text in (output, predicted))
     return Grade(Outcome.WRONG, f"the output is {real!r}, not {given!r}")
 
 
-def _comparable(text: str) -> str:
+def comparable(text: str) -> str:
     """Return text as it is compared. Lines of spaces become empty, as they do in a reply."""
-    return re.sub(r"(?m)^[ \t]+$", "", unix_lines(text)).strip()
+    text = re.sub(r"(?m)^[ \t]+$", "", as_read(unix_lines(text))).strip()
+    first, _, rest = text.partition("\n")
+    return rest.strip() if first == NO_OUTPUT else text
 
 
 def _predictions(part: Part, output: str) -> list[Piece]:

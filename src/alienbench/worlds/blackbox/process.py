@@ -3,6 +3,7 @@
 import os
 import selectors
 import signal
+import site
 import subprocess
 import sys
 import time
@@ -12,13 +13,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from alienbench.core.errors import InputError
+from alienbench.core.reaper import reaped_at_exit
+from alienbench.worlds.blackbox.workspace import Scratch
 
 # A list of what is passed on, since no list of what to hold back could name every secret.
 _INHERITED = (
-    *("PATH", "HOME", "USER", "TMPDIR", "TZ", "LANG", "LC_ALL", "LC_CTYPE", "LD_LIBRARY_PATH"),
+    *("PATH", "USER", "TZ", "LANG", "LC_ALL", "LC_CTYPE", "LD_LIBRARY_PATH"),
     *("VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH", "NODE_PATH", "JAVA_HOME"),
 )
-_ROOM_FOR_LOGS = 2**20  # standard error is no part of a successful run's output
+_ROOM_FOR_LOGS = 2**20  # which are no part of the output
 _CHUNK = 2**16
 _POLL_SECONDS = 0.005
 
@@ -34,14 +37,12 @@ class Exit:
     stderr: bytes
 
 
-def execute(words: Sequence[str], folder: str, data: bytes, seconds: float, room: int) -> Exit:
-    if os.name != "posix":
-        raise InputError("a blackbox world needs Linux, macOS or WSL")
+def execute(words: Sequence[str], scratch: Scratch, data: bytes, seconds: float, room: int) -> Exit:
     try:
         process = subprocess.Popen(
             words,
-            cwd=folder,
-            env=_environment(),
+            cwd=scratch.work,
+            env=_environment(scratch),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -49,9 +50,8 @@ def execute(words: Sequence[str], folder: str, data: bytes, seconds: float, room
             start_new_session=True,
         )
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", error)
-        raise InputError(f"cannot run {words[0]!r} in {folder}: {cause}") from None
-    with process:
+        raise InputError(f"cannot run {words[0]!r}: {getattr(error, 'strerror', error)}") from None
+    with process, reaped_at_exit(process.pid):
         try:
             return _exchange(process, data, seconds, room)
         finally:
@@ -59,11 +59,17 @@ def execute(words: Sequence[str], folder: str, data: bytes, seconds: float, room
                 os.killpg(process.pid, signal.SIGKILL)
 
 
-def _environment() -> dict[str, str]:
+def _environment(scratch: Scratch) -> dict[str, str]:
     kept = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    # So that `python` is found where our own environment has not been activated.
-    path = os.pathsep.join([kept.get("PATH", os.defpath), str(Path(sys.executable).parent)])
-    return kept | {"PATH": path, "PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
+    return kept | {
+        # So that `python` is found where our own environment has not been activated.
+        "PATH": os.pathsep.join([kept.get("PATH", os.defpath), str(Path(sys.executable).parent)]),
+        "HOME": str(scratch.home),
+        "TMPDIR": str(scratch.home),
+        "PYTHONUSERBASE": site.getuserbase(),  # for what `pip install --user` put in the real home
+        "PYTHONUTF8": "1",
+        "PYTHONHASHSEED": "0",
+    }
 
 
 def _exchange(process: subprocess.Popen[bytes], data: bytes, seconds: float, room: int) -> Exit:
