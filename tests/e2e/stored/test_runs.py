@@ -86,6 +86,16 @@ def test_an_unfinished_run_resumes_to_its_end(name, released, copy_of):
     }
 
 
+@pytest.mark.parametrize("file", ["tool.toml", "spec.md"])
+def test_a_stored_blackbox_does_not_stand_in_for_another(file, copy_of):
+    run, tool = copy_of("unfinished/blackbox"), copy_of("tool")
+    text = (tool / file).read_text(encoding="utf-8")
+    (tool / file).write_text(text.replace("ODD", "EVEN") + "# More.", encoding="utf-8")
+    options = f"--arm all --agent trusting {BUDGET}".split()
+    done = alienbench("run", "--world", tool / "tool.toml", *options, "--out", run)
+    assert (done.returncode, "a different world named" in done.stderr) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("name", "worlds"), [("aliencode", "aliencode-tiny:1"), ("recipe", "off_by_one.toml")]
 )

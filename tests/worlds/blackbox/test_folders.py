@@ -90,9 +90,18 @@ def test_files_adds_what_the_words_do_not_name(tmp_path):
     tool = "import lib.shout, sys; print(lib.shout.shout(input()), open('a.csv').read())"
     files_in(tmp_path, **{"tool.py": tool, "lib/shout.py": "shout = str.upper", "a.csv": "!"})
     command = [sys.executable, "-S", "tool.py"]
-    with pytest.raises(InputError, match=r"No module named 'lib'.*under `files`"):
+    with pytest.raises(InputError, match=r'did not find lib.* files = \["lib"\]'):
         load_world(recipe(tmp_path, "a", command=command))
     assert wrapped(tmp_path, command, files=["lib", "*.csv"]).probe("a").text == "A !"
+
+
+@pytest.mark.parametrize("keys", [{}, {"stderr": False}])
+def test_a_complaint_about_a_file_that_was_not_copied_is_no_answer(tmp_path, keys):
+    files_in(tmp_path, run="#!/bin/sh\nread x; [ $x = b ] && cat rare; echo is $x", rare="")
+    with pytest.raises(InputError, match=r"on 'b', `command` did not find rare"):
+        load_world(recipe(tmp_path, "abc", command=["./run"], **keys))
+    asked_for = load_world(recipe(tmp_path, ["rare", "gone"], command=["ls", "{input}"]))
+    assert len(asked_for.tasks) == 2
 
 
 def test_what_is_too_large_to_copy_can_be_shared(tmp_path):

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 from alienbench.core.bounded import MB
 from alienbench.core.errors import InputError
@@ -19,7 +20,7 @@ from alienbench.worlds.blackbox.command import Behaviour, Command
 from alienbench.worlds.blackbox.delivery import Delivery
 from alienbench.worlds.blackbox.exams import AGREES, DIFFERS, UNSEEN
 from alienbench.worlds.blackbox.inputs import read_inputs, read_prose
-from alienbench.worlds.blackbox.needs import Secrets, named_by, workspace_for
+from alienbench.worlds.blackbox.needs import Secrets, missed_in, named_by, workspace_for
 from alienbench.worlds.blackbox.predictions import Prediction
 from alienbench.worlds.blackbox.recipe import MOST_TASKS, BlackboxRecipe
 from alienbench.worlds.blackbox.workspace import Workspace
@@ -77,10 +78,14 @@ class Builder:
         return did.output.strip()
 
     @cached_property
-    def commands(self) -> dict[str, Command]:
-        keys, reveal = self.keys, self._seeded(self.keys.reveal)
+    def secrets(self) -> Secrets:
+        reveal = self._seeded(self.keys.reveal)
         revealing = [self.folder / path for path in reveal and named_by(reveal, self.folder)]
-        secrets = Secrets((self.recipe.path, self.folder / keys.inputs), revealing, self.revealed)
+        return Secrets((self.recipe.path, self.folder / self.keys.inputs), revealing, self.revealed)
+
+    @cached_property
+    def commands(self) -> dict[str, Command]:
+        keys, secrets = self.keys, self.secrets
         listed = self._seeded(keys.files), self._seeded(keys.shared)
         commands = {}
         for key in self.seen:
@@ -102,7 +107,7 @@ class Builder:
             did = command.on(text)
             faults += bool(did.fault)
             if not (did.fault or did.rejected):
-                if not did.has_log:
+                if not did.log:
                     return False
                 outputs.append(did.output)
             if len(outputs) == _SAMPLE or faults == _FAULTS_IN_A_SAMPLE:
@@ -112,7 +117,8 @@ class Builder:
     def _first_run(self, key: str, text: str) -> Behaviour:
         """Return what the command under `key` does with an input, running it only once."""
         if text not in self.seen[key]:
-            self.seen[key][text] = self.commands[key].on(text)
+            self.seen[key][text] = did = self.commands[key].on(text)
+            self._refuse_a_lack_of_files(key, text, f"{did.output}\n{did.log}")
         return self.seen[key][text]
 
     def without_tasks(self) -> BlackboxWorld:
@@ -170,9 +176,19 @@ class Builder:
             self._refuse_an_unsteady_command(key, seen)
         if not tasks:
             raise self.recipe.error(f"no input can be a task: on the first, {left_out[0].cause}")
-        logs = sum(self.seen["command"][task.input].has_log for task in tasks)
+        logs = sum(bool(self.seen["command"][task.input].log) for task in tasks)
         update = {"rules": rules, "tasks": tuple(tasks), "left_out": tuple(left_out), "logs": logs}
         return bare.model_copy(update=update)
+
+    def _refuse_a_lack_of_files(self, key: str, text: str, printed: str) -> None:
+        """Refuse a command that misses a file of the user: its complaint would be the answer."""
+        given = self.commands[key].workspace or Workspace()
+        for path in missed_in(printed, self.folder, self.secrets):
+            if path not in given.paths and Path(path).stem not in text:
+                raise self.recipe.error(
+                    f"on {clipped(text)!r}, `{key}` did not find {path}. {_MORE_FILES}, as in "
+                    f"files = [{json.dumps(path, ensure_ascii=False)}]"
+                )
 
     def _refuse_a_broken_command(self, key: str) -> None:
         """Refuse a command that fails alike on every input, as a misspelt script does."""

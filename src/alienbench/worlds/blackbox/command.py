@@ -34,7 +34,7 @@ class Behaviour:
     output: str
     rejected: bool = False  # its exit status was not 0
     fault: str | None = None  # completes "The program ..."
-    has_log: bool = field(default=False, compare=False)  # standard error was dropped
+    log: str = field(default="", compare=False)  # the standard error that was dropped
 
 
 @dataclass(frozen=True)
@@ -84,8 +84,8 @@ class Command:
             return Behaviour("", fault="printed bytes that are not UTF-8")
         if ended.status:
             parts.append(f"[exit status {ended.status}]")
-        has_log = is_log and bool(ended.stderr.strip())
-        return Behaviour("\n".join(filter(None, parts)), bool(ended.status), has_log=has_log)
+        log = ended.stderr.decode("utf-8", "replace").strip() if is_log else ""
+        return Behaviour("\n".join(filter(None, parts)), bool(ended.status), log=log)
 
 
 def _write_input(call: Call, scratch: Scratch) -> None:

@@ -18,6 +18,9 @@ MAX_BYTES = 200 * MB
 MAX_FILES = 10_000
 # A name in a script or a list: "sqlite3 t.db", "open('a b.txt')", "a.jar:b.jar".
 _IN_A_WORD = re.compile(r"""(?<=["'])[^"']+(?=["'])"""), re.compile(r"""[^\s=:,;'"`()<>|&@?]+""")
+_NOT_FOUND = re.compile(
+    r"(?i)no such file|not found|no module named|(?:cannot|can't|couldn't|unable to) (?:open|find)"
+)
 _PROGRAMS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _NO_FILES = ("/dev/", "/proc/", "/sys/")
 _STORED_BY_US = re.compile(rb'\{\s*"format":\s*"alienbench-')
@@ -45,6 +48,19 @@ def named_by(words: Sequence[str], folder: Path) -> list[str]:
         parts += [word[2:]] if word.startswith("-") else []
         found += [_from(folder, part) or "." for part in parts if not part.startswith("/")]
     return [path for path in dict.fromkeys(found) if path != "."]
+
+
+def missed_in(printed: str, folder: Path, secrets: Secrets) -> Iterator[str]:
+    """Yield each file of the folder that a command's output says that it could not find."""
+    search = _Search(folder, [*secrets.files, *secrets.revealing], secrets.text, set())
+    for line in filter(_NOT_FOUND.search, printed.split("\n")):
+        for name in _IN_A_WORD[1].findall(line):
+            is_module = "module named" in line
+            for spelling in (name, f"{name}.py") if is_module else (name,):
+                path = None if name.startswith("/") else _from(folder, spelling)
+                # A word of the message may happen to be the name of a folder.
+                if path and (is_module or (folder / path).is_file()) and not search.is_secret(path):
+                    yield path
 
 
 def located(words: Sequence[str], folder: Path, workspace: Workspace) -> tuple[str, ...]:
@@ -113,7 +129,7 @@ class _Search:
         real = self.folder / path
         if path in self.shared or path in self.files or path in self.folders:
             return
-        if not os.access(real, os.R_OK) or self._is_secret(path):
+        if not os.access(real, os.R_OK) or self.is_secret(path):
             return
         if real.is_dir():
             self.folders.add(path)
@@ -132,7 +148,7 @@ class _Search:
                 f"{MAX_BYTES:,} bytes: list what the command only reads under `shared`"
             )
 
-    def _is_secret(self, path: str) -> bool:
+    def is_secret(self, path: str) -> bool:
         real = self.folder / path
         if real.is_dir():
             return _is_stored_by_us(real / "run.json")

@@ -40,7 +40,7 @@ class Exit:
 def execute(words: Sequence[str], scratch: Scratch, data: bytes, seconds: float, room: int) -> Exit:
     try:
         process = subprocess.Popen(
-            words,
+            [word.encode("utf-8", "surrogateescape") for word in words],  # in any locale
             cwd=scratch.work,
             env=_environment(scratch),
             stdin=subprocess.PIPE,

@@ -54,7 +54,7 @@ def scratch_folder(workspace: Workspace | None, source: str) -> Iterator[Scratch
         if workspace:
             # It lies deep enough for a path such as ../data/t.db to stay inside.
             depth = max((path.split("/").count("..") for path in workspace.paths), default=0)
-            (work := root.joinpath(*["work"] * (depth + 1))).mkdir(parents=True)
+            (work := root.joinpath(*["alienbench-call"] * (depth + 1))).mkdir(parents=True)
             _fill(work, workspace, source)
         (scratch := Scratch(root, work)).home.mkdir()
         yield scratch
