@@ -66,7 +66,7 @@ def _advice_on(line: str) -> str:
         "^```": "delete the lines with backticks",
         "[\u2018\u2019\u201c\u201d]": "use straight quotes, not curly ones",
         "[\u00a0\u200b\u202f]": "it has a special space: type a plain one",
-        r'"[^"]*\\': "write a path with /, or between single quotes",
+        r'"[^"]*\\': "write a path with /, and other text with \\ between single quotes",
         r"^\s*[\w-]+\s*:": "write = after a key, not a colon",
         r"=\s*(True|False|TRUE|FALSE)\b": "write true and false in lower case",
         r"=\s*[0-9]+,[0-9]": "write a decimal point, and a list between [ and ]",

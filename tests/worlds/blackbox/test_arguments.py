@@ -61,6 +61,8 @@ def test_lists_of_arguments_that_are_spelt_differently_are_one_input(tmp_path):
         (["echo", "x{arguments}"], "must be a word of its own"),
         (script("{input}"), "a shell would run {input}"),
         (["env", "/bin/bash", "-ec", "{arguments}"], "a shell would run"),
+        (["sh", "-c", "--", "{input}"], "a shell would run"),
+        (["bash", "-c", "-o", "pipefail", "{input}"], "a shell would run"),
         (["{input}"], "the first word is the program"),
         (["cat", "{file}", "{input}"], "in one way"),
         (["cat"], 'is a list, which needs "{arguments}"'),

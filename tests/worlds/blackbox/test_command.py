@@ -39,6 +39,7 @@ def test_input_ends_with_one_newline(shown):
         ("yes", "printing more than 1,000 bytes"),
         ("yes >&2", "printing more than 1,000 bytes"),
         ("kill -TERM $$", "crashed with signal SIGTERM"),
+        ("sh -c 'kill -SEGV $$'; exit", "crashed with signal SIGSEGV"),
         (r"printf '\377'", "not UTF-8"),
     ],
 )

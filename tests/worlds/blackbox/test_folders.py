@@ -3,6 +3,7 @@
 import shutil
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support.blackbox import carry_out, files_in, plan_of, recipe, script, wrapped
@@ -54,6 +55,42 @@ def test_a_file_is_copied_wherever_its_path_leads(tmp_path, word):
     appends = 'echo new >> "${1#--db=}"; cat "${1#--db=}"'
     assert [world.probe(appends).text for _ in range(2)] == ["old\nnew"] * 2
     assert {path.read_bytes() for path in tmp_path.rglob("t.db")} == {b"old\n"}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [["../run"], ["sh", "../run"], ["../link"], ["sh", "-c", "cd /; echo new >> {t}; cat {t}"]],
+)
+def test_a_wrapper_script_works_on_the_copy(tmp_path, command):
+    run = '#!/bin/sh\ncd "$(dirname "$0")"; echo new >> tool/t.db; cat tool/t.db'
+    files_in(tmp_path, run=run, **{"tool/t.db": "old\n"})
+    (tmp_path / "link").symlink_to("run")
+    command = [word.format(t=tmp_path / "tool" / "t.db") for word in command]
+    world = wrapped(tmp_path / "tool", command, files=["../tool/t.db"])
+    assert [world.probe("").text for _ in range(2)] == ["old\nnew"] * 2
+    assert (tmp_path / "tool" / "t.db").read_bytes() == b"old\n"
+
+
+def test_a_path_in_a_uri_leads_to_the_copy(tmp_path):
+    files_in(tmp_path, **{"data/t.db": ""})
+    world = wrapped(tmp_path / "tool", ["echo", f"file:{tmp_path}/data/t.db?mode=rw"])
+    assert world.probe("").text == "file:./../data/t.db?mode=rw"
+
+
+def test_copies_and_parts_of_secrets_stay_out_too(tmp_path):
+    other = 'manual = "a"\ninputs = "b"\ncommand = ["c"]'
+    files_in(tmp_path, **{"notes/a.md": CHANGES, "other.toml": other, "settings.toml": "a = 1"})
+    files_in(tmp_path, **{"in.bak": '"x"\n"y\\nz"\n'})
+    world = wrapped(tmp_path, ["sh"], files=".", reveal=script("echo Changes:; cat notes/*.md"))
+    assert world.probe(LIST).text == "./settings.toml\n./spec.md"
+
+
+def test_a_command_gets_what_reveal_prints_only_if_the_user_lists_it(tmp_path):
+    files_in(tmp_path, rule="s/a/b/")
+    keys = {"command": ["sed", "-f", "rule"], "reveal": ["cat", "rule"]}
+    with pytest.raises(InputError, match=r"names rule, .* list it under `files`"):
+        wrapped(tmp_path, **keys)
+    assert wrapped(tmp_path, files=["rule"], **keys).probe("a").text == "b"
 
 
 def test_an_input_that_names_a_file_gets_no_copy_of_it(tmp_path):
@@ -117,11 +154,18 @@ def test_what_is_too_large_to_copy_can_be_shared(tmp_path):
 
 
 def test_a_program_that_is_installed_runs_where_it_is(tmp_path):
-    program = '#!/bin/sh\ncat "$(dirname "$(readlink -f "$0")")/beside"'
-    files_in(tmp_path, **{"built/run": program, "built/beside": "found", "tool/spec.md": ""})
-    (tmp_path / "tool" / "link").symlink_to(tmp_path / "built" / "run")
-    for command in (["../built/run"], ["env", "./link"], [str(tmp_path / "built" / "run")]):
-        assert wrapped(tmp_path / "tool", command).probe("").text == "found"
+    files_in(tmp_path, **{"built/run": '#!/bin/sh\ncat "$0.txt"', "built/run.txt": "found"})
+    assert wrapped(tmp_path / "tool", [str(tmp_path / "built" / "run")]).probe("").text == "found"
+    (tmp_path / "tool" / "venv").symlink_to(sys.prefix)
+    python = ["env", "venv/bin/python", "-c", "import pydantic; print('found')"]
+    assert wrapped(tmp_path / "tool", python).probe("").text == "found"
+
+
+def test_a_copied_program_can_be_run_from_many_threads(tmp_path):
+    shutil.copy(shutil.which("cat"), tmp_path / "cat")
+    world, texts = wrapped(tmp_path, ["./cat"]), [*map(str, range(200))]
+    with ThreadPoolExecutor(8) as threads:
+        assert [seen.text for seen in threads.map(world.probe, texts)] == texts
 
 
 def test_a_saved_world_keeps_its_files_and_a_moved_one_its_fingerprint(tmp_path, monkeypatch):
@@ -137,8 +181,14 @@ def test_a_saved_world_keeps_its_files_and_a_moved_one_its_fingerprint(tmp_path,
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"command": ["cat", "in.jsonl"]}, "cannot name in.jsonl"),
-        ({"command": ["cat", "--from=./tool.toml"]}, "cannot name tool.toml"),
+        ({"command": ["cat", "in.jsonl"]}, "no call may have in.jsonl"),
+        ({"command": ["cat", "--from=./tool.toml"]}, "no call may have tool.toml"),
+        ({"files": ["in.jsonl"]}, "no call may have in.jsonl"),
+        ({"files": ["loop"]}, "files: there is no 'loop'"),
+        ({"command": ["git", "-C", "tree", "tag"]}, "would write to its real repository"),
+        ({"command": ["./crlf"]}, "with a Unix line end"),
+        ({"command": ["./spec.md"]}, "Make it executable"),
+        ({"command": ["sed s/a/b/"]}, "give each word apart"),
         ({"files": ["*.gone"]}, r"files: there is no '\*.gone'"),
         ({"files": [""]}, "files: there is no ''"),
         ({"files": [3]}, "files: write a list of quoted names"),
@@ -146,5 +196,7 @@ def test_a_saved_world_keeps_its_files_and_a_moved_one_its_fingerprint(tmp_path,
     ],
 )
 def test_a_mistake_is_named(tmp_path, keys, message):
+    files_in(tmp_path, crlf="#!/bin/sh\r\ncat", **{"tree/.git": "gitdir: /somewhere"})
+    (tmp_path / "loop").symlink_to("loop")
     with pytest.raises(InputError, match=message):
         wrapped(tmp_path, **{"command": ["cat"]} | keys)

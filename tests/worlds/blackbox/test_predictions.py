@@ -39,6 +39,7 @@ def test_a_prediction_is_exact_but_for_outer_white_space(reply, correct):
 
 def test_silence_does_not_predict_an_empty_output():
     assert grade("", "").outcome is Outcome.NO_ANSWER
+    assert not grade("", "```\nOUTPUT:\n~~a~~\n```").correct
 
 
 def test_only_an_output_with_reserved_markup_is_left_out():

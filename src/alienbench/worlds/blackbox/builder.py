@@ -3,43 +3,34 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from functools import cached_property
-from pathlib import Path
+from collections.abc import Mapping
 
 from alienbench.core.bounded import MB
-from alienbench.core.errors import InputError
 from alienbench.core.external import GuessableError
 from alienbench.core.recipes import Recipe
 from alienbench.core.seeding import stream
 from alienbench.core.wording import clipped
 from alienbench.core.world import MAX_FILE_BYTES, Rule
 from alienbench.worlds.blackbox import predictions
-from alienbench.worlds.blackbox.command import Behaviour, Command
+from alienbench.worlds.blackbox.command import Behaviour
 from alienbench.worlds.blackbox.delivery import Delivery
 from alienbench.worlds.blackbox.exams import AGREES, DIFFERS, UNSEEN
 from alienbench.worlds.blackbox.inputs import read_inputs, read_prose
-from alienbench.worlds.blackbox.needs import Secrets, missed_in, named_by, workspace_for
 from alienbench.worlds.blackbox.predictions import Prediction
+from alienbench.worlds.blackbox.programs import MORE_FILES, SEED, Programs
 from alienbench.worlds.blackbox.recipe import MOST_TASKS, BlackboxRecipe
-from alienbench.worlds.blackbox.workspace import Workspace
 from alienbench.worlds.blackbox.world import BlackboxWorld, LeftOut, TrustedWorld, is_one_line
 
 GENERATOR = 2
-_SEED = "{seed}"
 _RULE = "change"
-_SAMPLE = 8  # if so many inputs all fault, or all log, it is the command's habit
-_FAULTS_IN_A_SAMPLE = 3  # each may take the whole time limit
+_FAULTS_TO_GIVE_UP = 8  # if the first inputs all fail, it is the command that is broken
 _ALIKE_TO_GIVE_UP = 120
 _MANUAL_BYTES = 1 * MB
-_DROP_LOGS = ". If those are in a log on standard error, set `stderr = false`"
-_MORE_FILES = "A call has only the files that its words name: list any others under `files`"
 
 
 def for_trajectories(recipe: Recipe, count: int) -> list[BlackboxWorld]:
     keys = recipe.checked(BlackboxRecipe)
-    if any(_SEED in word for word in (*keys.command, *(keys.documented or ()))):
+    if any(SEED in word for word in (*keys.command, *(keys.documented or ()))):
         return [Builder(recipe, index).world() for index in range(count)]
     return [Builder(recipe).world()] * count
 
@@ -54,78 +45,20 @@ class Builder:
         self.families = (DIFFERS, AGREES) if self.keys.documented else (UNSEEN,)
         self.inputs = read_inputs(self.folder / self.keys.inputs, self.delivery)
         stream(self.seed, "inputs").shuffle(self.inputs)
+        self.programs = Programs(recipe, self.seed, self.inputs)
         self.seen: dict[str, dict[str, Behaviour]] = {"command": {}, "documented": {}}
-
-    def _seeded(self, words: Iterable[str] | None) -> tuple[str, ...]:
-        return tuple(word.replace(_SEED, self.seed) for word in words or ())
-
-    def _command(self, words: tuple[str, ...], workspace: Workspace | None) -> Command:
-        keys = self.keys
-        return Command(words, str(self.folder), workspace, keys.timeout, keys.max_output, False)
-
-    @cached_property
-    def revealed(self) -> str:
-        """What `reveal` prints. It gets no input of an agent, so it runs in the real folder."""
-        if not (words := self._seeded(self.keys.reveal)):
-            return ""
-        command = self._command(words, None)
-        did, again = command.on(""), command.on("")
-        if did.fault or did.rejected or not did.output.strip():
-            cause = did.fault or clipped(did.output, 300) or "printed nothing"
-            raise self.recipe.error(f"`reveal` failed: {cause}")
-        if did != again:
-            raise self._unsteady("reveal", "", did, again)
-        return did.output.strip()
-
-    @cached_property
-    def secrets(self) -> Secrets:
-        reveal = self._seeded(self.keys.reveal)
-        revealing = [self.folder / path for path in reveal and named_by(reveal, self.folder)]
-        return Secrets((self.recipe.path, self.folder / self.keys.inputs), revealing, self.revealed)
-
-    @cached_property
-    def commands(self) -> dict[str, Command]:
-        keys, secrets = self.keys, self.secrets
-        listed = self._seeded(keys.files), self._seeded(keys.shared)
-        commands = {}
-        for key in self.seen:
-            if words := self._seeded(getattr(keys, key)):
-                try:
-                    workspace = workspace_for(words, self.folder, secrets, *listed)
-                except InputError as error:
-                    raise self.recipe.error(error) from None
-                command = self._command(words, workspace)
-                stderr = not self._logs(command) if keys.stderr is None else keys.stderr
-                commands[key] = replace(command, stderr=stderr)
-        return commands
-
-    def _logs(self, command: Command) -> bool:
-        """Return whether a command writes to standard error whenever it succeeds, beside output."""
-        outputs: list[str] = []
-        faults = 0
-        for text in self.inputs[: -4 * _SAMPLE - 1 : -1]:
-            did = command.on(text)
-            faults += bool(did.fault)
-            if not (did.fault or did.rejected):
-                if not did.log:
-                    return False
-                outputs.append(did.output)
-            if len(outputs) == _SAMPLE or faults == _FAULTS_IN_A_SAMPLE:
-                break
-        return any(outputs)
 
     def _first_run(self, key: str, text: str) -> Behaviour:
         """Return what the command under `key` does with an input, running it only once."""
         if text not in self.seen[key]:
-            self.seen[key][text] = did = self.commands[key].on(text)
-            self._refuse_a_lack_of_files(key, text, f"{did.output}\n{did.log}")
+            self.seen[key][text] = self.programs.run(key, text)
         return self.seen[key][text]
 
     def without_tasks(self) -> BlackboxWorld:
         """Return a world that is enough for probing, with few runs of its commands."""
         if not (manual := read_prose(self.folder / self.keys.manual, _MANUAL_BYTES).strip()):
             raise self.recipe.error(f"the manual, {self.keys.manual}, is empty")
-        command = self.commands["command"]
+        command = self.programs.commands["command"]
         label = re.sub(r"\W+", "-", self.recipe.path.stem)
         return TrustedWorld(
             name=f"blackbox-{label}:{self.seed}",
@@ -149,8 +82,9 @@ class Builder:
 
     def world(self) -> BlackboxWorld:
         bare = self.without_tasks()
-        rules = (Rule(id=_RULE, altered=True, statement=self.revealed),) if self.revealed else ()
-        for key in self.commands:
+        revealed = self.programs.revealed
+        rules = (Rule(id=_RULE, altered=True, statement=revealed),) if revealed else ()
+        for key in self.programs.commands:
             self._refuse_a_broken_command(key)
         tasks: list[Prediction] = []
         left_out: list[LeftOut] = []
@@ -180,16 +114,6 @@ class Builder:
         update = {"rules": rules, "tasks": tuple(tasks), "left_out": tuple(left_out), "logs": logs}
         return bare.model_copy(update=update)
 
-    def _refuse_a_lack_of_files(self, key: str, text: str, printed: str) -> None:
-        """Refuse a command that misses a file of the user: its complaint would be the answer."""
-        given = self.commands[key].workspace or Workspace()
-        for path in missed_in(printed, self.folder, self.secrets):
-            if path not in given.paths and Path(path).stem not in text:
-                raise self.recipe.error(
-                    f"on {clipped(text)!r}, `{key}` did not find {path}. {_MORE_FILES}, as in "
-                    f"files = [{json.dumps(path, ensure_ascii=False)}]"
-                )
-
     def _refuse_a_broken_command(self, key: str) -> None:
         """Refuse a command that fails alike on every input, as a misspelt script does."""
         seen: list[Behaviour] = []
@@ -197,7 +121,7 @@ class Builder:
             seen.append(did := self._first_run(key, text))
             if not did.fault and (not did.rejected or did != seen[0]):
                 return
-            if len(seen) >= _SAMPLE and all(each.fault for each in seen):
+            if len(seen) >= _FAULTS_TO_GIVE_UP and all(each.fault for each in seen):
                 break
         said = clipped(" ".join(seen[0].output.strip().split("\n")[-2:]), 300)
         cause = ": ".join(filter(None, [seen[0].fault, said]))
@@ -205,9 +129,9 @@ class Builder:
         if key == "command" and not seen[0].fault:
             raise GuessableError(
                 f"{self.recipe.path}: {failure}. That constant answer would pass every task: mend "
-                f"the command, or give inputs on which it succeeds. {_MORE_FILES}"
+                f"the command, or give inputs on which it succeeds. {MORE_FILES}"
             )
-        raise self.recipe.error(f"{failure}. {_MORE_FILES}")
+        raise self.recipe.error(f"{failure}. {MORE_FILES}")
 
     def _refuse_an_unsteady_command(self, key: str, seen: Mapping[str, Behaviour]) -> None:
         """Refuse a command whose output changes when each input is run again, in another order.
@@ -216,18 +140,9 @@ class Builder:
         inputs, two runs may agree by chance.
         """
         for text, first in reversed([*seen.items()]):
-            second = self.commands[key].on(text)
+            second = self.programs.commands[key].on(text)
             if first != second and not (first.fault and second.fault):
-                raise self._unsteady(key, text, first, second)
-
-    def _unsteady(self, key: str, text: str, *runs: Behaviour) -> InputError:
-        both = ", and then ".join(did.fault or f"gave {clipped(did.output)!r}" for did in runs)
-        has_stderr = key != "reveal" and self.commands[key].stderr
-        return self.recipe.error(
-            f"`{key}` answered differently when run twice: on {clipped(text)!r} it {both}. "
-            "Its output must depend on its input alone: seed what is random, and leave out "
-            f"times and addresses{has_stderr * _DROP_LOGS}"
-        )
+                raise self.programs.unsteady(key, text, first, second)
 
     def _task(self, task_id: str, text: str) -> Prediction | LeftOut:
         real = self._first_run("command", text)
@@ -244,7 +159,9 @@ class Builder:
         return Prediction(
             id=task_id,
             family=family,
-            prompt=predictions.prompt_for(text, self.delivery, self.commands["command"].stderr),
+            prompt=predictions.prompt_for(
+                text, self.delivery, self.programs.commands["command"].stderr
+            ),
             rules=(_RULE,) if self.keys.reveal and family == DIFFERS else (),
             reference=predictions.answer_for(real.output),
             naive=predictions.answer_for(stated.output) if stated else "",

@@ -10,7 +10,7 @@ from pathlib import Path
 from alienbench.core.errors import InputError
 from alienbench.core.reaper import ReapedError
 from alienbench.worlds.blackbox.delivery import Call, Delivery, UndeliverableError
-from alienbench.worlds.blackbox.needs import located
+from alienbench.worlds.blackbox.mentions import SCRATCH, located
 from alienbench.worlds.blackbox.process import Exit, StoppedError, execute
 from alienbench.worlds.blackbox.screen import as_read
 from alienbench.worlds.blackbox.workspace import Scratch, Workspace, scratch_folder
@@ -25,6 +25,7 @@ _STACK_TRACE = re.compile(
     r"|^\S.*:\d+:in [`'].*': .* \([A-Z][\w:]*\)$",  # Ruby
     re.MULTILINE,
 )
+_CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGFPE, signal.SIGILL)
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,9 @@ class Command:
         if os.name != "posix":
             raise InputError("a blackbox world needs Linux, macOS or WSL")
         try:
-            call = Delivery.of(self.words).call(self._located, text)
             with scratch_folder(self.workspace, self.folder) as scratch:
+                words = [word.replace(SCRATCH, str(scratch.work)) for word in self._located]
+                call = Delivery.of(self.words).call(words, text)
                 _write_input(call, scratch)
                 ended = execute(call.words, scratch, call.stdin, self.timeout, self.max_output)
         except (StoppedError, UndeliverableError) as error:
@@ -100,6 +102,9 @@ def _crash(status: int, messages: str, text: str) -> str | None:
     if status < 0:
         names = {known.value: known.name for known in signal.Signals}
         return f"signal {names.get(-status, -status)}"
+    for crash in _CRASHES:  # of a program behind a wrapper script, as a shell reports it
+        if status == 128 + crash and str(signal.strsignal(crash)).partition(":")[0] in messages:
+            return f"signal {crash.name}"
     # A trace that the program only quotes from its input is none of its own.
     if any(line.strip() not in text for line in _STACK_TRACE.findall(messages)):
         return f"a stack trace and exit status {status}"

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
+from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import Self
 
@@ -97,11 +98,18 @@ def check_placeholders(words: Sequence[str]) -> None:
             )
         if not before:
             raise ValueError(f"the first word is the program, and cannot be {word}")
-        has_shell = any(PurePosixPath(each).name in _SHELLS for each in before)
-        if has_shell and re.fullmatch("-[a-z]*c[a-z]*", before[-1]):
+        if _is_before_a_script(before):
             raise ValueError(f"a shell would run {word} as its script: {_FOR_A_SCRIPT}")
     if len(places) > 1 and len({words[place].rpartition("=")[2] for place in places}) > 1:
         raise ValueError("give the input in one way: {input}, {arguments} or {file}")
+
+
+def _is_before_a_script(words: Sequence[str]) -> bool:
+    """Return whether the words end with a shell and its options, among which is `-c`."""
+    options = [*takewhile(lambda word: PurePosixPath(word).name not in _SHELLS, reversed(words))]
+    line = " ".join(reversed(options))
+    is_options = re.fullmatch(r"(?:[-+][a-zA-Z]*[oO] \w+ |[-+][\w-]* )*+", f"{line} ")
+    return bool(len(options) < len(words) and is_options and re.search(r"(?<!\S)-[a-z]*c", line))
 
 
 def _arguments_in(text: str) -> list[str]:

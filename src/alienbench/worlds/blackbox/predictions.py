@@ -78,7 +78,8 @@ def grade(output: str, reply: str) -> Grade:
     if reply.strip() and any(same_output(each, output) for each in readings):
         return Grade(Outcome.CORRECT, "correct")
     find = partial(_predictions, output=output)
-    form = Form("output|prediction", f"(?i:{_WORD})[*]*[:\uff1a]", find, str, data=output)
+    data = output if comparable(output) else "~~"  # what is struck out does not predict silence
+    form = Form("output|prediction", f"(?i:{_WORD})[*]*[:\uff1a]", find, str, data=data)
     if (predicted := last_answer(reply, form)) is None:
         return Grade(Outcome.NO_ANSWER, "the reply gives no output")
     # The reader takes a block's common indentation for the reply's own.

@@ -1,6 +1,7 @@
 """Running a program once, within limits, and leaving none of its process group behind."""
 
 import os
+import re
 import selectors
 import signal
 import site
@@ -14,7 +15,7 @@ from pathlib import Path
 
 from alienbench.core.errors import InputError
 from alienbench.core.reaper import reaped_at_exit
-from alienbench.worlds.blackbox.workspace import Scratch
+from alienbench.worlds.blackbox.workspace import COPYING_OR_STARTING, Scratch
 
 # A list of what is passed on, since no list of what to hold back could name every secret.
 _INHERITED = (
@@ -38,25 +39,38 @@ class Exit:
 
 
 def execute(words: Sequence[str], scratch: Scratch, data: bytes, seconds: float, room: int) -> Exit:
+    in_utf8 = [word.encode("utf-8", "surrogateescape") for word in words]  # whatever the locale
     try:
-        process = subprocess.Popen(
-            [word.encode("utf-8", "surrogateescape") for word in words],  # in any locale
-            cwd=scratch.work,
-            env=_environment(scratch),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            bufsize=0,
-            start_new_session=True,
-        )
+        with COPYING_OR_STARTING:
+            process = subprocess.Popen(
+                in_utf8,
+                cwd=scratch.work,
+                env=_environment(scratch),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                bufsize=0,
+                start_new_session=True,
+            )
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot run {words[0]!r}: {getattr(error, 'strerror', error)}") from None
+        cause = f"{getattr(error, 'strerror', error)}{_advice(words[0], scratch, error)}"
+        raise InputError(f"cannot run {scratch.anonymous(words[0])!r}: {cause}") from None
     with process, reaped_at_exit(process.pid):
         try:
             return _exchange(process, data, seconds, room)
         finally:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
+
+
+def _advice(program: str, scratch: Scratch, error: Exception) -> str:
+    if isinstance(error, PermissionError):
+        return ". Make it executable, or put its interpreter first"
+    if isinstance(error, OSError) and os.path.isfile(scratch.work / program):  # noqa: PTH113
+        return ". Its first line must be #! and an interpreter, with a Unix line end"
+    if re.search("[ =~]", program):
+        return '. No shell reads it: give each word apart, spell out ~, and put "env" before A=b'
+    return ""
 
 
 def _environment(scratch: Scratch) -> dict[str, str]:

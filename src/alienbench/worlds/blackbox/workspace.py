@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +12,9 @@ from tempfile import TemporaryDirectory
 from alienbench.core.errors import InputError
 from alienbench.core.reaper import reaped_at_exit
 from alienbench.core.world import Frozen
+
+# A process that starts while a program is being copied keeps it open, and so too busy to be run.
+COPYING_OR_STARTING = threading.Lock()
 
 
 class Workspace(Frozen):
@@ -55,7 +59,8 @@ def scratch_folder(workspace: Workspace | None, source: str) -> Iterator[Scratch
             # It lies deep enough for a path such as ../data/t.db to stay inside.
             depth = max((path.split("/").count("..") for path in workspace.paths), default=0)
             (work := root.joinpath(*["alienbench-call"] * (depth + 1))).mkdir(parents=True)
-            _fill(work, workspace, source)
+            with COPYING_OR_STARTING:
+                _fill(work, workspace, source)
         (scratch := Scratch(root, work)).home.mkdir()
         yield scratch
 
