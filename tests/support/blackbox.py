@@ -2,8 +2,9 @@
 
 import asyncio
 import json
-import subprocess
-import time
+from contextlib import suppress
+
+import psutil
 
 from alienbench.agents.agent import AgentSpec
 from alienbench.analysis.scoring.results import analyse
@@ -16,6 +17,7 @@ from alienbench.runs.execution.runner import execute
 from alienbench.runs.planning.plan import Study, make_plan
 from alienbench.runs.storage.folder import RunFolder
 from alienbench.worlds.loading import load_for_probing
+from support.workers import is_gone, wait_until
 
 SMALL = Settings(rounds=2, probes=2, answers=1, tasks=2)
 INPUTS = [f"{word} {n}" for word in ("odd", "même") for n in range(10)]
@@ -45,7 +47,7 @@ def wrapped(folder, command, lines=("x", "y\nz"), **keys):
     return load_for_probing(str(recipe(folder, lines, inputs="in.jsonl", command=command, **keys)))
 
 
-def files_in(folder, **texts):
+def write_files(folder, **texts):
     for name, text in texts.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
@@ -53,20 +55,10 @@ def files_in(folder, **texts):
             (folder / name).chmod(0o755)
 
 
-def soon(condition):
-    for _ in range(3000):
-        if condition():
-            return True
-        time.sleep(0.01)
-    return False
-
-
-def is_gone(pid):
-    def has_ended():
-        state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, check=False)
-        return state.stdout.strip()[:1] in (b"", b"Z")
-
-    return soon(has_ended)
+def assert_ends(pid):
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(int(pid))
+        wait_until(lambda: is_gone(process), seconds=30)
 
 
 class Prober:

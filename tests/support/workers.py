@@ -2,6 +2,9 @@
 
 import subprocess
 import time
+from contextlib import suppress
+
+import psutil
 
 from alienbench.runs.storage.folder import RunFolder
 from support.common import COMMAND
@@ -39,8 +42,14 @@ def journalled(out):
     }
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 120
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
+
+
+def is_gone(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True

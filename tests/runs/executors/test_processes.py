@@ -4,7 +4,6 @@ import json
 import os
 import signal
 import threading
-from contextlib import suppress
 
 import psutil
 import pytest
@@ -17,6 +16,7 @@ from support.workers import (
     STUDY,
     TRAJECTORIES,
     files_in,
+    is_gone,
     journalled,
     model_run,
     wait_until,
@@ -129,12 +129,6 @@ def test_a_bad_key_stops_every_process_and_is_not_repeated(tmp_path):
     assert (done.returncode, done.stderr.count("Incorrect API key")) == (2, 1)
     assert server.calls <= IN_FLIGHT
     assert key not in done.stderr
-
-
-def is_gone(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() == psutil.STATUS_ZOMBIE
-    return True
 
 
 @pytest.mark.parametrize("ending", ["the run is killed", "a worker is killed", "Ctrl-C"])

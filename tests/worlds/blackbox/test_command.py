@@ -5,7 +5,7 @@ import shutil
 import sys
 
 import pytest
-from support.blackbox import is_gone, recipe, script, wrapped
+from support.blackbox import assert_ends, recipe, script, wrapped
 
 from alienbench import InputError, load_world
 
@@ -135,13 +135,13 @@ def test_a_hang_is_stopped_with_its_children(tmp_path, before):
     world = wrapped(tmp_path, ["sh"], timeout=1)
     seen = world.probe(f"{before} sleep 600 & echo $! > {tmp_path}/pid; wait")
     assert "was stopped after running for 1 s" in seen.text
-    assert is_gone((tmp_path / "pid").read_text(encoding="utf-8").strip())
+    assert_ends((tmp_path / "pid").read_text(encoding="utf-8").strip())
 
 
 def test_a_child_that_keeps_the_pipe_open_is_not_waited_for(shell):
     seen = shell.probe("sleep 600 & echo $!")
     assert seen.ran
-    assert is_gone(seen.text)
+    assert_ends(seen.text)
 
 
 def test_long_input_may_be_read_or_not(shown):

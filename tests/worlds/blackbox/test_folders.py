@@ -6,7 +6,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support.blackbox import carry_out, files_in, plan_of, recipe, script, wrapped
+from support.blackbox import carry_out, plan_of, recipe, script, wrapped, write_files
 
 from alienbench import InputError, load_world, save_world
 
@@ -17,7 +17,7 @@ LIST = "find . -type f | LC_ALL=C sort"
 def test_no_call_sees_another_or_leaves_anything(tmp_path, monkeypatch):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
-    files_in(tmp_path / "tool", data="old\n")
+    write_files(tmp_path / "tool", data="old\n")
     world = wrapped(tmp_path / "tool", ["sh", "-s", "data"])
     writes = 'for f in data new ../up ~/rc "$TMPDIR/t"; do echo x >> $f; cat $f; done; pwd'
     writes += "; mkdir -p a/b; chmod 0 a"
@@ -39,7 +39,9 @@ def test_no_call_sees_another_or_leaves_anything(tmp_path, monkeypatch):
     ],
 )
 def test_the_words_name_what_is_copied(tmp_path, words, copied):
-    files_in(tmp_path, **dict.fromkeys(["a b.txt", "t.db", "lib/one", "lib/deep/two", "sh"], "x"))
+    write_files(
+        tmp_path, **dict.fromkeys(["a b.txt", "t.db", "lib/one", "lib/deep/two", "sh"], "x")
+    )
     listed = wrapped(tmp_path, ["sh", "-s", "--", *words]).probe(LIST).text
     assert listed == ("\n".join(f"./{name}" for name in copied) or "[no output]")
 
@@ -49,7 +51,7 @@ def test_the_words_name_what_is_copied(tmp_path, words, copied):
     ["link", "../data/t.db", "{tmp}/data/t.db", "--db={tmp}/data/t.db", "{tmp}/tool/in/t.db"],
 )
 def test_a_file_is_copied_wherever_its_path_leads(tmp_path, word):
-    files_in(tmp_path, **{"data/t.db": "old\n", "tool/in/t.db": "old\n"})
+    write_files(tmp_path, **{"data/t.db": "old\n", "tool/in/t.db": "old\n"})
     (tmp_path / "tool" / "link").symlink_to(tmp_path / "data" / "t.db")
     world = wrapped(tmp_path / "tool", ["sh", "-s", "--", word.format(tmp=tmp_path)])
     appends = 'echo new >> "${1#--db=}"; cat "${1#--db=}"'
@@ -63,7 +65,7 @@ def test_a_file_is_copied_wherever_its_path_leads(tmp_path, word):
 )
 def test_a_wrapper_script_works_on_the_copy(tmp_path, command):
     run = '#!/bin/sh\ncd "$(dirname "$0")"; echo new >> tool/t.db; cat tool/t.db'
-    files_in(tmp_path, run=run, **{"tool/t.db": "old\n"})
+    write_files(tmp_path, run=run, **{"tool/t.db": "old\n"})
     (tmp_path / "link").symlink_to("run")
     command = [word.format(t=tmp_path / "tool" / "t.db") for word in command]
     world = wrapped(tmp_path / "tool", command, files=["../tool/t.db"])
@@ -72,21 +74,21 @@ def test_a_wrapper_script_works_on_the_copy(tmp_path, command):
 
 
 def test_a_path_in_a_uri_leads_to_the_copy(tmp_path):
-    files_in(tmp_path, **{"data/t.db": ""})
+    write_files(tmp_path, **{"data/t.db": ""})
     world = wrapped(tmp_path / "tool", ["echo", f"file:{tmp_path}/data/t.db?mode=rw"])
     assert world.probe("").text == "file:./../data/t.db?mode=rw"
 
 
 def test_copies_and_parts_of_secrets_stay_out_too(tmp_path):
     other = 'manual = "a"\ninputs = "b"\ncommand = ["c"]'
-    files_in(tmp_path, **{"notes/a.md": CHANGES, "other.toml": other, "settings.toml": "a = 1"})
-    files_in(tmp_path, **{"in.bak": '"x"\n"y\\nz"\n'})
+    write_files(tmp_path, **{"notes/a.md": CHANGES, "other.toml": other, "settings.toml": "a = 1"})
+    write_files(tmp_path, **{"in.bak": '"x"\n"y\\nz"\n'})
     world = wrapped(tmp_path, ["sh"], files=".", reveal=script("echo Changes:; cat notes/*.md"))
     assert world.probe(LIST).text == "./settings.toml\n./spec.md"
 
 
 def test_a_command_gets_what_reveal_prints_only_if_the_user_lists_it(tmp_path):
-    files_in(tmp_path, rule="s/a/b/")
+    write_files(tmp_path, rule="s/a/b/")
     keys = {"command": ["sed", "-f", "rule"], "reveal": ["cat", "rule"]}
     with pytest.raises(InputError, match=r"names rule, .* list it under `files`"):
         wrapped(tmp_path, **keys)
@@ -94,7 +96,7 @@ def test_a_command_gets_what_reveal_prints_only_if_the_user_lists_it(tmp_path):
 
 
 def test_an_input_that_names_a_file_gets_no_copy_of_it(tmp_path):
-    files_in(tmp_path, private="secret")
+    write_files(tmp_path, private="secret")
     seen = wrapped(tmp_path, ["cat", "{input}"], ["private"]).probe("private")
     assert "No such file" in seen.text
 
@@ -104,7 +106,7 @@ def test_an_input_that_names_a_file_gets_no_copy_of_it(tmp_path):
 )
 def test_the_whole_folder_comes_without_what_gives_answers_away(tmp_path, reveal):
     notes = {"notes/changes.md": CHANGES, "tell": "#!/bin/sh\ncat notes/changes.md"}
-    files_in(tmp_path, **notes, **{"notes/all.md": f"{CHANGES}And more.\n", "data": "x"})
+    write_files(tmp_path, **notes, **{"notes/all.md": f"{CHANGES}And more.\n", "data": "x"})
     (tmp_path / "list").symlink_to("inputs.txt")
     keys = {"command": ["sed", "s/odd/ODD/"], "documented": ["cat"], "reveal": reveal}
     plan = plan_of(path := recipe(tmp_path, **keys), tmp_path / "runs" / "one")
@@ -118,14 +120,14 @@ def test_the_whole_folder_comes_without_what_gives_answers_away(tmp_path, reveal
 
 
 def test_a_script_that_names_a_secret_does_not_get_it(tmp_path):
-    files_in(tmp_path, **{"changes.md": CHANGES})
+    write_files(tmp_path, **{"changes.md": CHANGES})
     command = script("cat changes.md in.jsonl tool.toml 2>&-; ls")
     assert wrapped(tmp_path, command, reveal=["cat", "changes.md"]).probe("").text == "[no output]"
 
 
 def test_files_adds_what_the_words_do_not_name(tmp_path):
     tool = "import lib.shout, sys; print(lib.shout.shout(input()), open('a.csv').read())"
-    files_in(tmp_path, **{"tool.py": tool, "lib/shout.py": "shout = str.upper", "a.csv": "!"})
+    write_files(tmp_path, **{"tool.py": tool, "lib/shout.py": "shout = str.upper", "a.csv": "!"})
     command = [sys.executable, "-S", "tool.py"]
     with pytest.raises(InputError, match=r'did not find lib.* files = \["lib"\]'):
         load_world(recipe(tmp_path, "a", command=command))
@@ -134,7 +136,7 @@ def test_files_adds_what_the_words_do_not_name(tmp_path):
 
 @pytest.mark.parametrize("keys", [{}, {"stderr": False}])
 def test_a_complaint_about_a_file_that_was_not_copied_is_no_answer(tmp_path, keys):
-    files_in(tmp_path, run="#!/bin/sh\nread x; [ $x = b ] && cat rare; echo is $x", rare="")
+    write_files(tmp_path, run="#!/bin/sh\nread x; [ $x = b ] && cat rare; echo is $x", rare="")
     with pytest.raises(InputError, match=r"on 'b', `command` did not find rare"):
         load_world(recipe(tmp_path, "abc", command=["./run"], **keys))
     asked_for = load_world(recipe(tmp_path, ["rare", "gone"], command=["ls", "{input}"]))
@@ -142,7 +144,7 @@ def test_a_complaint_about_a_file_that_was_not_copied_is_no_answer(tmp_path, key
 
 
 def test_what_is_too_large_to_copy_can_be_shared(tmp_path):
-    files_in(tmp_path, **{"data/big": "start"})
+    write_files(tmp_path, **{"data/big": "start"})
     with (tmp_path / "data" / "big").open("r+b") as file:
         file.truncate(10**9)
     command = ["head", "-c", "5", "data/big"]
@@ -154,7 +156,7 @@ def test_what_is_too_large_to_copy_can_be_shared(tmp_path):
 
 
 def test_a_program_that_is_installed_runs_where_it_is(tmp_path):
-    files_in(tmp_path, **{"built/run": '#!/bin/sh\ncat "$0.txt"', "built/run.txt": "found"})
+    write_files(tmp_path, **{"built/run": '#!/bin/sh\ncat "$0.txt"', "built/run.txt": "found"})
     assert wrapped(tmp_path / "tool", [str(tmp_path / "built" / "run")]).probe("").text == "found"
     (tmp_path / "tool" / "venv").symlink_to(sys.prefix)
     python = ["env", "venv/bin/python", "-c", "import pydantic; print('found')"]
@@ -170,7 +172,7 @@ def test_a_copied_program_can_be_run_from_many_threads(tmp_path):
 
 def test_a_saved_world_keeps_its_files_and_a_moved_one_its_fingerprint(tmp_path, monkeypatch):
     monkeypatch.setenv("ALIENBENCH_TRUST_COMMANDS", "1")
-    files_in(tmp_path / "a", run="#!/bin/sh\nsed -f rule", rule="s/a/b/")
+    write_files(tmp_path / "a", run="#!/bin/sh\nsed -f rule", rule="s/a/b/")
     world = load_world(recipe(tmp_path / "a", "ab", command=["./run"], files=["rule"]))
     save_world(world, tmp_path / "saved.json")
     assert load_world(tmp_path / "saved.json").probe("a").text == "b"
@@ -196,7 +198,7 @@ def test_a_saved_world_keeps_its_files_and_a_moved_one_its_fingerprint(tmp_path,
     ],
 )
 def test_a_mistake_is_named(tmp_path, keys, message):
-    files_in(tmp_path, crlf="#!/bin/sh\r\ncat", **{"tree/.git": "gitdir: /somewhere"})
+    write_files(tmp_path, crlf="#!/bin/sh\r\ncat", **{"tree/.git": "gitdir: /somewhere"})
     (tmp_path / "loop").symlink_to("loop")
     with pytest.raises(InputError, match=message):
         wrapped(tmp_path, **{"command": ["cat"]} | keys)

@@ -10,12 +10,12 @@ from support.blackbox import (
     SMALL,
     Prober,
     carry_out,
-    files_in,
     plan_of,
     recipe,
     results_of,
     script,
     spec,
+    write_files,
 )
 
 from alienbench import InputError, load_world
@@ -190,7 +190,7 @@ def test_a_resume_allows_a_moved_folder_and_refuses_a_changed_command(tmp_path, 
 
 
 def test_a_command_that_vanishes_stops_the_run_and_costs_no_probe(tmp_path):
-    files_in(tmp_path / "tool", rule="s/odd/ODD/")
+    write_files(tmp_path / "tool", rule="s/odd/ODD/")
     plan = plan_of(recipe(tmp_path / "tool", command=["sed", "-f", "rule"]), tmp_path / "run")
     (tmp_path / "tool").rename(tmp_path / "gone")
     progress = carry_out(plan)[1]

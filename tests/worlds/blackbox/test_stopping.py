@@ -10,8 +10,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from support.blackbox import is_gone, recipe, script, soon
+from support.blackbox import assert_ends, recipe, script
 from support.common import COMMAND
+from support.workers import wait_until
 
 CALL = {"name": "run_program", "arguments": {"input": "hang"}}
 CLIENT = {"name": "test", "version": "1"}
@@ -67,12 +68,12 @@ def test_a_signal_ends_the_command_and_costs_no_probe(tmp_path, words, begin, se
         try:
             if begin:
                 begin(process)
-            assert soon(lambda: note.exists() and note.read_bytes())
+            wait_until(lambda: note.exists() and note.read_bytes(), seconds=30)
             os.kill(process.pid, sent)
             process.wait(60)
         finally:
             process.kill()
     pid, folder = note.read_text(encoding="utf-8").split()
-    assert is_gone(pid)
-    assert soon(lambda: not Path(folder).exists())
+    assert_ends(pid)
+    wait_until(lambda: not Path(folder).exists(), seconds=30)
     assert not any(b'"result"' in path.read_bytes() for path in tmp_path.glob("run/journals/*"))

@@ -134,8 +134,11 @@ def _identity(source: str, earlier: RunFolder | None) -> str:
 
 def _stored_path(source: str, *folders: RunFolder | None) -> Path | None:
     """Return the first stored file of a name or a recipe, which may now build another world."""
-    if (name := name_to_build(source)) is None:
-        return None
+    name = name_to_build(source)
+    return None if name is None else _first_file_of(name, folders)
+
+
+def _first_file_of(name: str, folders: Sequence[RunFolder | None]) -> Path | None:
     paths = (folder.world_path(name) for folder in folders if folder)
     return next(filter(Path.exists, paths), None)
 
@@ -144,8 +147,7 @@ def _with_older(worlds: Sequence[World], *folders: RunFolder | None) -> list[Wor
     """Return the worlds, each replaced by its stored form if an older generator built that."""
     settled = {world.name: world for world in worlds}
     for name, world in settled.items():
-        paths = (folder.world_path(name) for folder in folders if folder)
-        if isinstance(world, ExternalWorld) and (path := next(filter(Path.exists, paths), None)):
+        if isinstance(world, ExternalWorld) and (path := _first_file_of(name, folders)):
             stored = read_world(path)
             settled[name] = world.resuming(stored) if stored.generator < world.generator else world
     return [settled[world.name] for world in worlds]

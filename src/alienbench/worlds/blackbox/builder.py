@@ -45,7 +45,7 @@ class Builder:
         self.families = (DIFFERS, AGREES) if self.keys.documented else (UNSEEN,)
         self.inputs = read_inputs(self.folder / self.keys.inputs, self.delivery)
         stream(self.seed, "inputs").shuffle(self.inputs)
-        self.programs = Programs(recipe, self.seed, self.inputs)
+        self.programs = Programs(recipe, self.keys, self.seed, self.inputs)
         self.seen: dict[str, dict[str, Behaviour]] = {"command": {}, "documented": {}}
 
     def _first_run(self, key: str, text: str) -> Behaviour:

@@ -46,10 +46,11 @@ def located(words: Sequence[str], folder: Path, workspace: Workspace) -> tuple[s
 
     def moved(word: str) -> str:
         for text, path in _mentions(word, folder).items():
+            is_a_path = text == word and "/" in word  # a bare name is looked up in PATH
             if path in copied and text.startswith("/"):
                 alone = rf"(?<![\w./-]){re.escape(text)}(?![\w./-])"
                 word = f"{SCRATCH}/{path}".join(re.split(alone, word))
-            elif path in workspace.shared and "/" in text == word and _is_a_program(folder / path):
+            elif is_a_path and path in workspace.shared and _is_a_program(folder / path):
                 word = os.path.normpath(folder.resolve() / path)
         return word
 

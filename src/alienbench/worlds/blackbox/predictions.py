@@ -74,19 +74,20 @@ def can_be_answered(output: str) -> bool:
 def grade(output: str, reply: str) -> Grade:
     # A program may print what reads as a remark or as markup. Given alone, that is the answer.
     alone = block[2] if (block := _ONE_BLOCK.fullmatch(unix_lines(reply))) else reply
-    readings = (reply, alone, alone.removeprefix(MARK))
-    if reply.strip() and any(same_output(each, output) for each in readings):
+    real = comparable(output)
+    if reply.strip() and real in map(comparable, (reply, alone, alone.removeprefix(MARK))):
         return Grade(Outcome.CORRECT, "correct")
     find = partial(_predictions, output=output)
-    data = output if comparable(output) else "~~"  # what is struck out does not predict silence
+    data = output if real else "~~"  # what is struck out does not predict silence
     form = Form("output|prediction", f"(?i:{_WORD})[*]*[:\uff1a]", find, str, data=data)
     if (predicted := last_answer(reply, form)) is None:
         return Grade(Outcome.NO_ANSWER, "the reply gives no output")
     # The reader takes a block's common indentation for the reply's own.
-    if same_output(predicted, output) or same_output(predicted, dedent(output)):
+    if (given := comparable(predicted)) in (real, comparable(dedent(output))):
         return Grade(Outcome.CORRECT, "correct")
-    real, given = (clipped(comparable(text), 200) for text in (output, predicted))
-    return Grade(Outcome.WRONG, f"the output is {real!r}, not {given!r}")
+    return Grade(
+        Outcome.WRONG, f"the output is {clipped(real, 200)!r}, not {clipped(given, 200)!r}"
+    )
 
 
 def comparable(text: str) -> str:

@@ -23,10 +23,11 @@ _MOST_FAULTS = 3  # each may take the whole time limit
 
 
 class Programs:
-    def __init__(self, recipe: Recipe, seed: str, inputs: Sequence[str]) -> None:
-        self._recipe, self._seed = recipe, seed
+    def __init__(
+        self, recipe: Recipe, keys: BlackboxRecipe, seed: str, inputs: Sequence[str]
+    ) -> None:
+        self._recipe, self._keys, self._seed = recipe, keys, seed
         self._sample = inputs[: -_MOST_TRIES - 1 : -1]
-        self._keys = recipe.checked(BlackboxRecipe)
         self._folder = recipe.path.absolute().parent
 
     @cached_property

@@ -54,8 +54,9 @@ def scratch_folder(workspace: Workspace | None, source: str) -> Iterator[Scratch
         reaped_at_exit(made),
     ):
         root = Path(made).resolve()
-        work = Path(source).resolve()
-        if workspace:
+        if workspace is None:
+            work = Path(source).resolve()
+        else:
             # It lies deep enough for a path such as ../data/t.db to stay inside.
             depth = max((path.split("/").count("..") for path in workspace.paths), default=0)
             (work := root.joinpath(*["alienbench-call"] * (depth + 1))).mkdir(parents=True)
