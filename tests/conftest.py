@@ -1,12 +1,14 @@
 import gc
 import math
 import os
+import sys
 from dataclasses import replace
 from functools import cache, partial
 
 import pytest
 from hypothesis import HealthCheck, settings
 from support import common
+from support.own_agents import forget_imports
 
 from alienbench.analysis.scoring.cache import Cache
 
@@ -44,12 +46,28 @@ def no_real_keys(monkeypatch):
             monkeypatch.delenv(name)
 
 
+@pytest.fixture
+def own_imports(monkeypatch):
+    """For tests that write agents, each under the same name."""
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)  # it misses two edits in one second
+    yield
+    forget_imports()
+
+
 @pytest.fixture(scope="session", autouse=True)
 def quick_subprocesses():
     startup = common.ROOT / "tests" / "support" / "startup"
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONPATH", str(startup), prepend=os.pathsep)
         patch.setenv("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin after each import
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def nothing_in_the_users_home(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         yield
 
 

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from alienbench.agents.custom.meter import record_usage
     from alienbench.api import report, run
     from alienbench.core.answers.lines import final_answer
     from alienbench.core.errors import InputError
@@ -29,6 +30,7 @@ else:
         "core.world",
         "core.answers.lines",
         "worlds.loading",
+        "agents.custom.meter",
     )
 
     def __getattr__(name):
@@ -58,6 +60,7 @@ __all__ = [
     "World",
     "final_answer",
     "load_world",
+    "record_usage",
     "report",
     "run",
     "save_world",

@@ -9,7 +9,7 @@ from alienbench.protocol.messages import Conversation, Turn, Usage
 
 
 class Agent(Protocol):
-    """Produces turns. It keeps no trajectory state, since it serves many conversations at once."""
+    """Produces turns. They depend on the conversation alone, since it serves many at once."""
 
     async def respond(self, conversation: Conversation) -> Turn:
         """Make one call and return the turn, or raise `ProviderError`. The runner retries."""
@@ -24,7 +24,7 @@ class AgentSpec:
     # JSON that is recorded with every trajectory, and must be the same on a resume.
     settings: Mapping[str, Any] = field(default_factory=dict)
     close: Callable[[], Awaitable[None]] | None = None
-    # Only a language model has one: the dollars for one call, or None where they are not known.
+    # The dollars for one call, or None where they are not known. A built-in agent has none.
     price: Callable[[Usage], float | None] | None = None
     # Rebuilds the spec in another process. It can be pickled, and holds no key.
     remake: Callable[[], "AgentSpec"] | None = None
@@ -35,6 +35,9 @@ class AgentSpec:
     may_cut: bool = False  # its server may silently truncate a long conversation
     cache_note: str = ""  # what its provider's prompt cache keeps
     states_cost: bool = False  # each reply says what it cost, even where `price` does not know
+    # A user's own: each trajectory gets a new `Agent`, and what it will spend cannot be foreseen.
+    is_custom: bool = False
+    misses_given_probes: bool = False  # it keeps notes, but is not called in `replay` or `fixed`
 
 
 class ProviderError(Exception):

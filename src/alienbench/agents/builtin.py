@@ -5,7 +5,6 @@ from functools import partial
 
 from alienbench.agents.agent import Agent, AgentSpec
 from alienbench.agents.baselines import Declining, Trusting
-from alienbench.agents.custom.agent import custom_spec
 from alienbench.agents.scientist import ScientistAgent
 from alienbench.core.discovery import CatalogKind
 from alienbench.core.errors import InputError, unknown
@@ -36,10 +35,7 @@ def why_unfit(spec: AgentSpec, world: World) -> str | None:
     return None
 
 
-def agent_named(name: str, deadline: float | None = None) -> AgentSpec:
-    """Return a built-in agent, or a user's own, which has `deadline` seconds for each call."""
-    if ":" in name:
-        return custom_spec(name, deadline)
+def agent_named(name: str) -> AgentSpec:
     if name not in BUILT_IN:
         raise unknown("agent", name, BUILT_IN)
     return AgentSpec(name, BUILT_IN[name], remake=partial(agent_named, name), calls_out=False)

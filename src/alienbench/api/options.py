@@ -6,16 +6,17 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
     ValidationError,
-    field_validator,
     model_validator,
 )
 
 from alienbench.agents.chat.options import ToolMode
+from alienbench.agents.custom.options import AgentOptions, recordable, settings_from
 from alienbench.core.errors import InputError, first_problem, unknown
 from alienbench.core.names import MAX_NAME_LENGTH
 from alienbench.core.wording import clipped
@@ -59,6 +60,21 @@ def _as_typed(value: object) -> object:
     return str(value) if type(value) is int else value
 
 
+def _as_settings(value: object) -> dict[str, Any]:
+    """Read a table of settings, or NAME=VALUE as on the command line."""
+    if not isinstance(value, Mapping):
+        value = settings_from(value if isinstance(value, list | tuple) else [value])
+    return recordable({name: _plain(each) for name, each in value.items()})
+
+
+def _not_blank(label: str) -> str:
+    if not label.strip():
+        raise ValueError("it is empty: give a name, or leave the key out")
+    return label
+
+
+_Settings = Annotated[dict[str, Any], BeforeValidator(_as_settings)]
+_Label = Annotated[str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(_not_blank)]
 _Names = Annotated[list[Annotated[str, BeforeValidator(_as_name)]], BeforeValidator(_listed)]
 _Text = Annotated[str, BeforeValidator(_as_typed)]
 _Path = Annotated[Path, BeforeValidator(as_path)]
@@ -67,19 +83,10 @@ _Path = Annotated[Path, BeforeValidator(as_path)]
 FOR_ONE_SERVER = ("base_url", "api_key_env", "price")
 
 
-class ModelSettings(BaseModel):
-    """What a study sets for all of its models, or an entry of `models` for one."""
+class Table(BaseModel):
+    """A study, or one of its entries."""
 
     model_config = ConfigDict(frozen=True, strict=True, defer_build=True)
-
-    base_url: str | None = Field(None, repr=False)  # it may hold a password
-    api_key_env: str | None = None
-    max_tokens: int | None = None
-    temperature: float | None = None
-    effort: _Text | None = None
-    deadline: float | None = None
-    tools: ToolMode = Field(ToolMode.NATIVE, strict=False)
-    price: _Text | None = None
 
     @classmethod
     def key_types(cls) -> dict[str, Any]:
@@ -96,28 +103,53 @@ class ModelSettings(BaseModel):
                 raise unknown("key", clipped(str(key)), cls.key_types())
         return {key: _plain(value) for key, value in given.items() if value is not None}
 
+
+class ModelSettings(Table):
+    """What a study sets for all of its models, or an entry of `models` for one."""
+
+    base_url: str | None = Field(None, repr=False)  # it may hold a password
+    api_key_env: str | None = None
+    max_tokens: int | None = None
+    temperature: float | None = None
+    effort: _Text | None = None
+    deadline: float | None = None
+    tools: ToolMode = Field(ToolMode.NATIVE, strict=False)
+    price: _Text | None = None
+
     def given_settings(self) -> dict[str, Any]:
         return self.model_dump(include=set(ModelSettings.model_fields), exclude_unset=True)
 
 
 class ModelEntry(ModelSettings):
     model: str
-    label: str | None = Field(None, max_length=MAX_NAME_LENGTH)
-
-    @field_validator("label")
-    @classmethod
-    def _is_not_blank(cls, label: str | None) -> str | None:
-        if label is not None and not label.strip():
-            raise ValueError("it is empty: give a name, or leave the key out")
-        return label
+    label: _Label | None = None
 
 
-def _as_entry(value: object) -> object:
+class AgentEntry(Table):
+    agent: str
+    label: _Label | None = None
+    settings: _Settings = {}
+    deadline: float | None = None
+    price: _Text | None = None
+
+    @property
+    def shown_name(self) -> str:
+        return AgentOptions(self.agent, self.label).shown_name
+
+
+def _as_model(value: object) -> object:
     return {"model": value} if isinstance(value, str) else value
 
 
-_Entries = Annotated[
-    list[Annotated[ModelEntry, BeforeValidator(_as_entry)]], BeforeValidator(_listed)
+def _as_agent(value: object) -> object:
+    return value if isinstance(value, Mapping) else {"agent": _as_name(value)}
+
+
+_Models = Annotated[
+    list[Annotated[ModelEntry, BeforeValidator(_as_model)]], BeforeValidator(_listed)
+]
+_Agents = Annotated[
+    list[Annotated[AgentEntry, BeforeValidator(_as_agent)]], BeforeValidator(_listed)
 ]
 
 
@@ -129,8 +161,9 @@ class StudyOptions(ModelSettings):
     worlds: _Names | None = Field(None, min_length=1)
     fresh: bool = False
     generators: dict[str, int] = {}  # by kind: the one that the worlds' names were meant for
-    agents: _Names = []
-    models: _Entries = []
+    agents: _Agents = []
+    agent_settings: _Settings = {}
+    models: _Models = []
     arms: _Names | None = Field(None, min_length=1)
     control_worlds: int | None = Field(None, ge=1)
     out: _Path | None = None

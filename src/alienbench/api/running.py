@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from alienbench.api.display import showing
 from alienbench.api.options import StudyOptions
 from alienbench.api.studies.record import write_study
-from alienbench.api.study import models_of, study_of
+from alienbench.api.study import study_of
 from alienbench.core.errors import InputError, listed
 from alienbench.core.files import write_text
 from alienbench.core.loops import run_blocking
@@ -54,7 +54,7 @@ def carry_out(options: StudyOptions) -> EndedRun:
         prices_due(plan, limits)  # it refuses a blind cap, before the folder changes
         earlier_study = _text_of(folder.path / STUDY_FILE)
         plan.write()
-        write_study(options, study, [*models_of(options).values()], plan)
+        write_study(options, study, plan)
         note(f"running in {folder.path}")
         progress, was_interrupted = Progress(notify=note), False
         with showing(progress), head_start(folder, progress):
@@ -88,8 +88,7 @@ def _take_back(options: StudyOptions, study: Study, plan: Plan, earlier_study: s
         write_text(folder.path / STUDY_FILE, earlier_study)
     if called:
         specs = [spec for spec in study.specs if spec.name in called]
-        models = [model for name, model in models_of(options).items() if name in called]
-        write_study(options, replace(study, specs=specs), models, plan)
+        write_study(options, replace(study, specs=specs), plan)
     if folder.has_begun:
         finish_run(folder)
     kept = f". The calls of {listed(called)} are kept: add --out {folder.path} to go on from them"

@@ -5,10 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from alienbench.agents.agent import AgentSpec
-from alienbench.agents.builtin import agent_named
 from alienbench.agents.chat.options import ModelOptions
+from alienbench.agents.custom.options import is_custom
 from alienbench.agents.model.endpoint import options_for_each
-from alienbench.api.options import FOR_ONE_SERVER, ModelEntry, ModelSettings, StudyOptions
+from alienbench.api.agents import agent_spec, agents_of
+from alienbench.api.options import (
+    FOR_ONE_SERVER,
+    AgentEntry,
+    ModelEntry,
+    ModelSettings,
+    StudyOptions,
+)
 from alienbench.core.errors import InputError
 from alienbench.protocol.settings import Arm
 from alienbench.runs.planning import defaults, limits
@@ -19,6 +26,7 @@ from alienbench.runs.storage.folder import RunFolder
 from alienbench.worlds.kinds import kind_named
 
 _FOR_MODELS = (*ModelSettings.model_fields, "same_model", "max_cost", "retries")
+_FOR_OWN_AGENTS = ("deadline", "price", "max_cost")
 _LONGEST_DEADLINE = 7 * 24 * 3600
 
 
@@ -63,10 +71,11 @@ def _refuse_other_generators(options: StudyOptions, study: Study, folder: RunFol
 
 def _refuse_idle_keys(options: StudyOptions, arms: Sequence[Arm]) -> None:
     needs = dict.fromkeys(() if options.models else _FOR_MODELS, "--model")
-    if not options.models:
-        needs["deadline"] = "--model, or an agent of your own"
-        if any(":" in name for name in options.agents):
-            del needs["deadline"]
+    if any(is_custom(entry.agent) for entry in options.agents):
+        needs = {name: needed for name, needed in needs.items() if name not in _FOR_OWN_AGENTS}
+    else:
+        needs |= dict.fromkeys(needs.keys() & _FOR_OWN_AGENTS, "--model, or an agent of your own")
+        needs["agent_settings"] = "an --agent of your own"
     if set(arms) == {Arm.AUTONOMOUS}:
         needs["control_worlds"] = "a control --arm, such as direct"
     if Arm.REPLAY not in arms:
@@ -75,7 +84,7 @@ def _refuse_idle_keys(options: StudyOptions, arms: Sequence[Arm]) -> None:
         needs["earlier_run"] = "--arm " + " or ".join(arm for arm in Arm if arm.uses_source)
     for name, needed in needs.items():
         if name in options.model_fields_set and getattr(options, name) is not False:
-            key = StudyOptions.model_fields[name].alias or name
+            key = StudyOptions.model_fields[name].alias or name.replace("settings", "setting")
             raise InputError(f"--{key.replace('_', '-')} needs {needed}")
 
 
@@ -83,12 +92,11 @@ def _specs(options: StudyOptions, needs_key: bool) -> list[AgentSpec]:
     """Return the agents and then the models, each once."""
     if options.max_cost is not None and not math.isfinite(options.max_cost):
         raise InputError(f"--max-cost takes a number of dollars, not {options.max_cost}")
-    if options.deadline is not None and not 0 < options.deadline <= _LONGEST_DEADLINE:
-        raise InputError(
-            f"--deadline takes seconds, above 0 and up to a week, not {options.deadline}"
-        )
-    is_default = not options.model_fields_set & {"agents", "models"}
-    agents = dict.fromkeys(defaults.AGENTS if is_default else options.agents)
+    entries: list[ModelSettings | AgentEntry] = [options, *options.models, *options.agents]
+    for deadline in (entry.deadline for entry in entries):
+        if deadline is not None and not 0 < deadline <= _LONGEST_DEADLINE:
+            raise InputError(f"--deadline takes seconds, above 0 and up to a week, not {deadline}")
+    agents = agents_of(options)
     models = models_of(options)
     if not (agents or models):
         raise InputError("the study has no agent and no model")
@@ -97,12 +105,12 @@ def _specs(options: StudyOptions, needs_key: bool) -> list[AgentSpec]:
     known = (name for _, systems in _known_systems(options) for name in systems)
     if options.same_model and models.keys().isdisjoint(known):
         raise InputError("--same-model needs --out or --from, with a run that has this model")
-    specs = [agent_named(name, options.deadline) for name in agents]
+    has_cap = options.max_cost is not None
+    specs = [agent_spec(agent, tries_it=needs_key, has_cap=has_cap) for agent in agents.values()]
     for model in models.values():
         from alienbench.agents.model.spec import model_spec
 
         try:
-            has_cap = options.max_cost is not None
             specs.append(model_spec(model, needs_price=has_cap, needs_key=needs_key))
         except InputError as error:
             is_clear = len(models) == 1 or model.shown_name in str(error)

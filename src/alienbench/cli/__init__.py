@@ -70,7 +70,8 @@ def _options(
         bool,
         typer.Option(
             "--trust-commands",
-            help=f"Let blackbox world files run their stored commands, as {trust.VARIABLE}=1 does.",
+            help="Let blackbox world files run their stored commands, and load agents' states from "
+            f"another machine, as {trust.VARIABLE}=1 does.",
         ),
     ] = False,
 ) -> None:

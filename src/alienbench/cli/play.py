@@ -10,6 +10,7 @@ from alienbench.adapters.interactive.session import SessionOptions, open_session
 from alienbench.cli import session_options as option
 from alienbench.cli.world import WorldArgument
 from alienbench.core.terminal import note, say
+from alienbench.protocol.settings import Arm
 
 
 def play(
@@ -25,12 +26,13 @@ def play(
     rounds: option.Rounds = None,
     probes: option.Probes = None,
     tasks: option.Tasks = None,
+    arm: option.SessionArm = "autonomous",
 ) -> None:
     """Explore a world yourself, and then take one exam. Exits 1 if you leave before the end."""
     from alienbench.adapters.interactive import game, keyboard, texts
     from alienbench.analysis.report.finish import finish_run
 
-    options = SessionOptions(world, name, out, trajectory, rounds, probes, tasks)
+    options = SessionOptions(world, name, out, trajectory, rounds, probes, tasks, Arm(arm))
     with open_session(options, game.PROTOCOL, game.ROUND_END) as session:
         if session.finished:
             note("This game is over. For a new one, choose another world or --out.")

@@ -16,6 +16,7 @@ from alienbench.runs.planning import limits
 _KEYS = {
     "world": "worlds",
     "agent": "agents",
+    "agent_setting": "agent_settings",
     "model": "models",
     "arm": "arms",
     "earlier_run": "from",
@@ -50,8 +51,15 @@ def run(
     agent: Annotated[
         list[str] | None,
         typer.Option(
-            help="scientist, trusting, declining, or your own as package.module:Class. Repeatable. "
-            "[default, without --model: scientist and trusting]"
+            help="scientist, trusting, declining, or your own as package.module:Class or "
+            '"cmd:WORDS". Repeatable. [default, without --model: scientist and trusting]'
+        ),
+    ] = None,
+    agent_setting: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=VALUE",
+            help="For your own agents, and recorded. The value is JSON, or else text. Repeatable.",
         ),
     ] = None,
     model: Annotated[

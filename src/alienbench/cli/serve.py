@@ -13,6 +13,7 @@ from alienbench.cli.world import WorldArgument
 from alienbench.core.errors import InputError
 from alienbench.core.extras import needs_extra
 from alienbench.core.terminal import note
+from alienbench.protocol.settings import Arm
 
 
 def serve(
@@ -25,6 +26,7 @@ def serve(
     rounds: option.Rounds = None,
     probes: option.Probes = None,
     tasks: option.Tasks = None,
+    arm: option.SessionArm = "autonomous",
     port: Annotated[
         int | None,
         typer.Option(
@@ -40,7 +42,7 @@ def serve(
         from alienbench.adapters.interactive import mcp_server
     except ImportError:
         raise InputError(needs_extra("serve", "mcp")) from None
-    options = SessionOptions(world, name, out, trajectory, rounds, probes, tasks)
+    options = SessionOptions(world, name, out, trajectory, rounds, probes, tasks, Arm(arm))
     if port is None:
         mcp_server.serve_stdio(options, out, note)
     else:

@@ -1,7 +1,7 @@
 """Errors that the user can fix, and their messages."""
 
 import traceback
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -39,13 +39,13 @@ def first_problem(error: ValidationError) -> str:
     return f"{place}: {message}" if place else message
 
 
-def described(error: BaseException) -> str:
+def described(error: BaseException, redact: Callable[[str], str] = str) -> str:
     """Return one line for an exception in a user's code, with the place that raised it."""
     frames = [f for f in traceback.extract_tb(error.__traceback__) if _is_theirs(Path(f.filename))]
     place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
     if isinstance(error, ModuleNotFoundError | SyntaxError):
         place = ""
-    return f"{type(error).__name__}: {clipped(' '.join(str(error).split()), 300)}{place}"
+    return f"{type(error).__name__}: {clipped(' '.join(redact(str(error)).split()), 300)}{place}"
 
 
 def _is_theirs(file: Path) -> bool:

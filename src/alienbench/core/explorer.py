@@ -7,8 +7,12 @@ from typing import Protocol
 class Explorer(Protocol):
     """An agent for `alienbench run --agent package.module:Class`.
 
-    The class is made afresh, with no arguments, for every call, and calls may run at once in
-    several threads. Either method may be `async`. `evidence` is every (probe, result) so far.
+    The class is made afresh for every call, with the agent's settings as keyword arguments, and
+    calls may run at once in several threads. Any method may be `async`. `evidence` is every
+    (probe, result) so far.
+
+    With `stateful = True`, one instance explores each trajectory, and each answer gets a copy of
+    it. Such a class may add `reflect(briefing, evidence)`, which is called at the end of a round.
     """
 
     def probe(self, briefing: str, evidence: Sequence[tuple[str, str]]) -> str | None:

@@ -1,4 +1,4 @@
-"""The user's permission for a world file to run its stored command."""
+"""The user's permission to run stored code: a world file's command, or an agent's pickle."""
 
 import os
 import shlex
@@ -20,8 +20,12 @@ def trust_commands() -> None:
     os.environ[VARIABLE] = "1"
 
 
+def is_trusting() -> bool:
+    return os.environ.get(VARIABLE) == "1"
+
+
 def require_trust(world: str, words: Sequence[str], folder: str) -> None:
-    if os.environ.get(VARIABLE) != "1":
+    if not is_trusting():
         message = (
             f"the world file of {world} would run `{shlex.join(words)}` in {folder}. "
             f"If you trust that command, {HOW_TO_TRUST}"

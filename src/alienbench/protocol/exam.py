@@ -39,7 +39,7 @@ def copy_after(asked: Sequence[Prompt], turns: Sequence[Turn]) -> Copy:
 
 def tried_to_call(turn: Turn) -> bool:
     """Return whether a model tried a tool call. A server may parse, keep or delete its text."""
-    is_blank = turn.usage is not None and not turn.text.strip()
+    is_blank = turn.usage is not None and not (turn.text.strip() or turn.ends_round)
     is_whole = turn.stop in (Stop.FINISHED, Stop.ONLY_REASONING)
     return is_whole and bool(turn.calls or turn.call_as_text or is_blank)
 

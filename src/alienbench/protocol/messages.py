@@ -54,12 +54,12 @@ class Turn(Frozen):
     type: Literal["turn"] = "turn"
     text: str = ""
     calls: tuple[ToolCall, ...] = ()
-    ends_round: bool = False  # it gives up the rest of the round's probes, and needs no reminder
+    ends_round: bool = False  # it gives up the round's probes, or the task, and needs no reminder
     stop: Stop = Stop.FINISHED
     reasoning: str = ""
     call_as_text: bool = False  # it seems to have written a tool call into its text
     usage: Usage | None = None  # None where no model was called
-    native: Any = None  # JSON that the agent needs to send this turn again as it came
+    native: Any = None  # the agent's own JSON: a model's turn as it came, or a user's agent's state
 
 
 class ToolResult(Frozen):

@@ -17,6 +17,7 @@ from support.common import COMMAND, summary_of, world_named
 from typer.testing import CliRunner
 
 import alienbench.adapters
+from alienbench import load_world
 from alienbench.adapters.interactive.address import secret_of
 from alienbench.adapters.interactive.mcp_server import PROTOCOL, ROUND_END, server_for
 from alienbench.adapters.interactive.mcp_tools import LOG
@@ -29,6 +30,7 @@ pytestmark = pytest.mark.usefixtures("quick_runs")
 
 CODE, LOGIC = "aliencode:demo", "alienlogic:demo"
 BUDGET = ["--rounds", "2", "--probes", "2", "--tasks", "3"]
+SIZES = {"rounds": 1, "probes": 3, "tasks": 2}
 
 
 class Candidate:
@@ -207,7 +209,7 @@ def test_long_replies_come_in_pages_that_lose_nothing(tmp_path):
     in_process(tmp_path / "run", script, str(path), rounds=1, probes=2, tasks=3)
 
 
-def serve_to(script, monkeypatch, world, out):
+def serve_to(script, monkeypatch, world, out, **options):
     """Run the command here, with `script` as its client in the place of standard input."""
 
     async def connected(server):
@@ -215,7 +217,7 @@ def serve_to(script, monkeypatch, world, out):
             await script(Candidate(client))
 
     monkeypatch.setattr(MCPServer, "run", lambda server, _: asyncio.run(connected(server)))
-    serve(world, out, rounds=1, probes=3, tasks=2)
+    serve(world, out, **SIZES, **options)
 
 
 def test_two_live_servers_share_one_session(tmp_path, monkeypatch):
@@ -231,6 +233,37 @@ def test_two_live_servers_share_one_session(tmp_path, monkeypatch):
 
     serve_to(first, monkeypatch, "alienlogic-tiny", tmp_path)
     assert len([*tmp_path.glob("journals/*")]) == 1
+
+
+def test_the_control_is_the_same_exam_with_no_probes_and_is_paired(tmp_path, monkeypatch):
+    exams = []
+
+    async def explore(call):
+        with pytest.raises(InputError, match=r"open with --arm autonomous: hand that one in"):
+            await asyncio.to_thread(serve, "alienlogic-tiny", tmp_path, arm="direct", **SIZES)
+        await call("check_proof", proof="PROOF")
+        await call("end_round", round=1)
+        exams.append(await call("tasks"))
+        (world,) = map(load_world, tmp_path.glob("worlds/*"))
+        task = next(task for task in world.tasks if task.prompt in exams[0])
+        await call("answer", task=1, reply=task.reference)
+        await call("finish", leave_unanswered=True)
+
+    async def control(call):
+        assert "you have no probes" in await call("briefing")
+        assert "has no probes" in await call("check_proof", fails=True, proof="PROOF")
+        await call("end_round", fails=True, round=1)
+        assert "No probe has been made" in await call("history")
+        exams.append(await call("tasks"))
+        await call("finish", leave_unanswered=True)
+
+    monkeypatch.setattr("alienbench.adapters.interactive.mcp_server.SECONDS_BEFORE_SERVING", None)
+    serve_to(explore, monkeypatch, "alienlogic-tiny", tmp_path)
+    serve_to(control, monkeypatch, "alienlogic-tiny", tmp_path, arm="direct")
+    assert exams[0] == exams[1]
+    (paired,) = json.loads((tmp_path / "summary.json").read_bytes())["comparisons"]
+    assert (paired["first_arm"], paired["difference"]["mean"]) == ("direct", -50)
+    assert CliRunner().invoke(app, ["audit", str(tmp_path)]).exit_code == 0
 
 
 def test_tools_are_listed_while_a_slow_world_is_built(tmp_path, monkeypatch):

@@ -1,4 +1,3 @@
-import importlib
 import pickle
 import sys
 from textwrap import dedent
@@ -6,27 +5,15 @@ from textwrap import dedent
 import pytest
 from support.common import ROOT, alienbench, summary_of, world_named
 from support.forked import Forked
+from support.own_agents import forget_imports
 
 from alienbench import InputError
-from alienbench.agents.builtin import agent_named
+from alienbench.agents.custom.options import AgentOptions
+from alienbench.agents.custom.spec import custom_spec
 
-pytestmark = pytest.mark.usefixtures("quick_runs")
+pytestmark = pytest.mark.usefixtures("quick_runs", "own_imports")
 
 SMALL = ["--world", "aliencode:demo", "--rounds", 1, "--answers", 1, "--trajectories", 1]
-
-
-@pytest.fixture(autouse=True)
-def own_imports(monkeypatch):
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)  # it misses two edits in one second
-    yield
-    forget_imports()
-
-
-def forget_imports():
-    for name in [name for name in sys.modules if name.partition(".")[0] in ("mine", "kit")]:
-        del sys.modules[name]
-    importlib.invalidate_caches()
 
 
 def run_mine(source, folder, *options):
@@ -144,7 +131,7 @@ def test_an_agent_that_is_not_edited_resumes_and_says_so(edit, tmp_path):
 
 def test_a_worker_runs_no_other_source_than_the_runs(edit, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    remake = pickle.loads(pickle.dumps(agent_named("mine:Agent", 5).remake))
+    remake = pickle.loads(pickle.dumps(custom_spec(AgentOptions("mine:Agent", deadline=5)).remake))
     assert remake().settings["deadline"] == 5
     edit("kit/base.py")
     with pytest.raises(InputError, match="not the one with which the run began"):

@@ -17,6 +17,7 @@ from distributed import Client
 from support.common import alienbench, summary_of
 from support.forked import Forked
 from support.loopback import ChatServer
+from support.own_agents import EXPLORED, NAMES, remembered, run_tiny, write_diarist
 from support.scripted_model import SMALL_CALLS, knows_half
 from support.workers import (
     IN_FLIGHT,
@@ -141,6 +142,29 @@ def test_a_killed_worker_loses_no_more_than_its_calls_in_flight(cluster, tmp_pat
     there, here = (summary_of(tmp_path / place) for place in ("there", "here"))
     assert [row["milestones"] for row in there] == [row["milestones"] for row in here]
     assert 0 < here[0]["milestones"][-1] < 100
+
+
+@pytest.mark.parametrize("sort", NAMES)
+@pytest.mark.usefixtures("own_imports")
+def test_an_agents_notes_outlast_its_worker(sort, cluster, tmp_path):
+    hook = f"""
+        spend(cost=1)
+        assert os.environ["OPENAI_API_KEY"] == {WORKERS_KEY!r}
+        if diary[-1] == "probe 3" and not os.path.exists(mark := {str(tmp_path / "died")!r}):
+            open(mark, "x").close()
+            os.kill(os.get{"pid" if sort == "class" else "ppid"}(), 9)
+            time.sleep(999)
+        """
+    name = write_diarist(sort, cluster.folder, hook)
+    options = ["--scheduler", cluster.address, "--arm", "autonomous", "--arm", "open-book-after"]
+    options += ["--agent-setting", "word=far", "--max-cost", 100]
+    done = run_tiny(name, cluster.folder, *options, out=tmp_path / "run")
+    assert (done.returncode, (tmp_path / "died").exists()) == (0, True), done.stderr
+    found = remembered(tmp_path / "run")
+    assert (
+        found["autonomous", 2] == found["open-book-after", 2] == [["far", [*EXPLORED, "answer 4"]]]
+    )
+    assert [row["tally"]["cost"] for row in summary_of(tmp_path / "run")] == [12, 2]
 
 
 def test_a_worker_that_dials_after_the_run_has_ended_is_not_kept_waiting(cluster):

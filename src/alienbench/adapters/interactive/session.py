@@ -22,7 +22,7 @@ from alienbench.protocol.events import Answer, Draft, Event, Question
 from alienbench.protocol.messages import Prompt, ToolCall, ToolResult, Turn
 from alienbench.protocol.settings import Arm
 from alienbench.runs.planning import defaults
-from alienbench.runs.planning.plan import Study, make_plan
+from alienbench.runs.planning.plan import Planned, Study, make_plan
 from alienbench.runs.storage.folder import RunFolder
 from alienbench.runs.storage.journal import PROTOCOL_SETTING, Journal
 from alienbench.worlds.description import remarks_on
@@ -47,6 +47,7 @@ class SessionOptions:
     rounds: int | None = None
     probes: int | None = None
     tasks: int | None = None
+    arm: Arm = Arm.AUTONOMOUS  # or `direct`, the control: the same exam with no probes
 
 
 class Session:
@@ -57,6 +58,7 @@ class Session:
         self.folder, self._world, self._journal = folder, world, journal
         self.briefing = journal.header.briefing
         self.rounds = journal.header.settings.rounds
+        self.is_control = not journal.header.arm.has_rounds
         self.tool = world.tool
         self.id = journal.path.stem  # unique in its folder. It holds the seed
         self.catch_up()
@@ -145,6 +147,8 @@ class Session:
 
     def _require_exploring(self) -> None:
         self._advance()  # redo what a failed write left undone
+        if self.is_control:
+            raise Refusal("This session has no probes.")
         if not self.exploring:
             raise Refusal("The last round is over, and probing is closed for good.")
 
@@ -227,11 +231,25 @@ def begin_session(
     study = _study(options, protocol)
     plan = make_plan(study, folder)
     planned = plan.trajectories[options.index]
-    briefing = prompts.briefing(planned.world, study.settings, Arm.AUTONOMOUS, round_end)
+    _refuse_beside_its_pair(folder, planned)
+    briefing = prompts.briefing(planned.world, study.settings, options.arm, round_end)
     header = planned.header.model_copy(update={"briefing": briefing})
     folder.path.chmod(_OWNER_ONLY)  # its files hold the answers, and their names the seed
     replace(plan, trajectories=[replace(planned, header=header)]).write()
     return Session(folder, planned.world, Journal.open(planned.path))
+
+
+def _refuse_beside_its_pair(folder: RunFolder, planned: Planned) -> None:
+    """Refuse to have a session and its control open at once. One would show the other's tasks."""
+    header = planned.header
+    arm = Arm.DIRECT if header.arm is Arm.AUTONOMOUS else Arm.AUTONOMOUS
+    path = folder.journal_path(header.world, header.agent, arm, header.index)
+    if planned.path.exists() or not path.exists():
+        return
+    if not any(isinstance(event, Answer) for event in Journal.open(path).events()):
+        raise InputError(
+            f"{folder.path} has this exam open with --arm {arm}: hand that one in first"
+        )
 
 
 def _study(options: SessionOptions, protocol: str) -> Study:
@@ -243,7 +261,7 @@ def _study(options: SessionOptions, protocol: str) -> Study:
         raise InputError("a session takes one world, and not a range or a folder of them")
     settings = defaults.one_exam(options.rounds, options.probes, options.tasks)
     spec = AgentSpec(options.name, _no_agent, {PROTOCOL_SETTING: protocol})
-    return Study([options.world], [spec], trajectories=options.index + 1, settings=settings)
+    return Study([options.world], [spec], [options.arm], options.index + 1, settings)
 
 
 def _no_agent(world: World) -> NoReturn:

@@ -6,10 +6,12 @@ from alienbench.core.wording import counted, fenced
 
 def exam_terms(session: Session) -> str:
     tasks = counted(session.task_count, "task")
+    when = f"After the last round comes one exam of {tasks}, and probing is closed for good."
+    if session.is_control:
+        when = f"This session skips the rounds, so you have no probes. Its exam of {tasks} is open."
     return (
-        f"# The exam\n\nAfter the last round comes one exam of {tasks}, and probing is closed for "
-        "good. Take the tasks in any order. You may replace an answer until you finish, and "
-        "nothing is graded before then."
+        f"# The exam\n\n{when} Take the tasks in any order. You may replace an answer until you "
+        "finish, and nothing is graded before then."
     )
 
 

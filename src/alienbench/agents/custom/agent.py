@@ -1,106 +1,96 @@
-"""A user's own agent, named as `package.module:Class`."""
+"""From a conversation to the calls of a user's agent, and from its replies to a turn."""
 
-import asyncio
-import inspect
-import sys
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
-from pathlib import Path
-from typing import Any
+import json
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
 
-from alienbench.agents.agent import AgentSpec, FatalError
-from alienbench.agents.custom.source import import_current
-from alienbench.agents.custom.threads import in_other_loop, in_thread
+from alienbench.agents.agent import FatalError, ProviderError
+from alienbench.agents.custom.meter import Meter
 from alienbench.agents.plain import briefing_of, evidence_of, forced_turn, probing_turn
-from alienbench.core.errors import InputError, described, unknown
-from alienbench.core.explorer import Explorer
-from alienbench.core.world import fingerprint_of
-from alienbench.protocol.messages import Conversation, Stop, Turn
+from alienbench.agents.rates import Price
+from alienbench.protocol.messages import Conversation, Stop, ToolCall, Turn
+
+MOST_STATE_BYTES = 16 * 10**6
 
 
-def custom_spec(name: str, deadline: float | None = None, source: str | None = None) -> AgentSpec:
-    """Load a user's agent. A worker passes `source`, the recorded hash that it must match."""
-    explorer, hashes = _load(name)
-    agent = _CustomAgent(name, explorer, deadline)
-    found = fingerprint_of(hashes)[:12]
-    if source not in (None, found):
-        raise InputError(f"the source of {name} is not the one with which the run began")
-    settings = {"source": found} | ({} if deadline is None else {"deadline": deadline})
-    remake = partial(custom_spec, name, deadline, found)
-    return AgentSpec(name, lambda world: agent, settings, remake=remake)
+@dataclass(frozen=True)
+class Call:
+    method: Literal["probe", "reflect", "answer"]
+    briefing: str
+    evidence: tuple[tuple[str, str], ...]
+    task: str | None
+    state: Any  # JSON, as the last exploring call left it. None at first
 
 
-class _CustomAgent:
-    def __init__(self, name: str, explorer: Callable[[], Explorer], deadline: float | None) -> None:
-        self._name = name
-        self._explorer = explorer
-        self._deadline = deadline
+class Backend(Protocol):
+    """Carries out the calls of one trajectory."""
+
+    reflects: bool
+
+    async def call(self, call: Call, meter: Meter) -> tuple[str | None, Any]:
+        """Return the reply, and the state after it. Raise `TimeoutError` at the user's deadline."""
+
+
+@dataclass
+class Account:
+    """How one agent's calls are priced, in all its trajectories."""
+
+    name: str
+    price: Price | None
+    has_cap: bool
+    has_unpriced_call: bool = False
+
+
+class CustomAgent:
+    def __init__(self, backend: Backend, account: Account) -> None:
+        self._backend, self._account = backend, account
 
     async def respond(self, conversation: Conversation) -> Turn:
+        if (account := self._account).has_cap and account.has_unpriced_call:
+            raise FatalError(
+                f"{account.name} reports tokens and no cost: --max-cost needs its --price"
+            )
+        meter, before = Meter(account.price), _state_in(conversation)
         try:
-            async with asyncio.timeout(self._deadline):
-                return await self._turn(conversation)
+            turn, after = await self._turn(conversation, before, meter)
         except TimeoutError:
-            return Turn(stop=Stop.OUT_OF_TIME)
+            turn, after = Turn(stop=Stop.OUT_OF_TIME), before
+        except ProviderError as error:
+            error.usage = meter.total
+            raise
+        finally:
+            if (usage := meter.total) and usage.cost is None:
+                account.has_unpriced_call = True
+        # As text, since Python finds 1 and true equal, and the order of keys no difference.
+        is_same = after is before or json.dumps(after) == json.dumps(before)
+        native = None if is_same else {"state": after}
+        return turn.model_copy(update={"usage": usage, "native": native})
 
-    async def _turn(self, conversation: Conversation) -> Turn:
-        seen = briefing_of(conversation), evidence_of(conversation)
+    async def _turn(self, conversation: Conversation, state: Any, meter: Meter) -> tuple[Turn, Any]:
+        backend, seen = self._backend, (briefing_of(conversation), evidence_of(conversation))
         if question := conversation.question:
-            return Turn(text=await self._call("answer", *seen, question.text) or "")
-        if turn := forced_turn(conversation):
-            return turn
-        return probing_turn(conversation, await self._call("probe", *seen))
-
-    async def _call(self, method: str, *arguments: Any) -> str | None:
-        def call() -> Any:
-            with self._faults_in(method):
-                # A new instance each time, so that no task can reach a later probe or answer.
-                return getattr(self._explorer(), method)(*arguments)
-
-        async def finish(begun: Awaitable[Any]) -> Any:
-            with self._faults_in(method):
-                return await begun
-
-        result = await in_thread(call)
-        if inspect.isawaitable(result):
-            result = await in_other_loop(finish(result))
-        if result is not None and not isinstance(result, str):
-            raise FatalError(f"{self._name}.{method} gave {type(result).__name__}, not text")
-        return result
-
-    @contextmanager
-    def _faults_in(self, method: str) -> Iterator[None]:
-        """Turn an exception in the agent's code into a `FatalError`, so that it is never scored."""
-        try:
-            yield
-        except (Exception, SystemExit, KeyboardInterrupt) as error:
-            raise FatalError(f"{self._name}.{method} raised {described(error)}") from None
+            reply, _ = await backend.call(Call("answer", *seen, question.text, state), meter)
+            # What the exam did to the state is thrown away.
+            return Turn(text=reply or "", ends_round=True), state
+        if backend.reflects and (fetching := _fetching_turn(conversation)):
+            return fetching, state
+        if (turn := forced_turn(conversation)) is None:
+            probe, state = await backend.call(Call("probe", *seen, None, state), meter)
+            turn = probing_turn(conversation, probe)
+        if backend.reflects and not turn.calls:
+            _, state = await backend.call(Call("reflect", *seen, None, state), meter)
+        return turn, state
 
 
-def _load(name: str) -> tuple[Callable[[], Explorer], dict[str, str]]:
-    """Return the class, and the hashes of its source."""
-    module_name, _, class_name = name.rpartition(":")
-    if not all(
-        part.isidentifier() for part in [*module_name.split("."), class_name]
-    ) or module_name.endswith(".py"):
-        raise InputError(f"an agent of your own is named as package.module:Class, not {name!r}")
-    if module_name == "__main__":  # it has no source that a run could record, or a worker import
-        raise InputError(
-            f"put {class_name} in a module of its own, and name it module:{class_name}"
-        )
-    if str(Path.cwd()) not in sys.path:
-        sys.path.append(str(Path.cwd()))
-    try:
-        module, hashes = import_current(module_name)
-    except (Exception, SystemExit) as error:
-        raise InputError(f"cannot import {module_name}: {described(error)}") from None
-    classes: dict[str, Any] = {
-        key: value for key, value in vars(module).items() if inspect.isclass(value)
-    }
-    if class_name not in classes:
-        raise unknown(f"class in {module_name}", class_name, classes)
-    for method in ("probe", "answer"):
-        if not callable(getattr(classes[class_name], method, None)):
-            raise InputError(f"{name} has no method {method}: see alienbench.Explorer")
-    return classes[class_name], hashes
+def _state_in(conversation: Conversation) -> Any:
+    turns = (m for m in reversed(conversation.messages) if isinstance(m, Turn))
+    return next((turn.native["state"] for turn in turns if turn.native), None)
+
+
+def _fetching_turn(conversation: Conversation) -> Turn | None:
+    """Return the turn that fetches a round's given probes. The agent then has a turn to reflect."""
+    tool, left = conversation.tool, conversation.probes_left
+    if tool is None or tool.argument is not None or not left:
+        return None
+    ids = (f"call_{len(conversation.messages)}_{number}" for number in range(left))
+    return Turn(calls=tuple(ToolCall(id=each) for each in ids))

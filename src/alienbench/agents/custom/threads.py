@@ -25,6 +25,10 @@ async def in_thread(work: Callable[[], _R]) -> _R:
         raise
 
 
+def wait_in_thread(work: Callable[[], _R]) -> _R:
+    return _start(work)[0].result()
+
+
 async def in_other_loop(work: Coroutine[Any, Any, _R]) -> _R:
     """Return the result of a coroutine. All share one loop, as a module's async client needs."""
     return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, _other_loop()))

@@ -13,8 +13,8 @@ from alienbench.agents.model.call import ModelCall
 from alienbench.agents.model.endpoint import Endpoint
 from alienbench.agents.model.history import History
 from alienbench.agents.model.library import PydanticAIClient
-from alienbench.agents.model.prices import Price
 from alienbench.agents.model.providers import COMPATIBLE
+from alienbench.agents.rates import Price
 from alienbench.core.errors import InputError
 from alienbench.core.extras import needs_extra
 from alienbench.protocol.messages import Conversation, Stop, Turn, Usage

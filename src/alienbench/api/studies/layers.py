@@ -49,6 +49,10 @@ def _overridden(base: Mapping[str, Any], given: Mapping[str, Any], source: str) 
     kept, options = dict(base), checked(given)
     if options.worlds:
         kept.pop("generators", None)
+    if "agent_settings" in base and "agent_settings" in given:
+        given = {**given, "agent_settings": checked(base).agent_settings | options.agent_settings}
+    if "agents" in base:
+        given = {**given, "agents": _agents(checked(base), options)}
     if options.arms == ["autonomous"]:
         kept.pop("control_worlds", None)
     if "models" in base:
@@ -69,3 +73,20 @@ def _overridden(base: Mapping[str, Any], given: Mapping[str, Any], source: str) 
         ]
         return kept | dict(given) | {"models": models}
     return kept | dict(given)
+
+
+def _agents(base: StudyOptions, given: StudyOptions) -> list[dict[str, Any]]:
+    """Return the agents of a study, or those that are picked from it, with the overrides."""
+    known = {entry.shown_name: entry for entry in base.agents}
+    has_models = bool(given.models if "models" in given.model_fields_set else base.models)
+    overriding = given.model_fields_set & ({"deadline"} if has_models else {"deadline", "price"})
+    agents = []
+    for named in given.agents if "agents" in given.model_fields_set else base.agents:
+        entry = known.get(named.agent, named) if named.model_fields_set == {"agent"} else named
+        keys = entry.model_dump(exclude_unset=True)
+        if entry in base.agents:
+            keys = {key: value for key, value in keys.items() if key not in overriding}
+            if entry.settings:
+                keys["settings"] = entry.settings | given.agent_settings
+        agents.append(keys)
+    return agents

@@ -8,7 +8,8 @@ from typing import Any, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
-from alienbench.api.options import ModelEntry, ModelSettings, StudyOptions, checked
+from alienbench.agents.custom.command_line import is_command, with_paths
+from alienbench.api.options import AgentEntry, ModelEntry, StudyOptions, Table, checked
 from alienbench.core.bounded import read_toml
 from alienbench.core.errors import InputError, first_problem
 from alienbench.core.wording import clipped
@@ -18,6 +19,8 @@ from alienbench.worlds.naming import names_a_file
 
 STUDY_VERSION = 1
 _PLURALS = {"world": "worlds", "agent": "agents", "model": "models", "arm": "arms"}
+_SYNONYMS = _PLURALS | dict.fromkeys(("agent_setting", "settings"), "agent_settings")
+_IN_AN_AGENT = dict.fromkeys(("agent_settings", "agent_setting", "setting"), "settings")
 _WORDS = ("suite", "arms", "effort", "tools", "replay")  # whose values are all in lower case
 
 
@@ -25,7 +28,7 @@ def read_study(path: Path) -> dict[str, Any]:
     """Return a file's keys, checked one by one. Its paths are taken to start from its folder."""
     table = read_toml(path, MAX_STUDY_BYTES)
     try:
-        keys = _tidied(table, StudyOptions, _PLURALS)
+        keys = _tidied(table, StudyOptions, _SYNONYMS)
         if keys.pop("version", STUDY_VERSION) not in (STUDY_VERSION, str(STUDY_VERSION)):
             raise InputError(f"this alienbench reads version {STUDY_VERSION} of a study")
         if not keys:
@@ -33,7 +36,10 @@ def read_study(path: Path) -> dict[str, Any]:
         if "study" in keys:
             raise InputError("a study file cannot name another")
         if "models" in keys:
-            keys["models"] = [_entry(each, n) for n, each in enumerate(_as_list(keys["models"]), 1)]
+            keys["models"] = _entries(keys["models"], "model", ModelEntry, {})
+        if "agents" in keys:
+            entries = _entries(keys["agents"], "agent", AgentEntry, _IN_AN_AGENT)
+            keys["agents"] = [_agent(each, path.parent) for each in entries]
         if "worlds" in keys:
             keys["worlds"] = [_world(each, path.parent) for each in _as_list(keys["worlds"])]
         for key in ("out", "from"):
@@ -46,7 +52,7 @@ def read_study(path: Path) -> dict[str, Any]:
 
 
 def _tidied(
-    table: Mapping[str, Any], schema: type[ModelSettings], synonyms: Mapping[str, str]
+    table: Mapping[str, Any], schema: type[Table], synonyms: Mapping[str, str]
 ) -> dict[str, Any]:
     keys: dict[str, Any] = {}
     types = schema.key_types()
@@ -55,7 +61,8 @@ def _tidied(
         if (key := synonyms.get(key, key)) in keys:
             raise InputError(f"{clipped(key)} is given twice")
         if key in ("worlds", "agents", "arms") and isinstance(value, str):
-            value = [value] if key == "worlds" and names_a_file(value) else value.split(",")
+            is_one = names_a_file(value) if key == "worlds" else is_command(value.strip())
+            value = [value] if is_one else value.split(",")
         items = [_tidied_value(key, item, types.get(key)) for item in _as_list(value)]
         keys[key] = items if isinstance(value, list) else items[0]
     return keys
@@ -75,18 +82,31 @@ def _tidied_value(key: str, value: Any, wanted: Any) -> Any:
         return value
 
 
-def _entry(entry: object, number: int) -> object:
-    if not isinstance(entry, dict):
-        return entry
-    keys = _tidied(entry, ModelEntry, {})
-    for key in keys.keys() - ModelEntry.key_types().keys():
-        if _PLURALS.get(key, key) in StudyOptions.key_types():
-            raise InputError(f"{key} is for the whole study: move it above the first [[models]]")
-    try:
-        ModelEntry.model_validate(keys)
-    except ValidationError as error:
-        raise InputError(f"model {number}: {first_problem(error)}") from None
-    return keys
+def _entries(
+    given: object, noun: str, schema: type[Table], synonyms: Mapping[str, str]
+) -> list[Any]:
+    entries = [_tidied(e, schema, synonyms) if isinstance(e, dict) else e for e in _as_list(given)]
+    for number, keys in enumerate(entries, 1):
+        if not isinstance(keys, dict):
+            continue
+        for key in keys.keys() - schema.key_types().keys():
+            if noun == "agent" and key in ModelEntry.key_types():
+                raise InputError(f"agent {number} has no key {key}: put it in its settings")
+            if _SYNONYMS.get(key, key) in StudyOptions.key_types():
+                raise InputError(
+                    f"{key} is for the whole study: move it above the first [[{noun}s]]"
+                )
+        try:
+            schema.model_validate(keys)
+        except ValidationError as error:
+            raise InputError(f"{noun} {number}: {first_problem(error)}") from None
+    return entries
+
+
+def _agent(entry: object, folder: Path) -> object:
+    if isinstance(entry, dict):
+        return entry | {"agent": _agent(entry["agent"], folder)}
+    return with_paths(entry, folder) if isinstance(entry, str) and is_command(entry) else entry
 
 
 def _world(source: object, folder: Path) -> object:

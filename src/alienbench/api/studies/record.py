@@ -1,7 +1,7 @@
 """The `study.toml` in a run's folder, which repeats the run and holds no credential."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -9,9 +9,13 @@ from typing import Any
 import tomli_w
 
 from alienbench.agents.chat.options import ModelOptions
+from alienbench.agents.custom.command_line import is_command, with_paths
+from alienbench.agents.custom.options import AgentOptions
 from alienbench.agents.model.endpoint import without_credentials
+from alienbench.api.agents import agents_of
 from alienbench.api.options import StudyOptions
 from alienbench.api.studies.reading import STUDY_VERSION
+from alienbench.api.study import models_of
 from alienbench.core.bounded import read_toml
 from alienbench.core.errors import InputError, listed
 from alienbench.core.files import write_text
@@ -26,41 +30,43 @@ _Keys = dict[str, Any]
 _AS_GIVEN = {"control_worlds", "replay", "max_cost", "concurrency", "retries"}
 
 
-def write_study(
-    options: StudyOptions, study: Study, models: Sequence[ModelOptions], plan: Plan
-) -> None:
+def write_study(options: StudyOptions, study: Study, plan: Plan) -> None:
     """Write the file. If the run is being extended, keep what its earlier commands measured."""
     path = plan.folder.path / STUDY_FILE
-    keys = _keys(options, study, models, plan)
+    names = {spec.name for spec in study.specs}
+    models = [each for name, each in models_of(options).items() if name in names]
+    agents = [each for name, each in agents_of(options).items() if name in names]
+    keys = _keys(options, study, plan)
+    keys |= {"agents": [_agent(each, plan.folder.path) for each in agents]} if agents else {}
+    keys |= {"models": [*map(_entry, models)]} if models else {}
     remarks = [f"Written by alienbench {VERSION}. To repeat the run: alienbench run --study FILE"]
     if (merged := _merged(path, keys)) != keys:
         remarks.append("The run was extended. This has every combination of its commands' parts.")
-    named = {*merged.get("agents", ()), *map(_label, merged.get("models", ()))}
+    named = set(map(_label, [*merged.get("agents", ()), *merged.get("models", ())]))
     if unknown := sorted((plan.folder.manifest() or plan.manifest).systems.keys() - named):
         remarks.append(f"The run also has {listed([*map(ascii, unknown)])}, which this lacks.")
     if any(each.base_url != _entry(each).get("base_url") for each in models):
         remarks.append("A base_url is shown without its credentials.")
-    entries = (f"\n[[models]]\n{tomli_w.dumps(each)}" for each in merged.pop("models", ()))
+    lists = {key: merged.pop(key) for key in ("agents", "models") if key in merged}
+    if all(isinstance(each, str) for each in lists.get("agents", [None])):
+        merged["agents"] = lists.pop("agents")
+    entries = (_as_table(key, each) for key, own in lists.items() for each in own)
     comment = "".join(f"# {remark}\n" for remark in remarks)
     write_text(path, comment + tomli_w.dumps(merged) + "".join(entries))
 
 
-def _keys(options: StudyOptions, study: Study, models: Sequence[ModelOptions], plan: Plan) -> _Keys:
+def _keys(options: StudyOptions, study: Study, plan: Plan) -> _Keys:
     settings, home = study.settings, plan.folder.path
-    agents = [spec.name for spec in study.specs if spec.price is None]
     named = (world for source, world in plan.sources.items() if not names_a_file(source))
     keys = {
         "version": STUDY_VERSION,
         "worlds": [_source(source, world.name, plan) for source, world in plan.sources.items()],
-        "agents": agents or None,
-        "deadline": options.deadline if any(":" in name for name in agents) else None,
         "arms": ["all"] if {*study.arms} == {*Arm} else [*dict.fromkeys(map(str, study.arms))],
         "trajectories": study.trajectories,
         **settings.model_dump(mode="json"),
         **options.model_dump(include=_AS_GIVEN, exclude_unset=True),
         "from": study.earlier_run and _relative(study.earlier_run, home),
         "generators": {world.kind: world.generator for world in named} or None,
-        "models": [*map(_entry, models)] or None,
     }
     return {key: value for key, value in keys.items() if value is not None}
 
@@ -83,8 +89,35 @@ def _entry(model: ModelOptions) -> _Keys:
     return {key: value for key, value in keys.items() if value is not None}
 
 
-def _label(entry: Mapping[str, Any]) -> str:
-    return str(entry.get("label") or entry["model"])
+def _agent(agent: AgentOptions, folder: Path) -> str | _Keys:
+    """Return an agent's entry, or its name where that says all."""
+    keys = (
+        {"agent": agent.name} | asdict(agent) | {"name": None, "settings": agent.settings or None}
+    )
+    if is_command(agent.name):
+        keys["agent"] = with_paths(agent.name, Path.cwd(), lambda path: _as_word(path, folder))
+        keys["label"] = agent.shown_name
+    keys = {key: value for key, value in keys.items() if value is not None}
+    return keys if len(keys) > 1 else agent.name
+
+
+def _as_word(path: Path, folder: Path) -> str:
+    """Return a relative path with a slash, without which it would be looked for on the PATH."""
+    relative = _relative(path, folder)
+    return relative if "/" in relative else f"./{relative}"
+
+
+def _as_table(key: str, entry: str | _Keys) -> str:
+    keys = {"agent": entry} if isinstance(entry, str) else dict(entry)
+    settings = keys.pop("settings", None)
+    nested = tomli_w.dumps({key: {"settings": settings}}) if settings else ""
+    return f"\n[[{key}]]\n{tomli_w.dumps(keys)}{nested}"
+
+
+def _label(entry: str | Mapping[str, Any]) -> str:
+    if isinstance(entry, str):
+        return entry
+    return str(entry.get("label") or entry.get("model") or entry["agent"])
 
 
 def _merged(path: Path, keys: _Keys) -> _Keys:
@@ -92,12 +125,13 @@ def _merged(path: Path, keys: _Keys) -> _Keys:
     try:
         earlier = read_toml(path, MAX_STUDY_BYTES)
         merged = earlier | keys
-        for key in merged.keys() & {"worlds", "agents", "arms"}:
+        for key in merged.keys() & {"worlds", "arms"}:
             merged[key] = list(dict.fromkeys([*earlier.get(key, ()), *keys.get(key, ())]))
         for key in merged.keys() & {"generators"}:
             merged[key] = earlier.get(key, {}) | keys.get(key, {})
-        if entries := [*earlier.get("models", ()), *keys.get("models", ())]:
-            merged["models"] = list({_label(entry): entry for entry in entries}.values())
+        for key in merged.keys() & {"agents", "models"}:
+            entries = [*earlier.get(key, ()), *keys.get(key, ())]
+            merged[key] = list({_label(entry): entry for entry in entries}.values())
         merged["trajectories"] = max(earlier["trajectories"], keys["trajectories"])
         controlled = (each for each in (earlier, keys) if each["arms"] != ["autonomous"])
         if limits := [each.get("control_worlds") for each in controlled]:

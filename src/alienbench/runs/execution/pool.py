@@ -47,7 +47,8 @@ class TrajectoryPool:
 
     def runner_for(self, journal: WritableJournal) -> TrajectoryRunner:
         name, world = journal.header.agent, self._world_named(journal.header.world)
-        agent, caller = self._agent_for(name, world.name), self._callers[name]
+        make = self._new_agent if self._specs[name].is_custom else self._agent_for
+        agent, caller = make(name, world.name), self._callers[name]
         return TrajectoryRunner(journal, world, agent, caller, self._progress, self._commands)
 
     async def close(self) -> None:

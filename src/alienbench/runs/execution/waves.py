@@ -52,6 +52,8 @@ def _waves(plan: Plan, cap: float, progress: Progress) -> Iterator[list[Planned]
             progress.stop(f"the run has reached its --max-cost of ${cap:g}{rest}")
         yield wave
         costs.learn(wave)
+        for name in costs.silent:
+            progress.warn(f"{name} has reported no usage, so --max-cost counts nothing for it")
 
 
 class _Costs:
@@ -62,7 +64,13 @@ class _Costs:
         self._dollars = {name: dollars_a_call(spec) for name, spec in specs.items()}
         self._ranges: dict[tuple[str, str, Arm], tuple[float, float]] = {}
         self._worlds: dict[tuple[str, str, Arm], set[str]] = defaultdict(set)
-        self._highest_rate: float | None = None  # a cost, over its rough guess
+        # Costs over their rough guesses. Models share one, and a user's agent has its own.
+        self._highest_rates: dict[str | None, float] = {}
+        self._reports: dict[str, bool] = {}  # by user's agent that has answered: any usage at all
+
+    @property
+    def silent(self) -> list[str]:
+        return [name for name, reports in self._reports.items() if not reports]
 
     def learn(self, trajectories: Sequence[Planned]) -> None:
         for planned in filter(self._guess, trajectories):
@@ -70,12 +78,15 @@ class _Costs:
             for event in Journal.open(planned.path).events():
                 bill.add(event)
                 answered += isinstance(event, Reply)
+            if answered and (name := _payer(planned)):
+                self._reports[name] = self._reports.get(name, False) or bool(bill.usages)
             if answered:  # one with missing answers would have cost more
                 cost = bill.cost * planned.header.questions / answered
                 least, most = self._ranges.get(_likeness(planned), (cost, cost))
                 self._ranges[_likeness(planned)] = min(least, cost), max(most, cost)
                 self._worlds[_likeness(planned)].add(planned.world.name)
-                self._highest_rate = max(self._highest_rate or 0, cost / self._guess(planned))
+                rate = self._highest_rates.get(_payer(planned), 0)
+                self._highest_rates[_payer(planned)] = max(rate, cost / self._guess(planned))
 
     def at_least(self, planned: Planned) -> float:
         least, most = self._ranges.get(_likeness(planned), (0, 0))
@@ -88,13 +99,16 @@ class _Costs:
             return 0
         if known := self._ranges.get(_likeness(planned)):
             return _MARGIN * known[1]
-        rate = math.inf if self._highest_rate is None else self._highest_rate
-        return _MARGIN_UNTRIED * rate * guess
+        return _MARGIN_UNTRIED * self._highest_rates.get(_payer(planned), math.inf) * guess
 
     def _guess(self, planned: Planned) -> float:
         header = planned.header
         calls = header.questions + header.settings.most_probes * header.arm.has_rounds
         return calls * self._dollars[header.agent]
+
+
+def _payer(planned: Planned) -> str | None:
+    return planned.spec.name if planned.spec.is_custom else None
 
 
 def _likeness(planned: Planned) -> tuple[str, str, Arm]:

@@ -23,7 +23,9 @@ def describe_plan(plan: Plan, cap: float | None = None) -> str:
     designs = {"": plan.trajectories}
     if work:
         sections.append(_total(plan, work))
-    if cap is not None and all(each.with_caching for each in work.values()):
+    if cap is not None and any(planned.spec.is_custom for planned in plan.trajectories):
+        sections.append(f"What --max-cost {cap:g} will buy is not known with an agent of your own.")
+    elif cap is not None and all(each.with_caching for each in work.values()):
         left = cap - sum(bill_of(journal).cost for journal in plan.folder.journals())
         bought = [_bought(plan, work, left, is_wordy) for is_wordy in (True, False)]
         sections.append(_cap(plan, work, cap, bought))
@@ -40,6 +42,8 @@ def _agent(trajectories: Sequence[Planned], work: _Forecasts) -> str:
     heading = f"{spec.name}: {counted(len(trajectories), 'trajectory')}"
     if spec.price is None:
         return f"{heading}, with no model call and no cost"
+    if spec.is_custom:
+        return f"{heading}. What it spends is not in this estimate: measure that with --quick"
     own = [work[planned.path] for planned in trajectories]
     rows = rows_for(own)
     if own[0].with_caching is None:

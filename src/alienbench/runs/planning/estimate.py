@@ -71,7 +71,8 @@ class Forecast:
 def forecasts(plan: Plan) -> dict[Path, Forecast]:
     """Return a forecast for each trajectory of a language model, by its journal."""
     found = {}
-    prices = {p.spec.name: cache(p.spec.price) for p in plan.trajectories if p.spec.price}
+    specs = (planned.spec for planned in plan.trajectories if not planned.spec.is_custom)
+    prices = {spec.name: cache(spec.price) for spec in specs if spec.price}
     for planned in plan.trajectories:
         if price := prices.get(planned.spec.name):
             left = _left_of(planned)

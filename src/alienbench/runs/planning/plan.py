@@ -127,6 +127,8 @@ def make_plan(study: Study, folder: RunFolder, executor: Executor | None = None)
         if study.control_worlds and seen[series] > study.control_worlds:
             arms = [arm for arm in arms if arm is Arm.AUTONOMOUS]
         for spec, arm in product(agents, arms):
+            if spec.misses_given_probes and arm.is_given_probes:
+                notes.append(f"{spec.name} has no method reflect, so it takes no notes in {arm}")
             trajectories += _trajectories(study, folder, worlds, spec, arm, earlier or manifest)
     trajectories = list(_with_stored_answers(trajectories, folder, manifest, notes))
     notes += _reused(trajectories, folder, study.earlier_run)

@@ -69,13 +69,13 @@ def late_prices(
     for journal in journals:
         bill, agent = bill_of(journal), journal.header.agent
         # Without tokens a call was a rejection, unless the server never counts them.
-        is_metered = any(usage.input_tokens for usage in bill.usages)
+        is_metered = any(usage.input_tokens or usage.output_tokens for usage in bill.usages)
         price = price_of.get(agent) if is_metered else None
         found = {place: price and price(usage) for place, usage in bill.unpriced.items()}
         if costs := {place: cost for place, cost in found.items() if isinstance(cost, float)}:
             events.append((journal, Prices(costs=costs)))
         if has_cap and (left := len(found) - len(costs)):
-            remedy = f"run --model {agent} with --price INPUT,OUTPUT"
+            remedy = f"run {agent} with --price INPUT,OUTPUT"
             raise InputError(
                 f"--max-cost cannot be kept: {journal.path} has {counted(left, 'call')} with no "
                 + (f"price. To price them, {remedy}" if is_metered else "count of tokens")

@@ -8,10 +8,11 @@ from functools import cached_property
 from pathlib import Path
 
 from alienbench.core.errors import InputError
+from alienbench.core.process import Exit
 from alienbench.core.reaper import ReapedError
 from alienbench.worlds.blackbox.delivery import Call, Delivery, UndeliverableError
 from alienbench.worlds.blackbox.mentions import SCRATCH, located
-from alienbench.worlds.blackbox.process import Exit, StoppedError, execute
+from alienbench.worlds.blackbox.process import StoppedError, execute
 from alienbench.worlds.blackbox.screen import as_read
 from alienbench.worlds.blackbox.workspace import Scratch, Workspace, scratch_folder
 

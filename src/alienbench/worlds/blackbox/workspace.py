@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,11 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from alienbench.core.errors import InputError
+from alienbench.core.process import COPYING_OR_STARTING
 from alienbench.core.reaper import reaped_at_exit
 from alienbench.core.world import Frozen
-
-# A process that starts while a program is being copied keeps it open, and so too busy to be run.
-COPYING_OR_STARTING = threading.Lock()
 
 
 class Workspace(Frozen):
