@@ -65,7 +65,8 @@ def test_the_command_line_resumes_the_same_study_in_the_same_default_folder(tmp_
 def test_every_option_of_run_is_a_key():
     options = {param.opts[0] for param in typer.main.get_command(app).commands["run"].params}
     keys = {field.alias or name for name, field in StudyOptions.model_fields.items()}
-    singular = {key[:-1] if key in ("worlds", "agents", "models", "arms") else key for key in keys}
+    plurals = ("worlds", "agents", "agent_settings", "models", "arms")
+    singular = {key[:-1] if key in plurals else key for key in keys}
     only_one_way = {"--dry-run", "--generators"}
     assert {f"--{key.replace('_', '-')}" for key in singular} == options ^ only_one_way
 

@@ -54,7 +54,7 @@ def test_a_cap_is_refused_beside_calls_that_cannot_be_priced(tmp_path):
         done = alienbench(*other, *A_DOLLAR_A_REPLY, "--max-cost", 1000)
 
     assert (done.returncode, server.calls) == (2, SMALL_CALLS)
-    assert "--model m with --price" in done.stderr
+    assert "run m with --price" in done.stderr
     assert len([*(tmp_path / "journals").iterdir()]) == 1  # the refusal came before any change
 
 

@@ -2,7 +2,8 @@ import pytest
 from support.blackbox import carry_out, plan_of, results_of
 from support.common import ROOT
 
-from alienbench.agents.builtin import agent_named
+from alienbench.agents.custom.options import AgentOptions
+from alienbench.agents.custom.spec import custom_spec
 from alienbench.core.recipes import Recipe
 from alienbench.protocol.settings import Arm, Settings
 from alienbench.worlds.blackbox.builder import Builder
@@ -32,7 +33,7 @@ def test_the_example_agent_gains_only_with_feedback(tmp_path):
     plan = plan_of(
         tmp_path / "parser.toml",
         tmp_path / "run",
-        [agent_named("examples.parser.agent:Tester")],
+        [custom_spec(AgentOptions("examples.parser.agent:Tester"))],
         arms=[Arm.AUTONOMOUS, Arm.NO_FEEDBACK, Arm.OPEN_BOOK],
         settings=Settings(rounds=1, probes=2, answers=1, tasks=2),
     )

@@ -41,7 +41,7 @@ class Snapshots:
     def of_this_user(cls) -> Self:
         return cls(_users_key(), trust.is_trusting())
 
-    def save(self, instance: object) -> dict[str, str]:
+    def save(self, instance: object) -> dict[str, Any]:
         try:
             data = cloudpickle.dumps(instance)
         except Exception as error:
@@ -52,7 +52,7 @@ class Snapshots:
         if variable := secret_in(data):
             raise SnapshotError(f"holds {variable}, which the journal would keep: {_ADVICE}")
         text = base64.b64encode(zlib.compress(data)).decode("ascii")
-        return {"pickle": text, "signature": self._signature(text)}
+        return {"version": 1, "pickle": text, "signature": self._signature(text)}
 
     def load(self, state: Any) -> Any:
         try:
