@@ -137,7 +137,11 @@ def test_a_key_in_the_notes_never_reaches_the_journal(sort, tmp_path):
 
 def test_settings_are_recorded_and_the_run_repeats_from_its_study_file(sort, tmp_path):
     name = write_diarist(sort, tmp_path)
-    word = {"a b": [1, 2.5, True, "é'\"\n"], "c": {"d": {}}, "e": [{"f": "x" * 100}] * 2}
+    word = {
+        "a b": [1, 2.5, True, "é'\"\n"],
+        "c": {"d": {}, "prompt": "\nSo.\\" * 300},
+        "e": [{"f": "x" * 100}] * 2,
+    }
     options = ["--agent-setting", f"word={json.dumps(word)}", "--deadline", 50]
     assert run_tiny(name, tmp_path, *options).returncode == 0
     changed = run_tiny(name, tmp_path, "--agent-setting", "word=2", "--deadline", 50)

@@ -98,6 +98,7 @@ def test_only_the_users_own_deadline_costs_a_point(tmp_path, monkeypatch):
         ("cmd:cat typo.sh", "It starts in an empty folder"),
         ("cmd:true", 'no line of JSON that has "reply"'),
         ("./agent.sh", "unknown agent"),
+        ("""cmd:sh -c 'echo >> $0; echo {\\"reply\\":0}' right.json""", "its path as a setting"),
     ],
 )
 def test_a_command_that_cannot_work_is_found_before_the_run(name, told, tmp_path):
@@ -109,7 +110,7 @@ def test_a_command_that_cannot_work_is_found_before_the_run(name, told, tmp_path
 
 def test_an_edited_script_is_another_system_also_during_a_run(tmp_path):
     done, row = exam(tmp_path, f'echo >> "$0"; {RIGHT}', "--concurrency", 1)
-    assert ("has changed during the run" in done.stderr, row["answers_given"]) == (True, [1])
+    assert ("agent.sh has changed" in done.stderr, row["answers_given"]) == (True, [1])
     assert "before its source changed" in run_tiny(NAME, tmp_path, rounds=0, tasks=10).stderr
 
 

@@ -91,13 +91,11 @@ def _entry(model: ModelOptions) -> _Keys:
 
 def _agent(agent: AgentOptions, folder: Path) -> str | _Keys:
     """Return an agent's entry, or its name where that says all."""
-    keys = (
-        {"agent": agent.name} | asdict(agent) | {"name": None, "settings": agent.settings or None}
-    )
+    keys = {"agent": agent.name} | asdict(agent) | {"name": None}
     if is_command(agent.name):
         keys["agent"] = with_paths(agent.name, Path.cwd(), lambda path: _as_word(path, folder))
         keys["label"] = agent.shown_name
-    keys = {key: value for key, value in keys.items() if value is not None}
+    keys = {key: value for key, value in keys.items() if value not in (None, {})}
     return keys if len(keys) > 1 else agent.name
 
 
@@ -109,9 +107,11 @@ def _as_word(path: Path, folder: Path) -> str:
 
 def _as_table(key: str, entry: str | _Keys) -> str:
     keys = {"agent": entry} if isinstance(entry, str) else dict(entry)
-    settings = keys.pop("settings", None)
-    nested = tomli_w.dumps({key: {"settings": settings}}) if settings else ""
-    return f"\n[[{key}]]\n{tomli_w.dumps(keys)}{nested}"
+    settings = keys.pop("settings", {})
+    # A long prompt on one line could pass the limit on dots. Several lines would lose a \r.
+    in_lines = "\\r" not in repr(settings)
+    nested = tomli_w.dumps({key: {"settings": settings}}, multiline_strings=in_lines)
+    return f"\n[[{key}]]\n{tomli_w.dumps(keys)}{nested if settings else ''}"
 
 
 def _label(entry: str | Mapping[str, Any]) -> str:
