@@ -38,6 +38,7 @@ class AgentSpec:
     # A user's own: each trajectory gets a new `Agent`, and what it will spend cannot be foreseen.
     is_custom: bool = False
     misses_given_probes: bool = False  # it keeps notes, but is not called in `replay` or `fixed`
+    remark: str | None = None  # for the user, before the run
 
 
 class ProviderError(Exception):

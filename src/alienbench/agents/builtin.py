@@ -37,5 +37,6 @@ def why_unfit(spec: AgentSpec, world: World) -> str | None:
 
 def agent_named(name: str) -> AgentSpec:
     if name not in BUILT_IN:
-        raise unknown("agent", name, BUILT_IN)
+        own = '. Name your own as package.module:Class or "cmd:WORDS"' * bool({*name} & {*"./ "})
+        raise InputError(f"{unknown('agent', name, BUILT_IN)}{own}")
     return AgentSpec(name, BUILT_IN[name], remake=partial(agent_named, name), calls_out=False)

@@ -33,6 +33,7 @@ _LONGEST_DEADLINE = 7 * 24 * 3600
 def study_of(options: StudyOptions, *, needs_key: bool) -> tuple[Study, RunFolder]:
     """Return the study and its folder. Nothing is written, and no world is built."""
     arms, quick = defaults.arms_from(options.arms), options.quick
+    agents_of(options)  # a mistyped agent is a better message than the keys that it leaves idle
     _refuse_idle_keys(options, arms)
     counts = options.model_dump(include={"rounds", "probes", "answers", "tasks", "rule_reports"})
     worlds = options.worlds or (defaults.QUICK_WORLDS if quick else defaults.WORLDS)

@@ -79,12 +79,19 @@ def test_a_call_past_the_deadline_is_out_of_time_and_leaves_no_note(sort, tmp_pa
     assert done.returncode == 0, done.stderr
     assert remembered(tmp_path / "run")["autonomous", 2] == only(EXPLORED, 4)
     assert summary_of(tmp_path / "run")[0]["tally"]["cost"] == CALLS + 1
+    assert "in 1 while exploring. Late calls may" in " ".join(done.stdout.split())
+
+
+def test_a_cap_stops_an_agent_whose_calls_end_before_they_report(sort, tmp_path):
+    name = write_diarist(sort, tmp_path, "time.sleep(999)")
+    done = run_tiny(name, tmp_path, "--deadline", 0.05, "--max-cost", 1, tasks=10)
+    assert (done.returncode, "--max-cost cannot be kept" in done.stderr) == (1, True)
 
 
 def test_reports_add_up_and_tokens_are_priced(sort, tmp_path):
     hook = """
         spend(input_tokens=1000, cached_tokens=400, output_tokens=10)
-        spend(output_tokens=90)
+        spend(output_tokens=90, cached_tokens=None)
         """
     name = write_diarist(sort, tmp_path, hook)
     capped = run_tiny(name, tmp_path, "--max-cost", 5, "--concurrency", 1)
@@ -120,6 +127,19 @@ def test_a_cap_says_that_it_cannot_see_a_silent_agent(sort, tmp_path):
 def test_an_impossible_report_is_a_fault(sort, usage, tmp_path):
     done = run_tiny(write_diarist(sort, tmp_path, f"spend({usage})"), tmp_path)
     assert (done.returncode, "its usage is wrong" in done.stderr) == (1, True)
+
+
+def test_the_cost_in_a_wrong_report_still_counts(sort, tmp_path):
+    run_tiny(write_diarist(sort, tmp_path, "spend(cached_tokens=1, cost=2)"), tmp_path, rounds=0)
+    tally = summary_of(tmp_path / "run")[0]["tally"]
+    assert tally["cost"] == 2 * tally["faults"] > 0
+
+
+def test_a_key_in_a_reply_is_redacted(sort, tmp_path):
+    name = write_diarist(sort, tmp_path, "return 'error: ' + os.environ['MY_API_KEY']")
+    assert run_tiny(name, tmp_path, env={"MY_API_KEY": KEY}).returncode == 0
+    (journal,) = (path.read_text(encoding="utf-8") for path in tmp_path.glob("run/journals/*"))
+    assert (KEY in journal, "error: [redacted]" in journal) == (False, True)
 
 
 def test_a_paid_blank_answer_is_not_asked_for_again(sort, tmp_path):
@@ -192,6 +212,9 @@ def test_a_wrong_setting_is_found_before_anything_is_written(sort, tmp_path):
         ({"agent_settings": ["word"]}, "NAME=VALUE"),
         ({"agent_settings": ["word=1", "word=2"]}, "given twice"),
         ({"agent_settings": ["word=null"]}, "must be text, a number"),
+        ({"agent_settings": ["word=.5"]}, "neither JSON nor plain text"),
+        ({"agent_settings": ["word=['a']"]}, "neither JSON nor plain text"),
+        ({"agents": ["ag.py"], "agent_settings": {"a": 1}}, "Name your own as"),
         ({"agent_settings": {"word": {1: 2}}}, "must be text, a number"),
         ({"agent_settings": {"api_key": "abc"}}, "looks like a secret"),
         ({"agent_settings": {"word": [KEY]}}, "looks like a secret"),

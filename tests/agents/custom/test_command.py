@@ -41,7 +41,8 @@ def exam(folder, when_asked, *options):
     "script",
     [
         RIGHT,
-        f"""echo 'a banner'; echo '{{"level": 30}}'; printf '\\377\\n'; echo log >&2; {RIGHT}""",
+        f"""echo 'a banner'; echo '{{"level": 30, "error": "retrying"}}'; """
+        f"printf '\\377\\n'; echo log >&2; {RIGHT}",
         f"""{RIGHT} | tr -d '\\n'""",
         f"""printf '\\357\\273\\277%s\\r\\n' "$({RIGHT})" """,
         f"{RIGHT}; sleep 999",
@@ -62,7 +63,7 @@ def test_a_reply_is_graded(script, tmp_path):
         (f"{RIGHT}; exit 3", "ended with status 3"),
         ("kill -SEGV $$", "was killed: Segmentation fault"),
         ("printf 'Error: \\033[2Jbad\\n  at x\\nNode.js v20\\n' >&2; exit 1", "Error: \\x1b[2Jbad"),
-        ("""echo '{"answer": "x"}'""", 'no line of JSON that has "reply": {"answer"'),
+        ("""echo '{"answer": "x"}'""", '"reply" and is all on one line: {"answer"'),
         ("""echo '{"reply": "x", "sate": 1}'""", "did you mean 'state'?"),
         ("""echo '{"state": 1}'""", "belongs on the line"),
         ("""echo '{"reply": 5}'""", "must be text or null"),
@@ -96,7 +97,7 @@ def test_only_the_users_own_deadline_costs_a_point(tmp_path, monkeypatch):
         ("cmd:sh agent.sh > log", "no shell reads"),
         ("cmd:./right.json", "Permission denied"),
         ("cmd:cat typo.sh", "It starts in an empty folder"),
-        ("cmd:true", 'no line of JSON that has "reply"'),
+        ("cmd:true", '"reply" and is all on one line'),
         ("./agent.sh", "unknown agent"),
         ("""cmd:sh -c 'echo >> $0; echo {\\"reply\\":0}' right.json""", "its path as a setting"),
     ],

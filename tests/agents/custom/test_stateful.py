@@ -49,8 +49,11 @@ def test_one_instance_explores_each_trajectory_and_none_of_them_sees_a_task(tmp_
         "def __init__(self):\n    self.notes = []\n    self.add = lambda x: self.notes.append(x)",
         "def __init__(self):\n    self.by = collections.defaultdict(lambda: [])\n"
         "    self.notes, self.add = self.by[0], self.by[0].append",
+        "class Book:\n    def __init__(self): self.pages = []\nbook = Book()\n"
+        "notes = property(lambda self: self.book.pages)\ndef add(self, x): self.notes.append(x)",
+        "def __init__(self, notes=[]):\n    self.notes, self.add = notes, notes.append",
     ],
-    ids=["in the class's body", "behind a closure", "behind a bound method"],
+    ids=["in the body", "in a closure", "in a bound method", "in an object", "in a default"],
 )
 def test_notes_are_not_shared_however_they_are_kept(notes, tmp_path):
     body = """
@@ -75,6 +78,7 @@ def test_notes_are_not_shared_however_they_are_kept(notes, tmp_path):
         ("def __init__(self): self.lock = threading.Lock()", "self.lock cannot be pickled"),
         ("def __init__(self): self.big = bytes(17_000_000)", "more than 16,000,000 bytes"),
         ("def __init__(self): self.key = 'k' * 20", "holds MY_KEY"),
+        ("locks = [threading.Lock()]", "cannot have a copy of Agent.locks"),
         ("def __getstate__(self): return 1", "cannot be restored"),
         ("stateful = False\ndef __init__(self): self.stateful = True", "in the body of the class"),
         ("def answer(self, task): ...", "must take (self, briefing, evidence, task)"),
@@ -85,6 +89,30 @@ def test_a_class_that_cannot_work_is_found_before_the_run(body, told, tmp_path):
     done = run_class(body, tmp_path)
     assert (done.returncode, done.stderr.count("\n"), told in done.stderr) == (2, 1, True)
     assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize(
+    ("place", "setup", "keeping"),
+    [
+        ("SEEN", "", "SEEN.append({'content': f'Task: {task}'}); len(SEEN)"),
+        ("notes", "stateful = False; notes = []", "self.notes.append(task); len(self.notes)"),
+        ("notes", "notes = {}", "Agent.notes[task] = len(Agent.notes)"),
+        ("kept", "def keep(self, x, kept=set()): kept.add(x); return kept", "self.keep(task)"),
+        ("last", "last = ''", "Agent.last = Agent.last[:0] + task"),
+    ],
+)
+def test_a_task_that_is_kept_where_probing_can_read_it_stops_the_run(
+    place, setup, keeping, tmp_path
+):
+    body = f"{setup}\ndef answer(self, briefing, evidence, task):\n    {keeping}"
+    done = run_class(body, tmp_path, trajectories=3)
+    assert (done.returncode, f"keeps an exam's task in `{place}`" in done.stderr) == (1, True)
+    assert remembered(tmp_path / "run") == {}
+
+
+def test_a_log_of_tasks_that_is_never_read_is_allowed(tmp_path):
+    body = "def answer(self, briefing, evidence, task): SEEN.append(task)"
+    assert (run_class(body, tmp_path).returncode, len(sys.modules["mine"].SEEN)) == (0, 6)
 
 
 def test_what_cannot_be_pickled_can_be_left_out(tmp_path):
@@ -108,7 +136,8 @@ def test_usage_from_a_thread_of_its_own_is_refused_and_not_lost(tmp_path):
     body = """
         def probe(self, briefing, evidence):
             from concurrent.futures import ThreadPoolExecutor
-            ThreadPoolExecutor().submit(alienbench.record_usage, cost=1).result()
+            with ThreadPoolExecutor() as pool:
+                pool.submit(alienbench.record_usage, cost=1)
         """
     assert "cannot tell whose call this is" in run_class(body, tmp_path).stderr
 
@@ -121,7 +150,8 @@ def test_a_stateless_class_takes_settings_and_reports_usage(tmp_path):
         def answer(self, briefing, evidence, task):
             alienbench.record_usage(cost=self.sizes.pop())
         """
-    assert run_class(body, tmp_path, "--agent-setting", "sizes=[1, 2]").returncode == 0
+    done = run_class(body, tmp_path, "--agent-setting", "sizes=[1, 2]")
+    assert (done.returncode, "reflect is never called" in done.stderr) == (0, True)
     assert summary_of(tmp_path / "run")[0]["tally"]["cost"] == 3 * 2 * 2
 
 

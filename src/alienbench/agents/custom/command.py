@@ -56,6 +56,7 @@ class AgentCommand:
         except NoReply as error:
             is_lost = re.search("(?i)no such file|no module|cannot find|can't open", str(error))
             advice = ". It starts in an empty folder: name its files by paths that exist here"
+            advice += ", as in `env PYTHONPATH=. python -m NAME`" * ("-m" in self._words)
             raise InputError(f"{self._shown} {error}{advice if is_lost else ''}") from None
         if change := self._why_changed():
             raise InputError(change)

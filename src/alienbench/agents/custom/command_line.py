@@ -1,6 +1,7 @@
 """An agent that is named as `cmd:WORDS`, and the files that its words name."""
 
 import os
+import re
 import shlex
 from collections.abc import Callable
 from pathlib import Path
@@ -43,7 +44,8 @@ def short_name(name: str) -> str:
     words, files = words_of(name), files_of(name)
     # What follows a compiled program is its data, and what follows an interpreter is its script.
     scripts = [path for path in files if not _is_compiled(path)]
-    return PREFIX + next(iter([*scripts, Path(words[0])])).name
+    modules = map(Path, re.findall(r"python[\d.]* -m ([\w.]+)", " ".join(words)))
+    return PREFIX + next(iter([*scripts, *modules, Path(words[0])])).name
 
 
 def _is_compiled(path: Path) -> bool:

@@ -50,7 +50,7 @@ class Output:
                 message = json.loads(line)
             except (ValueError, RecursionError):
                 message = None
-            if isinstance(message, dict) and message.keys() & _KEYS:
+            if isinstance(message, dict) and _is_ours(message):
                 self._take(message)
             elif line.strip():  # libraries print there unasked
                 self.log = line
@@ -93,12 +93,17 @@ class Output:
         return self.reply
 
 
+def _is_ours(message: Json) -> bool:
+    """Return whether a line is part of the protocol. A log's line may have an `error` too."""
+    return bool(message.keys() & {"reply", "state", "usage"}) or message.keys() == {"error"}
+
+
 def _ending(status: int) -> str:
     if status < 0:
         return f"was killed: {signal.strsignal(-status)}"
-    return (
-        f"ended with status {status}" if status else 'ended with no line of JSON that has "reply"'
-    )
+    if status:
+        return f"ended with status {status}"
+    return 'ended without JSON that has "reply" and is all on one line'
 
 
 def _last_words(log: bytes) -> str:

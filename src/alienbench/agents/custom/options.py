@@ -13,6 +13,7 @@ from alienbench.core.formats import too_deep
 from alienbench.core.wording import clipped
 
 _MOST_BYTES = 100_000  # of all settings, which every journal's header repeats
+_NEARLY_JSON = re.compile(r"None|[-+]?(\d+\.?\d*|\.\d+|\d+,\d+)|\[.*\]|\{.*\}")
 _PASSWORD_IN_A_URL = re.compile(r"://[^/\s:@]*:[^/\s@]+@")
 
 
@@ -44,13 +45,22 @@ def settings_from(pairs: Sequence[object]) -> dict[str, Any]:
             raise InputError(f"a setting is given as NAME=VALUE, not {clipped(name)!r}")
         if name in settings:
             raise InputError(f"the setting {clipped(name)} is given twice")
-        try:
-            # Python's False would otherwise arrive as text, which is true.
-            as_json = text.lower() if text.lower() in ("true", "false") else text
-            settings[name] = json.loads(as_json, parse_constant=str)
-        except (ValueError, RecursionError):
-            settings[name] = text
+        settings[name] = _value_of(name, text)
     return settings
+
+
+def _value_of(name: str, text: str) -> Any:
+    try:
+        # Python's False would otherwise arrive as text, which is true.
+        as_json = text.lower() if text.lower() in ("true", "false") else text
+        return json.loads(as_json, parse_constant=str)
+    except (ValueError, RecursionError):
+        if _NEARLY_JSON.fullmatch(text):
+            raise InputError(
+                f"the setting {clipped(name)} is neither JSON nor plain text: write it as JSON, "
+                'such as 0.5 or ["a"], or between double quotes'
+            ) from None
+        return text
 
 
 def recordable(settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -61,7 +71,7 @@ def recordable(settings: Mapping[str, Any]) -> dict[str, Any]:
         if too_deep(value) or not _is_plain(value):
             raise InputError(
                 f"the setting {clipped(name)} must be text, a number, true or false, or a list or "
-                "table of those: quote anything else"
+                "table of those: for no value, leave it out"
             )
         text = json.dumps(value)
         is_named_so = isinstance(value, str) and is_secret_name(name)

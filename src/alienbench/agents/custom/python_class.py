@@ -8,9 +8,6 @@ from collections.abc import (
     Callable,
     Iterator,
     Mapping,
-    MutableMapping,
-    MutableSequence,
-    MutableSet,
 )
 from contextlib import contextmanager, suppress
 from copy import deepcopy
@@ -19,14 +16,16 @@ from typing import Any, TypeVar
 
 from alienbench.agents.agent import FatalError
 from alienbench.agents.custom.agent import Call
-from alienbench.agents.custom.meter import Meter, metering
+from alienbench.agents.custom.meter import Meter, metering, refusing_strays
 from alienbench.agents.custom.secrets import without_secrets
+from alienbench.agents.custom.sharing import SharedPlaces
 from alienbench.agents.custom.snapshots import SnapshotError, Snapshots
 from alienbench.agents.custom.source import import_current
 from alienbench.agents.custom.threads import in_other_loop, in_thread, wait_in_thread
 from alienbench.core.errors import InputError, described, unknown
 
 _R = TypeVar("_R")
+_ANSWERS_WATCHED = 32  # an agent that keeps tasks does so from the start
 _ARGUMENTS = {
     "probe": ("briefing", "evidence"),
     "answer": ("briefing", "evidence", "task"),
@@ -42,15 +41,19 @@ class AgentClass:
         self._class, self.hashes = _load(name)
         self.is_stateful = bool(getattr(self._class, "stateful", False))
         self.reflects = self.is_stateful and callable(getattr(self._class, "reflect", None))
+        self._shared = SharedPlaces(self.hashes)
+        self._answers_to_watch = _ANSWERS_WATCHED
+        self._leak: str | None = None
         _refuse_other_settings(name, self._class, settings)
+
+    @property
+    def reflects_in_vain(self) -> bool:
+        return not self.is_stateful and callable(getattr(self._class, "reflect", None))
 
     def new(self) -> Any:
         instance = self._class(**deepcopy(self._settings))
-        if self.is_stateful and hasattr(instance, "__dict__"):
-            # `notes = []` in the class's body would be shared by all trajectories and exams.
-            for name, value in _containers_of(self._class, self.hashes):
-                if name not in vars(instance):
-                    vars(instance)[name] = deepcopy(value)
+        if self.is_stateful:
+            self._shared.unshare(instance)
         return instance
 
     def check(self, snapshots: Snapshots | None) -> None:
@@ -78,11 +81,26 @@ class AgentClass:
     async def call(self, call: Call, meter: Meter) -> tuple[str | None, Any]:
         async with asyncio.timeout(self.deadline):
             # A new instance each time, so that no task can reach a later probe or answer.
-            return await self.reply_of(
-                await self.run("__init__", self.new, meter), call, meter
-            ), None
+            instance = await self.run("__init__", self.new, meter)
+            return await self.reply_of(instance, call, meter), None
 
     async def reply_of(self, instance: Any, call: Call, meter: Meter) -> str | None:
+        """Return the instance's reply. Stop the run if it keeps a task where others can read it."""
+        task = call.task if self._answers_to_watch > 0 else None
+        self._answers_to_watch -= call.task is not None
+        before = self._shared.holding(task) if task else set()
+        with refusing_strays():
+            reply = None if self._leak else await self._ask(instance, call, meter)
+        if task and (places := self._shared.holding(task) - before):
+            self._leak = min(places)
+        if self._leak:
+            raise FatalError(
+                f"{self.name} keeps an exam's task in `{self._leak}`, which all its calls share, "
+                "so the book is open: set stateful = True, and make its notes in __init__"
+            )
+        return reply
+
+    async def _ask(self, instance: Any, call: Call, meter: Meter) -> str | None:
         async def finish(begun: Awaitable[Any]) -> Any:
             with self.running(call.method, meter):
                 return await begun
@@ -153,22 +171,12 @@ class Instance:
         async with self._constructing:
             if self._first_state is None:
                 instance = await self._agent.run("__init__", self._agent.new, meter)
+                # A copy explores too, so that it shares nothing, such as a default argument.
                 self._first_state = await self._saved(instance, meter)
-                # After a resume, the first exam may begin while a restored instance explores.
-                self._idle = self._idle or (instance, self._first_state)
         return self._first_state
 
     async def _saved(self, instance: Any, meter: Meter) -> Any:
         return await self._agent.run("__getstate__", lambda: self._snapshots.save(instance), meter)
-
-
-def _containers_of(agent: type, modules: Mapping[str, str]) -> Iterator[tuple[str, Any]]:
-    """Yield the lists, dicts and sets in the bodies of the user's classes."""
-    for owner in (base for base in agent.__mro__ if base.__module__ in modules):
-        for name, value in vars(owner).items():
-            is_container = isinstance(value, MutableSequence | MutableMapping | MutableSet)
-            if is_container and not name.startswith("__") and getattr(agent, name) is value:
-                yield name, value
 
 
 def _refuse_other_settings(name: str, agent: type, settings: Mapping[str, Any]) -> None:

@@ -21,6 +21,10 @@ def secret_in(data: bytes) -> str | None:
     return next((name for name, value in _secrets().items() if os.fsencode(value) in data), None)
 
 
+def redacted(reply: str) -> str:
+    return str(Redactor(_secrets().values()).document(reply))
+
+
 def without_secrets(text: str) -> str:
     """Return text as one line that is safe to show and to journal."""
     return Redactor(_secrets().values()).message(text)

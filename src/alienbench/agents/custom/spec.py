@@ -50,6 +50,7 @@ def custom_spec(
     account = Account(shown, price, has_cap)
     if tries_it:
         check()
+    idle = isinstance(agent, AgentClass) and agent.reflects_in_vain
     recorded: dict[str, Any] = {
         "source": found,
         "deadline": options.deadline,
@@ -64,4 +65,5 @@ def custom_spec(
         remake=partial(custom_spec, options, has_cap=has_cap, source=found, snapshots=snapshots),
         is_custom=True,
         misses_given_probes=snapshots is not None and not agent.reflects,
+        remark=f"{shown} is not stateful, so its method reflect is never called" if idle else None,
     )

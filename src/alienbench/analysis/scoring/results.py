@@ -27,7 +27,7 @@ from alienbench.analysis.scoring.trajectory import Trajectory
 from alienbench.core.formats import Format
 from alienbench.core.release import VERSION
 from alienbench.core.wording import counted
-from alienbench.core.world import Frozen
+from alienbench.core.world import Frozen, Outcome
 from alienbench.runs.storage.journal import STANDARD
 
 SUMMARY = Format("summary", 1)
@@ -124,6 +124,13 @@ def _warnings(rows: Sequence[Row], groups: Sequence[Group]) -> Iterator[str]:
     for agent, own in grouped(groups, lambda group: group.members[0].row.agent).items():
         if len({group.key.system for group in own}) > 1:
             yield f"{agent} ran with different settings, shown in brackets: each is its own system."
+    late = [r for r in rows if "out_of_time" in r.flags or r.tally.outcomes[Outcome.OUT_OF_TIME]]
+    for agent, own_rows in grouped(late, lambda row: row.agent).items():
+        exploring = sum("out_of_time" in row.flags for row in own_rows)
+        yield (
+            f"{one_line(agent)} passed its --deadline in {counted(len(own_rows), 'trajectory')}, "
+            f"in {exploring:,} while exploring. Late calls may have spent more than is recorded."
+        )
     if others := sorted({row.protocol for row in rows} - {STANDARD}):
         yield (
             f"Not the standard protocol: {' and '.join(f'protocol={name}' for name in others)}. "

@@ -143,6 +143,8 @@ class Trajectory:
             case Turn():
                 if event.stop is Stop.CONTEXT_OVERFLOW:
                     self.flags.add("context_overflow")
+                if event.stop is Stop.OUT_OF_TIME:
+                    self.flags.add("out_of_time")
                 if event.call_as_text:
                     self.flags.add("tool_call_as_text")
             case ToolResult():

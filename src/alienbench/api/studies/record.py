@@ -106,7 +106,7 @@ def _as_word(path: Path, folder: Path) -> str:
 
 
 def _as_table(key: str, entry: str | _Keys) -> str:
-    keys = {"agent": entry} if isinstance(entry, str) else dict(entry)
+    keys: _Keys = {"agent": entry} if isinstance(entry, str) else dict(entry)
     settings = keys.pop("settings", {})
     # A long prompt on one line could pass the limit on dots. Several lines would lose a \r.
     in_lines = "\\r" not in repr(settings)

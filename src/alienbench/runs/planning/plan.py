@@ -106,7 +106,7 @@ def make_plan(study: Study, folder: RunFolder, executor: Executor | None = None)
         refuse_changes(folder.path, {"replay": was}, {"replay": study.replay})
         manifest = manifest.model_copy(update={"replay": study.replay})
     earlier = RunFolder.existing(study.earlier_run).manifest() if study.earlier_run else None
-    notes: list[str] = []
+    notes = [spec.remark for spec in study.specs if spec.remark]
     systems = _systems(study, folder, notes)
     manifest = manifest.model_copy(update={"systems": manifest.systems | systems})
     specs = {each.name: replace(each, settings=systems[each.name].settings) for each in study.specs}
