@@ -95,7 +95,7 @@ def test_a_class_that_cannot_work_is_found_before_the_run(body, told, tmp_path):
     ("place", "setup", "keeping"),
     [
         ("SEEN", "", "SEEN.append({'content': f'Task: {task}'}); len(SEEN)"),
-        ("notes", "stateful = False; notes = []", "self.notes.append(task); len(self.notes)"),
+        ("notes", "stateful = False; notes = [0]", "self.notes.append(task); len(self.notes)"),
         ("notes", "notes = {}", "Agent.notes[task] = len(Agent.notes)"),
         ("kept", "def keep(self, x, kept=set()): kept.add(x); return kept", "self.keep(task)"),
         ("last", "last = ''", "Agent.last = Agent.last[:0] + task"),
@@ -108,6 +108,17 @@ def test_a_task_that_is_kept_where_probing_can_read_it_stops_the_run(
     done = run_class(body, tmp_path, trajectories=3)
     assert (done.returncode, f"keeps an exam's task in `{place}`" in done.stderr) == (1, True)
     assert remembered(tmp_path / "run") == {}
+
+
+def test_a_class_that_forgets_to_be_stateful_remembers_nothing(tmp_path):
+    body = """
+        stateful, notes = False, []
+        def answer(self, briefing, evidence, task):
+            self.notes.append("asked")
+            return json.dumps(self.notes)
+        """
+    assert run_class(body, tmp_path).returncode == 0
+    assert remembered(tmp_path / "run") == {("autonomous", n): [["asked"]] for n in range(3)}
 
 
 def test_a_log_of_tasks_that_is_never_read_is_allowed(tmp_path):

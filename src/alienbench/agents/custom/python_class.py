@@ -52,8 +52,8 @@ class AgentClass:
 
     def new(self) -> Any:
         instance = self._class(**deepcopy(self._settings))
-        if self.is_stateful:
-            self._shared.unshare(instance)
+        # Without state it is made for every call, and a large table would be copied each time.
+        self._shared.unshare(instance, only_empty=not self.is_stateful)
         return instance
 
     def check(self, snapshots: Snapshots | None) -> None:

@@ -29,12 +29,15 @@ class SharedPlaces:
             with suppress(OSError, TypeError, SyntaxError):  # it is empty, or compiled
                 self._read.update(_names_read(ast.parse(inspect.getsource(module))))
 
-    def unshare(self, instance: object) -> None:
+    def unshare(self, instance: object, only_empty: bool) -> None:
         """Give an instance its own copy of the data in its class's body, such as `notes = []`."""
         agent, own = type(instance), getattr(instance, "__dict__", {})
         for owner in filter(self._is_own, agent.__mro__):
             for name, value in vars(owner).items():
-                is_data = isinstance(value, list | dict | set | deque) or self._is_record(value)
+                if isinstance(value, list | dict | set | deque):
+                    is_data = not (only_empty and value)
+                else:
+                    is_data = not only_empty and self._is_record(value)
                 is_used = name not in own and getattr(agent, name, None) is value
                 if is_data and is_used and not name.startswith("__"):
                     try:
