@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 from random import Random
 
+from alienbench.core.names import Split
 from alienbench.worlds.alienlogic.kernel.conditions import Condition, Rulebook
-from alienbench.worlds.alienlogic.levels.config import LevelConfig
+from alienbench.worlds.alienlogic.levels.config import LevelConfig, candidates_of
 from alienbench.worlds.alienlogic.rules.grammar import Stance, exclude_each_other, family, stance
 from alienbench.worlds.alienlogic.rules.minimal_proofs import grid_of, isolating
 
@@ -26,12 +28,16 @@ def draw_conditions(
         for _ in range(count - sum(family(each) == name for each in kept)):
             candidates: Iterable[Condition] = config.candidates(name)
             if name == "context" and sides:
-                side = sides.pop(0)
-                candidates = [each for each in candidates if stance(each) == side]
+                candidates = _taking(sides.pop(0), config.split)
             if not (condition := _draw(rng, candidates, conditions, config)):
                 return None
             conditions.append(condition)
     return conditions
+
+
+@cache
+def _taking(side: Stance, split: Split | None) -> tuple[Condition, ...]:
+    return tuple(each for each in candidates_of("context", split) if stance(each) == side)
 
 
 def replacement(

@@ -37,7 +37,7 @@ from alienbench.worlds.alienlogic.tasks.theorems import (
     fill,
     vary,
 )
-from alienbench.worlds.alienlogic.validation.styles import passing_styles
+from alienbench.worlds.alienlogic.validation.styles import STYLES, passes, passing_styles
 
 MAX_WARM_UP_LINES = 10
 
@@ -168,10 +168,7 @@ class Selection:
 
         The provable one must fit whichever is asked, or the label could be guessed.
         """
-        if not self._room(asks_twin):
-            return False
-        styles = passing_styles(provable.naive, self._rulebook)
-        if not self._is_hard_enough(provable, styles):
+        if not self._room(asks_twin) or not self._is_hard_enough(provable):
             return False
         asked = (twin and solve(twin, self._rulebook, self._config)) if asks_twin else provable
         if not asked or bool(asked.lines) == asks_twin:
@@ -185,16 +182,18 @@ class Selection:
             return False
         self.picks.append(Pick(provable, twin, asked))
         self._nesting_bias += _nesting(twin.theorem) - _nesting(provable.theorem) if twin else 0
-        self._proved_by_style.update(() if asks_twin else styles)
+        if not asks_twin:
+            self._proved_by_style.update(passing_styles(provable.naive, self._rulebook))
         return True
 
-    def _is_hard_enough(self, provable: Solved, styles: Sequence[str]) -> bool:
+    def _is_hard_enough(self, provable: Solved) -> bool:
         if not provable.rules and (
             self._proved_by_style["trusting"] >= self._sizes.warm_ups
             or provable.lines > MAX_WARM_UP_LINES
         ):
             return False
-        return all(self._proved_by_style[name] < self._config.max_per_style for name in styles)
+        full = (s for s in STYLES if self._proved_by_style[s] >= self._config.max_per_style)
+        return not any(passes(style, provable.naive, self._rulebook) for style in full)
 
     def _room(self, unprovable: bool) -> int:
         sizes, proofs = self._sizes, len(self._lengths())

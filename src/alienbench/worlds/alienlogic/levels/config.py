@@ -50,7 +50,7 @@ class LevelConfig:
         return forms_of(self.split)
 
     def candidates(self, family: str) -> tuple[Condition, ...]:
-        return _candidates(family, self.split)
+        return candidates_of(family, self.split)
 
     def admits(self, theorem: Sequent) -> bool:
         return self.split is None or theorem_split(theorem) is self.split
@@ -61,7 +61,7 @@ class LevelConfig:
 
 
 @cache
-def _candidates(family: str, split: Split | None) -> tuple[Condition, ...]:
+def candidates_of(family: str, split: Split | None) -> tuple[Condition, ...]:
     conditions = conditions_of((family,))
     return tuple(each for each in conditions if split in (None, condition_split(each.id)))
 

@@ -13,7 +13,7 @@ from itertools import chain, combinations, islice
 
 from alienbench.core.seeding import stream
 from alienbench.worlds.alienlogic.kernel.certificates import Certificate
-from alienbench.worlds.alienlogic.kernel.conditions import Rulebook
+from alienbench.worlds.alienlogic.kernel.conditions import Condition, Rulebook
 from alienbench.worlds.alienlogic.kernel.formulas import (
     ATOM,
     BOT,
@@ -123,11 +123,18 @@ def table_of(sequent: Sequent, rulebook: Rulebook) -> TruthTable:
 
 def bendable_among(formulas: Iterable[Formula], rulebook: Rulebook) -> Iterator[Formula]:
     """Yield the formulas on which the conditions refuse some step in every context."""
+    conditions = _context_free_by_connective(rulebook)
     for formula in formulas:
-        for rule in _RULES_OF.get(formula.op, ()):
-            if rulebook.always_refusing(rule, formula):
+        for condition in conditions.get(formula.op, ()):
+            if condition.fits(formula):
                 yield formula
                 break
+
+
+@lru_cache(maxsize=8)
+def _context_free_by_connective(rulebook: Rulebook) -> dict[str, list[Condition]]:
+    free = [each for each in rulebook.conditions if not each.contexts]
+    return {op: [c for c in free if set(c.rules) & set(rules)] for op, rules in _RULES_OF.items()}
 
 
 def _column(index: int, height: int) -> int:

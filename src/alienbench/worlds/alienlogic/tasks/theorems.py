@@ -119,8 +119,8 @@ def are_as_large(one: Sequent, other: Sequent) -> bool:
     """Return whether they have as many premises, and connective counts that differ by at most 4."""
     if len(one.premises) != len(other.premises):
         return False
-    ours, theirs = connectives(one), connectives(other)
-    return (ours - theirs).total() + (theirs - ours).total() <= 4
+    ours, theirs = " ".join(one.formulas), " ".join(other.formulas)
+    return sum(abs(ours.count(f"{op}(") - theirs.count(f"{op}(")) for op in ("NOT", *BINARY)) <= 4
 
 
 def are_near_twins(one: Sequent, other: Sequent) -> bool:

@@ -65,8 +65,12 @@ STYLES = {
 }
 
 
+def passes(style: str, naive: Proof, rulebook: Rulebook) -> bool:
+    return rulebook.accepts(STYLES[style].applied_to(naive).lines)
+
+
 def passing_styles(naive: Proof, rulebook: Rulebook) -> list[str]:
-    return [name for name, each in STYLES.items() if rulebook.accepts(each.applied_to(naive).lines)]
+    return [style for style in STYLES if passes(style, naive, rulebook)]
 
 
 def floors(tasks: Sequence[Task], rulebook: Rulebook) -> dict[str, float]:
