@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from alienbench.adapters.training.curriculum import Curriculum
     from alienbench.api import report, run
     from alienbench.core.answers.lines import final_answer
     from alienbench.core.errors import InputError
@@ -29,6 +30,7 @@ else:
         "core.world",
         "core.answers.lines",
         "worlds.loading",
+        "adapters.training.curriculum",
     )
 
     def __getattr__(name):
@@ -44,6 +46,7 @@ else:
 
 
 __all__ = [
+    "Curriculum",
     "Example",
     "Explorer",
     "Grade",

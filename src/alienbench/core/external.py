@@ -60,6 +60,7 @@ def require_unguessable(world: World) -> None:
 class ExternalKind(Kind):
     """A kind whose worlds come from a recipe, which may give each trajectory its own world."""
 
-    for_trajectories: Callable[[Recipe, int], Sequence[World]]
+    is_seeded: Callable[[Recipe], bool]  # whether each trajectory has a world of its own
+    for_trajectory: Callable[[Recipe, int], World]  # by its index, from 0
     for_probing: Callable[[Recipe], World]  # a quick build, without the tasks
     tool: Tool  # with the name and the argument that it has in every world

@@ -11,7 +11,7 @@ Only `record` changes the state, so recording a journal's events again resumes a
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from alienbench.core.discovery import rule_report_of
@@ -60,7 +60,7 @@ class Episode:
     ) -> None:
         self.world = world
         # An audit replaces it, where a probe would run a command.
-        self.run_probe: Callable[[str], Observation] = lambda text: world.probe(text)
+        self.run_probe: Callable[[str], Observation] = self._probe
         self.settings = settings or Settings()
         self.arm = arm
         self.briefing = briefing or prompts.briefing(world, self.settings, arm)
@@ -76,10 +76,19 @@ class Episode:
         self._drafts: dict[Question, list[Turn]] = {}
         self._saved: dict[Question, str] = {}
         self._answered: set[Question] = set()
+
+    def _probe(self, text: str) -> Observation:
+        return self.world.probe(text)
+
+    @cached_property
+    def _grade(self) -> Callable[[str, str, Stop], Grade]:
         # Agents often repeat an answer word for word.
-        self._grade: Callable[[str, str, Stop], Grade] = lru_cache(maxsize=256)(
-            lambda task, reply, stop: exam.grade_answer(world, self.tasks[task], reply, stop)
+        return lru_cache(maxsize=256)(
+            lambda task, reply, stop: exam.grade_answer(self.world, self.tasks[task], reply, stop)
         )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_grade"}
 
     @property
     def exploring(self) -> bool:

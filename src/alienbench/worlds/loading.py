@@ -33,7 +33,7 @@ def load_world(source: str | os.PathLike[str]) -> World:
     Opening a world file runs nothing. A blackbox's can be probed if ALIENBENCH_TRUST_COMMANDS is 1.
     """
     if _is_recipe(source):
-        return _from_recipe(source, 1)[0]
+        return _from_recipe(source, 0)
     if not isinstance(source, str) or names_a_file(source):
         return read_world(Path(source))
     name = with_a_seed(parse_name(source))
@@ -41,13 +41,28 @@ def load_world(source: str | os.PathLike[str]) -> World:
 
 
 def load_for_trajectories(source: str, count: int) -> Sequence[World]:
-    """Return the world of each trajectory. Unlike opening a file, this runs a stored command."""
+    """Return the world of each trajectory."""
+    if is_seeded_program(source):
+        return [load_for_trajectory(source, index) for index in range(count)]
+    return [load_for_trajectory(source, 0)] * count
+
+
+def load_for_trajectory(source: str, index: int) -> World:
+    """Return one trajectory's world. Unlike opening a file, this runs a stored command."""
     if _is_recipe(source):
-        return _from_recipe(source, count)
+        return _from_recipe(source, index)
     world = load_world(source)
     if isinstance(world, ExternalWorld) and (drift := world.drift()):
         raise InputError(f"{source} no longer behaves as it was stored: {drift}")
-    return [world] * count
+    return world
+
+
+def is_seeded_program(source: str) -> bool:
+    """Return whether a source is a recipe that gives each trajectory a world of its own."""
+    if not _is_recipe(source):
+        return False
+    recipe, kind = _read_recipe(source)
+    return isinstance(kind, ExternalKind) and kind.is_seeded(recipe)
 
 
 def load_for_probing(source: str) -> World:
@@ -91,11 +106,11 @@ def _is_recipe(source: str | os.PathLike[str]) -> bool:
     return Path(source).suffix.lower() == ".toml"
 
 
-def _from_recipe(source: str | os.PathLike[str], count: int) -> Sequence[World]:
+def _from_recipe(source: str | os.PathLike[str], index: int) -> World:
     recipe, kind = _read_recipe(source)
     if isinstance(kind, ExternalKind):
-        return kind.for_trajectories(recipe, count)
-    return [kind.from_recipe(recipe)] * count
+        return kind.for_trajectory(recipe, index if kind.is_seeded(recipe) else 0)
+    return kind.from_recipe(recipe)
 
 
 def _read_recipe(source: str | os.PathLike[str]) -> tuple[Recipe, CatalogKind | ExternalKind]:

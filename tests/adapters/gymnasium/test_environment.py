@@ -1,3 +1,4 @@
+import pickle
 import re
 import subprocess
 import sys
@@ -10,9 +11,11 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.common import CASES, alienbench, summary_of
+from support.blackbox import recipe
+from support.common import CASES, world_named
+from support.training import scientist_run
 
-from alienbench import InputError, load_world
+from alienbench import Curriculum, InputError, load_world, save_world
 from alienbench.protocol import prompts
 from alienbench.worlds.kinds import kind_named
 
@@ -70,17 +73,13 @@ def test_it_passes_the_checker_without_a_warning(world):
 @pytest.mark.parametrize(("name", "probes"), [("aliencode:demo", 2), ("alienlogic:1", 6)])
 def test_the_reward_is_the_score_of_a_run_and_nothing_is_given_away(name, probes, tmp_path):
     budget = {"rounds": 2, "probes": probes, "tasks": 14}
-    options = [word for key, value in budget.items() for word in (f"--{key}", value)]
-    options += ["--answers", 1, "--trajectories", 1, "--milestones", 0, "--no-rule-reports"]
-    alienbench("run", "--world", name, "--agent", "scientist", *options, "--out", tmp_path)
-    unprobed, *_, score = summary_of(tmp_path)[0]["milestones"]
-    assert unprobed < score < 100
-    [file] = (tmp_path / "worlds").iterdir()
+    file, expected = scientist_run(name, budget, tmp_path)
     world = load_world(file)
 
     *earlier, last = steps = play_scientist(gymnasium.make(ID, world=file, **budget), world.kind)
 
-    assert 100 * last[1] == pytest.approx(score)
+    assert last[1] == pytest.approx(expected["score"])
+    assert last[4] == pytest.approx({"phase": "over", **expected})
     assert {step[1:4] for step in earlier} == {(0.0, False, False)}
     for observation, *_, info in steps:
         asked = [task for task in world.tasks if task.prompt in observation]
@@ -100,8 +99,9 @@ def test_the_exam_looks_the_same_after_right_and_wrong_answers():
 
     right, wrong = sit(lambda seen: answer_to(seen, stored(CODE))), sit(lambda seen: "")
     assert right[:-1] == wrong[:-1]
-    assert right[-1] == ("The exam is over.", 1.0, True, False, {"phase": "over"})
-    assert wrong[-1] == ("The exam is over.", 0.0, True, False, {"phase": "over"})
+    over = {"phase": "over", "probes": 1, "floor": 0}
+    assert right[-1] == ("The exam is over.", 1.0, True, False, over | {"score": 1})
+    assert wrong[-1] == ("The exam is over.", 0.0, True, False, over | {"score": 0})
     assert right[0][0].startswith("Task 2 of 4.")
 
 
@@ -153,6 +153,7 @@ PIECES = st.sampled_from([*TAGS, "<think>", "```", 'EMIT("', '")', "PROOF\n", "\
 ANY_TEXT = st.lists(PIECES | st.text(max_size=5), max_size=12).map("".join)
 
 
+@pytest.mark.filterwarnings("ignore:The recursion limit")  # which the interpreter raises
 @pytest.mark.parametrize("world", [CODE, LOGIC])
 @settings(max_examples=40)
 @given(actions=st.lists(ANY_TEXT | ANY_TEXT.map(call), min_size=1, max_size=4))
@@ -175,11 +176,11 @@ def built(monkeypatch):
     """The names that are asked for. Each gets the stored world, which is quicker."""
     names = []
 
-    def load(name, count):
+    def load(name, index):
         names.append(name)
-        return [stored(CODE)]
+        return stored(CODE)
 
-    monkeypatch.setattr("alienbench.adapters.training.world_source.load_for_trajectories", load)
+    monkeypatch.setattr("alienbench.adapters.training.world_source.load_for_trajectory", load)
     return names
 
 
@@ -202,6 +203,97 @@ def test_later_resets_draw_large_seeds_that_the_first_one_decides(built):
     assert built[:3] == built[3:6]
     assert len(set(built)) == 5
     assert int(built[1].partition(":")[2]) > 2**64
+
+
+def test_the_sources_of_a_list_take_turns_and_each_goes_through_all_its_worlds(built, tmp_path):
+    for seed in (9, 10):
+        (tmp_path / f"w-{seed}.json").touch()
+    env = gymnasium.make(ID, world=["aliencode-tiny:4-5", tmp_path])
+    for seed in range(5):
+        env.reset(seed=seed)
+    first, second = (str(tmp_path / f"w-{seed}.json") for seed in (9, 10))
+    assert built == ["aliencode-tiny:4", first, "aliencode-tiny:5", second, "aliencode-tiny:4"]
+
+
+def test_a_folder_gives_the_worlds_that_were_saved_in_it(tmp_path):
+    names = ["aliencode-tiny-train:1", "alienlogic-tiny-train:1"]
+    for number, name in enumerate(names):
+        save_world(world_named(name), tmp_path / f"{number}.json")
+    env = gymnasium.make(ID, world=str(tmp_path))
+    for seed, name in enumerate(names):
+        assert env.reset(seed=seed) == gymnasium.make(ID, world=name).reset()
+
+
+def test_the_seed_reaches_a_blackbox_and_the_floor_is_what_trusting_its_manual_earns(tmp_path):
+    path = recipe(tmp_path, command=["sed", "s/odd/{seed}/"], documented=["cat"], seed=100)
+    env = gymnasium.make(ID, world=path, rounds=1, probes=1, tasks=2)
+    seen = []
+    for seed in (0, 7, None):
+        env.reset(seed=seed)
+        seen.append(int(env.step(call("odd", "run_program"))[0].split("\n")[1]))
+    assert seen[:2] == [100, 107]
+    assert 107 < seen[2] < 2**31 + 100
+    *_, last = [env.step("")[4] for _ in range(3)]
+    assert last == {"phase": "over", "probes": 1, "floor": 0.5, "score": 0}
+
+
+def test_a_blackbox_without_a_seed_is_built_once(built, tmp_path):
+    env = gymnasium.make(ID, world=recipe(tmp_path))
+    for seed in (0, 7, None):
+        env.reset(seed=seed)
+    assert len(built) == 1
+
+
+@pytest.mark.parametrize("source", ["aliencode-tiny-train:1", "alienlogic-tiny-train:1", None])
+def test_a_copy_that_is_pickled_at_every_step_plays_as_the_original(source, tmp_path):
+    world = world_named(source or recipe(tmp_path))
+    env = gymnasium.make(ID, world=source or recipe(tmp_path), rounds=2, probes=1, tasks=2)
+    copy = pickle.loads(pickle.dumps(env))
+    assert copy.reset(seed=1) == env.reset(seed=1)
+    probe, seen = call(world.fixed_probes(1)[0], world.tool.name), ()
+    for action in (probe, "Done.", probe, "Done.", None, None):
+        action = action or answer_to(seen[0], world)
+        copy = pickle.loads(pickle.dumps(copy))
+        seen = env.step(action)
+        assert copy.step(action) == seen
+    assert seen[1:3] == (1, True)
+
+
+def test_a_curriculum_is_shared_by_the_processes_of_a_vector_and_by_a_pickle(tmp_path):
+    curriculum = Curriculum("aliencode-tiny-train", tmp_path / "c.db", window=2)
+    options = {"world": curriculum, "rounds": 0, "tasks": 1}
+    pickled = pickle.dumps(gymnasium.make(ID, **options))
+    vector = gymnasium.make_vec(ID, 2, "async", **options)
+    try:
+        observations, _ = vector.reset(seed=1)
+        worlds = map(world_named, vector.get_attr("world_name"))
+        assert list(vector.step(tuple(map(answer_to, observations, worlds)))[1]) == [1, 1]
+        vector.reset(seed=[1, 3])
+        assert vector.get_attr("world_name") == ("aliencode-tiny-train:1", "aliencode-easy-train:3")
+    finally:
+        vector.close()
+    (env := pickle.loads(pickled)).reset(seed=4)
+    assert env.unwrapped.world_name == "aliencode-easy-train:4"
+
+
+def test_declining_every_theorem_never_moves_a_curriculum(tmp_path):
+    curriculum = Curriculum("alienlogic-tiny-train", tmp_path / "c.db", gain=0.01, window=1)
+    env = gymnasium.make(ID, world=curriculum, rounds=0)
+    env.reset(seed=1)
+    *_, reward = [env.step("ANSWER: UNPROVABLE")[1] for _ in range(10)]
+    assert (reward, curriculum.level) == (0.3, "tiny")
+
+
+def test_a_curriculum_counts_a_truncated_episode_as_nothing_earned(tmp_path):
+    curriculum = Curriculum("aliencode-tiny-train", tmp_path / "c.db", gain=0.6, window=1)
+    env, world = gymnasium.make(ID, world=curriculum, rounds=0, tasks=2), "aliencode-tiny-train:1"
+    levels = []
+    for steps in (1, 2, 0, 2):
+        observation, _ = env.reset(seed=1)
+        for _ in range(steps):
+            observation = env.step(answer_to(observation, world_named(world)))[0]
+        levels.append(curriculum.level)
+    assert levels == ["tiny", "tiny", "tiny", "easy"]
 
 
 @pytest.mark.parametrize("mode", ["sync", "async"])
@@ -230,6 +322,9 @@ def test_a_vector_gives_what_single_environments_give(mode):
         ({"world": "aliencod"}, "did you mean 'aliencode'"),
         ({"world": "aliencode:9-1"}, "ends before it begins"),
         ({"world": "nowhere.json"}, "nowhere.json is not a file"),
+        ({"world": CASES / "heavy"}, "nor a folder of world files"),
+        ({"world": []}, "is empty"),
+        ({"world": [7]}, "by its name or path, not int"),
         ({"world": "aliencode:manual"}, "has no tasks"),
         ({"probes": 0}, "probes: Input should be greater than 0"),
     ],

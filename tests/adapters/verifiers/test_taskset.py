@@ -1,14 +1,16 @@
 import asyncio
 import json
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
+from unittest.mock import Mock
 
 import pytest
 import verifiers.v1 as vf
-from support.common import CASES, alienbench, summary_of
+from support.common import CASES, world_named
 from support.loopback import Call, ChatServer, Drop, HttpError, Raw, Reply, is_exam, last_text
+from support.training import scientist_run
 
-from alienbench import InputError, load_world
+from alienbench import Curriculum, InputError, load_world
 from alienbench.adapters.verifiers import harness, taskset
 from alienbench.protocol import prompts
 from alienbench.worlds.kinds import kind_named
@@ -30,7 +32,7 @@ def environment(agent=None, **options):
     return vf.load_environment(vf.resolve_env_config(config))
 
 
-def roll_out(model, *, agent=None, group=1, **options):
+def roll_out(model, *, agent=None, group=1, task=None, **options):
     """The traces of the first task, and the requests that the model got."""
     env = environment(agent, **SMALL | options)
 
@@ -38,7 +40,7 @@ def roll_out(model, *, agent=None, group=1, **options):
         client = vf.EvalClientConfig(base_url=url, api_key_var="NO_KEY")
         context = vf.ModelContext(model="m", client=client)
         async with env.serving():
-            slots = env.slots(next(iter(env.taskset)), group)
+            slots = env.slots(task or next(iter(env.taskset)), group)
             return await asyncio.gather(*(env.run_slot(slot, context) for slot in slots))
 
     with ChatServer(model) as server:
@@ -46,12 +48,12 @@ def roll_out(model, *, agent=None, group=1, **options):
     return *(episode.traces[0] for episode in episodes), [r.body for r in server.requests]
 
 
-def knows_all(body):
+def knows_all(body, world=WORLD):
     """One probe a round, and every answer right."""
     if not is_exam(body):
         return Reply("Done.") if body["messages"][-1]["role"] == "tool" else Reply(calls=[PROBE])
     asked = next(m["content"] for m in body["messages"] if prompts.EXAM in (m.get("content") or ""))
-    [task] = [task for task in WORLD.tasks if task.prompt in asked]
+    [task] = [task for task in world.tasks if task.prompt in asked]
     return Reply(f"```\n{task.reference}\n```", reasoning="I know.")
 
 
@@ -93,17 +95,12 @@ def scientist_of(kind):
 @pytest.mark.parametrize(("name", "probes"), [("aliencode:demo", 2), ("alienlogic:1", 6)])
 def test_the_reward_is_the_score_of_a_run_and_nothing_is_given_away(name, probes, tmp_path, hosts):
     budget = {"rounds": 2, "probes": probes, "tasks": 14}
-    options = [word for key, value in budget.items() for word in (f"--{key}", value)]
-    options += ["--answers", 1, "--trajectories", 1, "--milestones", 0, "--no-rule-reports"]
-    out = tmp_path / "run"
-    alienbench("run", "--world", name, "--agent", "scientist", *options, "--out", out)
-    unprobed, *_, score = summary_of(out)[0]["milestones"]
-    assert unprobed < score < 100
-    world = load_world(*(out / "worlds").iterdir())
+    file, expected = scientist_run(name, budget, tmp_path / "run")
+    world = load_world(file)
 
     trace, requests = roll_out(scientist_of(world.kind), worlds=name, **budget)
 
-    assert (trace.ok, 100 * trace.reward) == (True, pytest.approx(score))
+    assert (trace.ok, trace.reward) == (True, pytest.approx(expected["score"]))
     assert trace.metrics == {"probes": len(tool_results(requests[-1])), "answered": 1}
     assert trace.num_branches == 14  # one for each task, and no fork on the way
     assert hosts == {"127.0.0.1"}
@@ -270,7 +267,29 @@ def test_sources_take_turns_and_listing_them_builds_nothing():
     assert taskset._recent_world.cache_info().misses == 0
 
 
+def test_tasks_that_are_listed_early_and_sent_away_follow_a_curriculum(tmp_path, monkeypatch):
+    monkeypatch.setattr("alienbench.worlds.naming.secrets", Mock(randbits=Mock(side_effect=[1, 2])))
+    settings = {"series": "aliencode-tiny-train", "path": str(tmp_path / "c.db"), "window": 1}
+    settings["gain"] = 1  # which a failed rollout would spoil, if it counted
+    first, second = environment(curriculum=settings, rounds=1, tasks=2).taskset.take(2)
+
+    def play(task, level, model=None):
+        name = task.data.name.replace("curriculum", f"aliencode-{level}-train")
+        sent = taskset.AlienBenchData.model_validate_json(task.data.model_dump_json())
+        model = model or partial(knows_all, world=world_named(name))
+        trace, _ = roll_out(model, task=taskset.AlienBenchTask(sent))
+        assert trace.info["curriculum"]["world"] == name
+        return trace.ok, trace.metrics.get("level"), Curriculum(**settings).level
+
+    assert play(first, "tiny", but(call1=HttpError(401))) == (False, None, "tiny")
+    assert play(first, "tiny") == (True, 0, "easy")
+    assert play(first, "tiny") == (True, 0, "easy")
+    assert play(second, "easy") == (True, 1, "full")
+
+
 def test_bad_settings_are_refused_before_any_rollout():
+    with pytest.raises(ValueError, match="either worlds or a curriculum"):
+        environment(worlds=DEMO, curriculum={"series": "aliencode", "path": "unused"})
     with pytest.raises(InputError, match="did you mean 'aliencode'"):
         environment(worlds="aliencod")
     with pytest.raises(ValueError, match="probes"):

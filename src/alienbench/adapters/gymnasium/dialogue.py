@@ -41,5 +41,5 @@ def _text_of(message: Prompt | ToolResult, rollout: Rollout) -> str:
     if isinstance(message, ToolResult):
         return text_protocol.result(message.text)
     if message.role == "task":
-        return f"Task {rollout.answered + 1} of {rollout.task_count}.\n\n{message.text}"
+        return f"{rollout.task_heading}\n\n{message.text}"
     return message.text

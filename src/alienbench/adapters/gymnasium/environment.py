@@ -1,7 +1,5 @@
 """One conversation as an environment: an observation is a user's message, an action the reply."""
 
-import os
-from functools import lru_cache
 from typing import Any
 
 import gymnasium
@@ -10,7 +8,8 @@ from gymnasium.error import ResetNeeded
 from alienbench.adapters.gymnasium import dialogue
 from alienbench.adapters.gymnasium.space import AnyText
 from alienbench.adapters.training.rollout import Rollout
-from alienbench.adapters.training.world_source import DEFAULT_SOURCE, WorldSource, world_of
+from alienbench.adapters.training.supply import Worlds, WorldSupply
+from alienbench.adapters.training.world_source import DEFAULT_SOURCE
 from alienbench.core.errors import InputError
 from alienbench.runs.planning.defaults import one_exam
 
@@ -18,7 +17,7 @@ from alienbench.runs.planning.defaults import one_exam
 class AlienBenchEnv(gymnasium.Env[str, str]):
     def __init__(
         self,
-        world: str | os.PathLike[str] = DEFAULT_SOURCE,
+        world: Worlds = DEFAULT_SOURCE,
         *,
         rounds: int | None = None,
         probes: int | None = None,
@@ -27,10 +26,10 @@ class AlienBenchEnv(gymnasium.Env[str, str]):
     ) -> None:
         if render_mode is not None:
             raise InputError("there is no render mode: the observations are text already")
-        self._source = WorldSource(world)
+        self._supply = WorldSupply(world)
         self._settings = one_exam(rounds, probes, tasks)
-        self._world_of = lru_cache(maxsize=1)(world_of)  # a group of rollouts shares its world
         self._rollout: Rollout | None = None
+        self._is_in_play = False  # from an episode's first step until its last
         self.observation_space, self.action_space = AnyText(), AnyText()
 
     @property
@@ -44,10 +43,13 @@ class AlienBenchEnv(gymnasium.Env[str, str]):
         if options:
             raise InputError("reset takes no options: its seed chooses the world")
         super().reset(seed=seed)
-        self._rollout = None
+        if self._rollout and self._is_in_play:
+            # Or a curriculum would judge a learner by the episodes that it finishes.
+            self._supply.record(self._rollout, 0.0)
+        self._rollout, self._is_in_play = None, False
         if seed is None:
             seed = int.from_bytes(self.np_random.bytes(16), "big")
-        self._rollout = Rollout(self._world_of(self._source.name_at(seed)), self._settings)
+        self._rollout = Rollout(self._supply.world_at(seed), self._settings)
         return dialogue.opening(self._rollout), _info(self._rollout)
 
     def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
@@ -57,10 +59,15 @@ class AlienBenchEnv(gymnasium.Env[str, str]):
         if not isinstance(action, str):
             raise TypeError(f"an action is a model's reply as text, not {type(action).__name__}")
         rollout.take(dialogue.turn_from(action, rollout.conversation))
-        # A reward on the way would be a verdict, which later answers could use.
-        reward = rollout.reward if rollout.finished else 0.0
+        self._is_in_play = not rollout.finished
+        reward = 0.0  # on the way it would be a verdict, which later answers could use
+        if rollout.finished:
+            reward = rollout.reward
+            self._supply.record(rollout, reward)
         return dialogue.unseen_text(rollout), reward, rollout.finished, False, _info(rollout)
 
 
 def _info(rollout: Rollout) -> dict[str, Any]:
-    return {"phase": "exploring" if rollout.exploring else "over" if rollout.finished else "exam"}
+    if rollout.finished:
+        return {"phase": "over", **rollout.summary}
+    return {"phase": "exploring" if rollout.exploring else "exam"}

@@ -5,16 +5,18 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 import verifiers.v1 as vf
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 from verifiers.v1.utils.loaders import harness_class
 
+from alienbench.adapters.training.curriculum import LADDER, Curriculum
 from alienbench.adapters.training.rollout import Rollout
 from alienbench.adapters.training.world_source import DEFAULT_SOURCE, WorldSource, world_of
 from alienbench.adapters.verifiers.harness import AlienBenchHarness, RolloutStatus
 from alienbench.core.errors import InputError
+from alienbench.core.names import WorldName
 from alienbench.protocol.settings import Settings
 from alienbench.runs.planning.defaults import one_exam
 from alienbench.worlds.naming import names_a_file
@@ -24,11 +26,14 @@ _BUILDER = ThreadPoolExecutor(1, "alienbench-worlds")
 _recent_world = lru_cache(maxsize=32)(world_of)
 _DEFAULTS = Settings()
 _FIRST = 1  # of a kind's generators
+_DRAWN = "curriculum"  # in a trace's info: the world that was drawn, and its floor
 
 
 class AlienBenchConfig(vf.TasksetConfig):
     worlds: list[str] = Field([DEFAULT_SOURCE], min_length=1)
-    """Names, files, ranges such as aliencode-tiny-train:0-999, or series, which never end."""
+    """Names, files, folders, ranges like aliencode-tiny-train:0-999, or series, which never end."""
+    curriculum: Curriculum | None = None
+    """In the place of `worlds`: a series whose level rises as the learner gains."""
     rounds: int = Field(_DEFAULTS.rounds, ge=0)
     """Rounds of probing before the exam."""
     probes: int = Field(_DEFAULTS.probes, ge=1)
@@ -41,6 +46,12 @@ class AlienBenchConfig(vf.TasksetConfig):
     def _one_needs_no_list(cls, given: Any) -> Any:
         return [given] if isinstance(given, str) else given
 
+    @model_validator(mode="after")
+    def _one_source_of_worlds(self) -> Self:
+        if self.curriculum and self.worlds != [DEFAULT_SOURCE]:
+            raise ValueError("give either worlds or a curriculum, which has a series of its own")
+        return self
+
 
 class AlienBenchData(vf.TaskData):
     world: str
@@ -50,6 +61,8 @@ class AlienBenchData(vf.TaskData):
     # verifiers resumes by a hash of this data, and a name means another world under another
     # generator. None for a file and for a kind's first generator, whose hashes stay as they are.
     generator: int | None = None
+    # With one, `world` gives only the seed. Tasks may be listed long before they are played.
+    curriculum: Curriculum | None = None
 
 
 class AlienBenchState(vf.State):
@@ -63,10 +76,23 @@ class AlienBenchTask(vf.Task[AlienBenchData, AlienBenchState]):
         if not issubclass(harness_class(harness), AlienBenchHarness):
             raise InputError(f"the harness {harness!r} cannot probe a world: leave it unset")
         data = self.data
-        world = await asyncio.wrap_future(_BUILDER.submit(_recent_world, data.world))
+        name, loop = data.world, asyncio.get_running_loop()
+        if data.curriculum:
+            name = await asyncio.to_thread(data.curriculum.name_at, WorldName.of(name).seed)
+        world = await loop.run_in_executor(_BUILDER, _recent_world, name)
         if not names_a_file(data.world) and world.generator != (data.generator or _FIRST):
             raise InputError(f"{data.world} was another world when this task was made")
-        trace.state.rollout = Rollout(world, one_exam(data.rounds, data.probes, data.tasks))
+        rollout = Rollout(world, one_exam(data.rounds, data.probes, data.tasks))
+        trace.state.rollout = rollout
+        if data.curriculum:
+            floor = await loop.run_in_executor(_BUILDER, lambda: rollout.floor)
+            trace.info[_DRAWN] = {"world": name, "floor": floor}
+
+    async def finalize(self, trace: vf.Trace, runtime: vf.Runtime) -> None:
+        """Tell the curriculum here, and not in scoring, which a stored trace can repeat."""
+        if self.data.curriculum and not (status := RolloutStatus.of(trace)).fault:
+            record = self.data.curriculum.record
+            await asyncio.to_thread(record, score=status.reward, **trace.info[_DRAWN])
 
     @vf.reward
     async def correct(self, trace: vf.Trace) -> float:
@@ -78,26 +104,32 @@ class AlienBenchTask(vf.Task[AlienBenchData, AlienBenchState]):
     @vf.metric
     async def progress(self, trace: vf.Trace) -> dict[str, float]:
         status = RolloutStatus.of(trace)
-        return {"probes": status.probes, "answered": status.answered}
+        metrics = {"probes": status.probes, "answered": status.answered}
+        if drawn := trace.info.get(_DRAWN):
+            level = LADDER.index(WorldName.of(drawn["world"]).level)
+            metrics |= {"floor": drawn["floor"], "level": level}
+        return metrics
 
 
 class AlienBenchTaskset(vf.Taskset[AlienBenchTask, AlienBenchConfig]):
     def __init__(self, config: AlienBenchConfig) -> None:
         super().__init__(config)
-        self._sources = [WorldSource(source) for source in config.worlds]
+        listed = [config.curriculum.series] if config.curriculum else config.worlds
+        self._sources = [WorldSource(source) for source in listed]
         self.INFINITE = any(source.is_endless for source in self._sources)
 
     def load(self) -> Iterator[AlienBenchTask]:
         """Yield a task from each source in turn, so that an endless one starves no other."""
-        budget = self.config.model_dump(include={"rounds", "probes", "tasks"})
+        budget = self.config.model_dump(include={"rounds", "probes", "tasks", "curriculum"})
         waiting = deque((iter(source), source.generator) for source in self._sources)
         while waiting:
             names, generator = waiting.popleft()
             if name := next(names, None):
                 waiting.append((names, generator))
                 given = budget | {"generator": None if generator == _FIRST else generator}
+                label = f"curriculum:{WorldName.of(name).seed}" if self.config.curriculum else name
                 # verifiers runs no task without a prompt. The harness sends the briefing instead.
-                data = AlienBenchData(name=name, world=name, prompt="Explore a world.", **given)
+                data = AlienBenchData(name=label, world=name, prompt="Explore a world.", **given)
                 yield AlienBenchTask(data, self.config.task)
 
 

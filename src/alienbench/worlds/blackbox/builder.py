@@ -28,11 +28,9 @@ _ALIKE_TO_GIVE_UP = 120
 _MANUAL_BYTES = 1 * MB
 
 
-def for_trajectories(recipe: Recipe, count: int) -> list[BlackboxWorld]:
+def is_seeded(recipe: Recipe) -> bool:
     keys = recipe.checked(BlackboxRecipe)
-    if any(SEED in word for word in (*keys.command, *(keys.documented or ()))):
-        return [Builder(recipe, index).world() for index in range(count)]
-    return [Builder(recipe).world()] * count
+    return any(SEED in word for word in (*keys.command, *(keys.documented or ())))
 
 
 class Builder:

@@ -3,7 +3,7 @@
 from alienbench.core.errors import InputError
 from alienbench.core.external import ExternalKind
 from alienbench.core.world import World
-from alienbench.worlds.blackbox.builder import GENERATOR, Builder, for_trajectories
+from alienbench.worlds.blackbox.builder import GENERATOR, Builder, is_seeded
 from alienbench.worlds.blackbox.world import TOOL, BlackboxWorld
 
 
@@ -15,7 +15,8 @@ KIND = ExternalKind(
     BlackboxWorld,
     _build,
     GENERATOR,
-    for_trajectories=for_trajectories,
+    is_seeded=is_seeded,
+    for_trajectory=lambda recipe, index: Builder(recipe, index).world(),
     for_probing=lambda recipe: Builder(recipe).without_tasks(),
     tool=TOOL,
 )
