@@ -1,3 +1,4 @@
+import pickle
 from collections import Counter
 
 import pytest
@@ -42,6 +43,15 @@ def test_an_agent_that_never_stops_gets_twelve_probes_in_each_of_four_rounds():
     assert [event.milestone for event in only(Milestone, events)] == [0, 1, 2, 3, 4]
     tasks = len(episode.world.tasks)
     assert Counter(bool(q.task) for q in episode.questions()) == {True: 5 * tasks * 3, False: 5}
+
+
+def test_an_episode_that_has_graded_and_has_a_rule_report_can_be_pickled():
+    episode, _ = explore(lambda _: calling("EMIT(1)"), rounds=1, probes=1, answers=1, tasks=2)
+    first, *rest = episode.questions()
+    episode.record(episode.judge(first, Turn(text="No.")))
+    copy = pickle.loads(pickle.dumps(episode))
+    assert copy.questions() == rest
+    assert [copy.judge(q, Turn()) for q in rest] == [episode.judge(q, Turn()) for q in rest]
 
 
 def test_each_parallel_call_gets_a_result_and_those_over_the_budget_a_refusal():

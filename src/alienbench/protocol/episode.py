@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
-from alienbench.core.discovery import rule_report_of
+from alienbench.core.discovery import RuleReport, rule_report_of
 from alienbench.core.world import Grade, Observation, Outcome, World
 from alienbench.protocol import exam, prompts
 from alienbench.protocol.events import Answer, Draft, Event, Milestone, Question, Report, Script
@@ -68,7 +68,6 @@ class Episode:
         self.milestones = self.settings.milestones_of(arm)
         self._schedule = ExamSchedule(world, self.settings, arm)
         self.tasks = self._schedule.tasks  # of all exams, by id
-        self._report = rule_report_of(world) if self.settings.rule_reports else None
         self._script: Script | None = None
         self._messages: list[Message] = []
         self._round: _Round | None = None
@@ -81,6 +80,10 @@ class Episode:
         return self.world.probe(text)
 
     @cached_property
+    def _report(self) -> RuleReport | None:
+        return rule_report_of(self.world) if self.settings.rule_reports else None
+
+    @cached_property
     def _grade(self) -> Callable[[str, str, Stop], Grade]:
         # Agents often repeat an answer word for word.
         return lru_cache(maxsize=256)(
@@ -88,7 +91,8 @@ class Episode:
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_grade"}
+        """Leave out what is made on demand, which holds functions that cannot be pickled."""
+        return {k: v for k, v in vars(self).items() if k not in ("_report", "_grade")}
 
     @property
     def exploring(self) -> bool:

@@ -16,6 +16,12 @@ END = "<|im_end|>"
 NAMES = [f"aliencode-{s}:{n}" for s in ("tiny-train", "easy-train", "tiny-test") for n in (1, 2)]
 
 
+@pytest.fixture(autouse=True)
+def no_telemetry(monkeypatch):
+    monkeypatch.setenv("CI", "1")
+    monkeypatch.setenv("TRL_EXPERIMENTAL_SILENCE", "1")
+
+
 def small_tokenizer():
     vocabulary = tokenizers.ByteLevelBPETokenizer()
     vocabulary.train_from_iterator([world_named(NAMES[0]).manual], special_tokens=[END])

@@ -43,6 +43,7 @@ class BlindSolvers:
     ) -> None:
         self._manual, self._examples, self._lexicon = manual, examples, dialect.lexicon
         self._dialect, self._limits, self._split = dialect, limits, split
+        self._replies: dict[tuple[str, str], str] = {}
         self._verdicts: dict[tuple[str, str], bool] = {}
         self._solvers: dict[str, Callable[[CodeTask], str]] = {
             "likeliest rules": self._by_the_likeliest_rules,
@@ -61,8 +62,10 @@ class BlindSolvers:
         return self._solvers[solver](task)
 
     def _solves(self, solver: str, task: CodeTask) -> bool:
-        if (key := (solver, task.prompt)) not in self._verdicts:
-            reply = f"```\n{self.answer(solver, task)}\n```"
+        if (key := (solver, task.prompt)) not in self._replies:
+            self._replies[key] = f"```\n{self.answer(solver, task)}\n```"
+        reply = self._replies[key]
+        if (key := (reply, task.prompt)) not in self._verdicts:  # solvers often answer alike
             self._verdicts[key] = grade(task, reply, self._dialect, self._limits, _STEPS).correct
         return self._verdicts[key]
 
