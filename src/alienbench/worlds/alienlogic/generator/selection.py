@@ -23,7 +23,6 @@ from alienbench.worlds.alienlogic.kernel.formulas import (
     BINARY,
     Sequent,
     is_among,
-    subformulas,
 )
 from alienbench.worlds.alienlogic.levels.config import LevelConfig
 from alienbench.worlds.alienlogic.prover.prover import find_proof
@@ -213,5 +212,5 @@ class Selection:
 
 def _nesting(theorem: Sequent) -> int:
     """Count the compound parts of its binary subformulas."""
-    binary = (each for each in subformulas(theorem.formulas) if each.op in BINARY)
+    binary = (each for each in theorem.subformulas() if each.op in BINARY)
     return sum(part.op != ATOM for each in binary for part in each.parts)

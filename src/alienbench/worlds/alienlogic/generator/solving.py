@@ -7,7 +7,6 @@ from alienbench.worlds.alienlogic.kernel.certificates import Certificate, relied
 from alienbench.worlds.alienlogic.kernel.conditions import MANUAL_RULES, Rulebook
 from alienbench.worlds.alienlogic.kernel.formulas import (
     Sequent,
-    subformulas,
 )
 from alienbench.worlds.alienlogic.kernel.proofs import Proof
 from alienbench.worlds.alienlogic.levels.config import LevelConfig
@@ -87,6 +86,6 @@ def is_eligible(theorem: Sequent, config: LevelConfig) -> bool:
 
 def has_certificate(theorem: Sequent, rulebook: Rulebook) -> bool:
     """Return whether the truth table has a certificate. `solve` checks the few that are kept."""
-    if not any(bendable_among(subformulas(theorem.formulas), rulebook)):
+    if not any(bendable_among(theorem.subformulas(), rulebook)):
         return False  # it is valid, and most theorems of a small world end here
     return table_of(theorem, rulebook).counterexamples() != 0

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from alienbench.core.errors import InputError
@@ -101,6 +102,10 @@ class Sequent(NamedTuple):
     @property
     def formulas(self) -> tuple[Formula, ...]:
         return (*self.premises, self.goal)
+
+    @lru_cache(maxsize=16)  # noqa: B019 (the builder asks about a few sequents many times over)
+    def subformulas(self) -> tuple[Formula, ...]:
+        return tuple(subformulas(self.formulas))
 
 
 def is_among(theorem: Sequent, others: Iterable[Sequent]) -> bool:

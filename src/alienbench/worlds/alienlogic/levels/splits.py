@@ -4,7 +4,7 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 from alienbench.core.names import Split
-from alienbench.worlds.alienlogic.kernel.formulas import ATOM, Sequent, subformulas
+from alienbench.worlds.alienlogic.kernel.formulas import ATOM, Sequent
 
 # The ids of the test conditions. Those that are alike stay together: both numbers of a limit, left
 # and right, a demand and its opposite, and a shape with the same shape inside a box. So do those
@@ -54,5 +54,5 @@ def theorem_split(theorem: Sequent) -> Split:
 
     Renaming atoms and reordering premises do not change it, and near-twins have the same.
     """
-    atoms = {formula for formula in subformulas(theorem.formulas) if formula.op == ATOM}
+    atoms = {formula for formula in theorem.subformulas() if formula.op == ATOM}
     return Split.TEST if (len(atoms) + len(theorem.premises)) % 2 else Split.TRAIN

@@ -20,7 +20,6 @@ from alienbench.worlds.alienlogic.kernel.formulas import (
     Formula,
     Sequent,
     is_excluded_middle,
-    subformulas,
 )
 
 MAX_EXACT_ATOMS = 16  # further atoms get arbitrary columns, so a table is then only a sample
@@ -38,7 +37,7 @@ class TruthTable:
     def __init__(self, sequent: Sequent, rulebook: Rulebook) -> None:
         self._sequent = sequent
         self._rulebook = rulebook
-        formulas = subformulas(sequent.formulas)
+        formulas = sequent.subformulas()
         self._atoms = [formula for formula in formulas if formula.op == ATOM]
         bendable = list(bendable_among(formulas, rulebook))
         block = 1 << min(len(self._atoms), MAX_EXACT_ATOMS)
@@ -137,6 +136,7 @@ def _context_free_by_connective(rulebook: Rulebook) -> dict[str, list[Condition]
     return {op: [c for c in free if set(c.rules) & set(rules)] for op, rules in _RULES_OF.items()}
 
 
+@lru_cache(maxsize=128)
 def _column(index: int, height: int) -> int:
     """Return the rows in which the atom with this index is true."""
     if index >= MAX_EXACT_ATOMS:

@@ -69,7 +69,7 @@ def fill(
 ) -> Sketch:
     premises = list(dict.fromkeys(skeleton.premises))
     rng.shuffle(premises)
-    holes = [formula for formula in subformulas(skeleton.formulas) if formula.op == ATOM]
+    holes = [formula for formula in skeleton.subformulas() if formula.op == ATOM]
     names = rng.sample(_ATOMS, len(_ATOMS))
     filling = {
         hole: _shaped(rng, rng.choice(fillings), names[index % len(names)])
@@ -94,7 +94,7 @@ def vary(rng: Random, sketch: Sketch) -> Sketch:
     """
     skeleton, filling = sketch.skeleton, dict(sketch.filling)
     holes = list(filling)
-    symmetric = [each for each in subformulas(skeleton.formulas) if each.op in ("AND", "OR")]
+    symmetric = [each for each in skeleton.subformulas() if each.op in ("AND", "OR")]
     binary = [hole for hole in holes if filling[hole].op in BINARY]
     change = rng.randrange(4)
     if change == 0 and symmetric:
