@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from alienbench.adapters.training.curriculum import Curriculum
     from alienbench.agents.custom.meter import record_usage
     from alienbench.api import report, run
     from alienbench.core.answers.lines import final_answer
@@ -31,6 +32,7 @@ else:
         "core.answers.lines",
         "worlds.loading",
         "agents.custom.meter",
+        "adapters.training.curriculum",
     )
 
     def __getattr__(name):
@@ -46,6 +48,7 @@ else:
 
 
 __all__ = [
+    "Curriculum",
     "Example",
     "Explorer",
     "Grade",

@@ -11,10 +11,10 @@ Only `record` changes the state, so recording a journal's events again resumes a
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
-from alienbench.core.discovery import rule_report_of
+from alienbench.core.discovery import RuleReport, rule_report_of
 from alienbench.core.world import Grade, Observation, Outcome, World
 from alienbench.protocol import exam, prompts
 from alienbench.protocol.events import Answer, Draft, Event, Milestone, Question, Report, Script
@@ -60,7 +60,7 @@ class Episode:
     ) -> None:
         self.world = world
         # An audit replaces it, where a probe would run a command.
-        self.run_probe: Callable[[str], Observation] = lambda text: world.probe(text)
+        self.run_probe: Callable[[str], Observation] = self._probe
         self.settings = settings or Settings()
         self.arm = arm
         self.briefing = briefing or prompts.briefing(world, self.settings, arm)
@@ -68,7 +68,6 @@ class Episode:
         self.milestones = self.settings.milestones_of(arm)
         self._schedule = ExamSchedule(world, self.settings, arm)
         self.tasks = self._schedule.tasks  # of all exams, by id
-        self._report = rule_report_of(world) if self.settings.rule_reports else None
         self._script: Script | None = None
         self._messages: list[Message] = []
         self._round: _Round | None = None
@@ -76,10 +75,24 @@ class Episode:
         self._drafts: dict[Question, list[Turn]] = {}
         self._saved: dict[Question, str] = {}
         self._answered: set[Question] = set()
+
+    def _probe(self, text: str) -> Observation:
+        return self.world.probe(text)
+
+    @cached_property
+    def _report(self) -> RuleReport | None:
+        return rule_report_of(self.world) if self.settings.rule_reports else None
+
+    @cached_property
+    def _grade(self) -> Callable[[str, str, Stop], Grade]:
         # Agents often repeat an answer word for word.
-        self._grade: Callable[[str, str, Stop], Grade] = lru_cache(maxsize=256)(
-            lambda task, reply, stop: exam.grade_answer(world, self.tasks[task], reply, stop)
+        return lru_cache(maxsize=256)(
+            lambda task, reply, stop: exam.grade_answer(self.world, self.tasks[task], reply, stop)
         )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out what is made on demand, which holds functions that cannot be pickled."""
+        return {k: v for k, v in vars(self).items() if k not in ("_report", "_grade")}
 
     @property
     def exploring(self) -> bool:

@@ -13,14 +13,13 @@ from itertools import chain, combinations, islice
 
 from alienbench.core.seeding import stream
 from alienbench.worlds.alienlogic.kernel.certificates import Certificate
-from alienbench.worlds.alienlogic.kernel.conditions import Rulebook
+from alienbench.worlds.alienlogic.kernel.conditions import Condition, Rulebook
 from alienbench.worlds.alienlogic.kernel.formulas import (
     ATOM,
     BOT,
     Formula,
     Sequent,
     is_excluded_middle,
-    subformulas,
 )
 
 MAX_EXACT_ATOMS = 16  # further atoms get arbitrary columns, so a table is then only a sample
@@ -38,7 +37,7 @@ class TruthTable:
     def __init__(self, sequent: Sequent, rulebook: Rulebook) -> None:
         self._sequent = sequent
         self._rulebook = rulebook
-        formulas = subformulas(sequent.formulas)
+        formulas = sequent.subformulas()
         self._atoms = [formula for formula in formulas if formula.op == ATOM]
         bendable = list(bendable_among(formulas, rulebook))
         block = 1 << min(len(self._atoms), MAX_EXACT_ATOMS)
@@ -123,13 +122,21 @@ def table_of(sequent: Sequent, rulebook: Rulebook) -> TruthTable:
 
 def bendable_among(formulas: Iterable[Formula], rulebook: Rulebook) -> Iterator[Formula]:
     """Yield the formulas on which the conditions refuse some step in every context."""
+    conditions = _context_free_by_connective(rulebook)
     for formula in formulas:
-        for rule in _RULES_OF.get(formula.op, ()):
-            if rulebook.always_refusing(rule, formula):
+        for condition in conditions.get(formula.op, ()):
+            if condition.fits(formula):
                 yield formula
                 break
 
 
+@lru_cache(maxsize=8)
+def _context_free_by_connective(rulebook: Rulebook) -> dict[str, list[Condition]]:
+    free = [each for each in rulebook.conditions if not each.contexts]
+    return {op: [c for c in free if set(c.rules) & set(rules)] for op, rules in _RULES_OF.items()}
+
+
+@lru_cache(maxsize=128)
 def _column(index: int, height: int) -> int:
     """Return the rows in which the atom with this index is true."""
     if index >= MAX_EXACT_ATOMS:

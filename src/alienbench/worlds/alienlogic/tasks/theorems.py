@@ -69,7 +69,7 @@ def fill(
 ) -> Sketch:
     premises = list(dict.fromkeys(skeleton.premises))
     rng.shuffle(premises)
-    holes = [formula for formula in subformulas(skeleton.formulas) if formula.op == ATOM]
+    holes = [formula for formula in skeleton.subformulas() if formula.op == ATOM]
     names = rng.sample(_ATOMS, len(_ATOMS))
     filling = {
         hole: _shaped(rng, rng.choice(fillings), names[index % len(names)])
@@ -94,7 +94,7 @@ def vary(rng: Random, sketch: Sketch) -> Sketch:
     """
     skeleton, filling = sketch.skeleton, dict(sketch.filling)
     holes = list(filling)
-    symmetric = [each for each in subformulas(skeleton.formulas) if each.op in ("AND", "OR")]
+    symmetric = [each for each in skeleton.subformulas() if each.op in ("AND", "OR")]
     binary = [hole for hole in holes if filling[hole].op in BINARY]
     change = rng.randrange(4)
     if change == 0 and symmetric:
@@ -119,8 +119,8 @@ def are_as_large(one: Sequent, other: Sequent) -> bool:
     """Return whether they have as many premises, and connective counts that differ by at most 4."""
     if len(one.premises) != len(other.premises):
         return False
-    ours, theirs = connectives(one), connectives(other)
-    return (ours - theirs).total() + (theirs - ours).total() <= 4
+    ours, theirs = " ".join(one.formulas), " ".join(other.formulas)
+    return sum(abs(ours.count(f"{op}(") - theirs.count(f"{op}(")) for op in ("NOT", *BINARY)) <= 4
 
 
 def are_near_twins(one: Sequent, other: Sequent) -> bool:
