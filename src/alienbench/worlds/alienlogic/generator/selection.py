@@ -4,7 +4,7 @@ Theorems are drawn in pairs of near-twins, one provable and one not, and chance 
 pair is asked. So provable and unprovable theorems look alike, and the exam has no pair to compare.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
@@ -24,6 +24,7 @@ from alienbench.worlds.alienlogic.kernel.formulas import (
     Sequent,
     is_among,
 )
+from alienbench.worlds.alienlogic.kernel.proofs import Proof
 from alienbench.worlds.alienlogic.levels.config import LevelConfig
 from alienbench.worlds.alienlogic.prover.prover import find_proof
 from alienbench.worlds.alienlogic.tasks.theorems import (
@@ -36,7 +37,7 @@ from alienbench.worlds.alienlogic.tasks.theorems import (
     fill,
     vary,
 )
-from alienbench.worlds.alienlogic.validation.styles import STYLES, passes, passing_styles
+from alienbench.worlds.alienlogic.validation.styles import STYLES, passes
 
 MAX_WARM_UP_LINES = 10
 
@@ -65,9 +66,8 @@ class Selection:
         self._rulebook = rulebook
         self._config = config
         self._sizes = config.sizes
-        self._proved_by_style: Counter[str] = (
-            Counter()
-        )  # how many of the picks each blind style proves
+        self._naive_proofs: list[Proof] = []  # of the provable picks
+        self._proved_by_style: dict[str, list[bool]] = defaultdict(list)  # as far as is known
         # How many more compound parts the unprovable twins have. Conditions refuse such parts, so
         # this would grow, and give labels away, if it were not held near zero.
         self._nesting_bias = 0
@@ -182,17 +182,23 @@ class Selection:
         self.picks.append(Pick(provable, twin, asked))
         self._nesting_bias += _nesting(twin.theorem) - _nesting(provable.theorem) if twin else 0
         if not asks_twin:
-            self._proved_by_style.update(passing_styles(provable.naive, self._rulebook))
+            self._naive_proofs.append(provable.naive)
         return True
 
     def _is_hard_enough(self, provable: Solved) -> bool:
         if not provable.rules and (
-            self._proved_by_style["trusting"] >= self._sizes.warm_ups
-            or provable.lines > MAX_WARM_UP_LINES
+            self._has_proved("trusting", self._sizes.warm_ups) or provable.lines > MAX_WARM_UP_LINES
         ):
             return False
-        full = (s for s in STYLES if self._proved_by_style[s] >= self._config.max_per_style)
+        full = (s for s in STYLES if self._has_proved(s, self._config.max_per_style))
         return not any(passes(style, provable.naive, self._rulebook) for style in full)
+
+    def _has_proved(self, style: str, count: int) -> bool:
+        """Return whether a blind style proves this many picks. Try it on no more than needed."""
+        known, proofs = self._proved_by_style[style], self._naive_proofs
+        while sum(known) < count <= sum(known) + len(proofs) - len(known):
+            known.append(passes(style, proofs[len(known)], self._rulebook))
+        return sum(known) >= count
 
     def _room(self, unprovable: bool) -> int:
         sizes, proofs = self._sizes, len(self._lengths())

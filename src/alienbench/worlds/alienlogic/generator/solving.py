@@ -14,7 +14,7 @@ from alienbench.worlds.alienlogic.prover.prover import find_certificate, find_pr
 from alienbench.worlds.alienlogic.prover.tables import bendable_among, table_of
 from alienbench.worlds.alienlogic.tasks.theorems import (
     Sketch,
-    connectives,
+    count_connectives,
     draw_sketch,
 )
 from alienbench.worlds.alienlogic.validation.styles import STYLES
@@ -77,7 +77,7 @@ def has_both_labels(rng: Random, rulebook: Rulebook, config: LevelConfig) -> boo
 def is_eligible(theorem: Sequent, config: LevelConfig) -> bool:
     """Check a theorem's size and split, and that its premises are consistent with no repeat."""
     return (
-        connectives(theorem).total() <= config.max_connectives
+        count_connectives(theorem) <= config.max_connectives
         and config.admits(theorem)
         and len(set(theorem.formulas)) == len(theorem.formulas)
         and table_of(theorem, MANUAL_RULES).premise_rows() != 0

@@ -44,9 +44,9 @@ class Guard(NamedTuple):
 
 def _at(formula: Formula, path: str) -> Formula | None:
     for index in _PATHS[path]:
-        if index >= len(parts := formula.parts):
+        if formula.op not in BINARY and (index or formula.op != "NOT"):
             return None
-        formula = parts[index]
+        formula = formula.right if index else formula.left
     return formula
 
 

@@ -4,7 +4,7 @@ First each step is given a box. Then the boxes are written out, and each step tr
 copying, spacing and citing its lines until no condition refuses it.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import product
 
@@ -40,8 +40,8 @@ def lay_out(premises: list[Node], goal: Node, rulebook: Rulebook, risk: Risk | N
     return _Writer(goal, rulebook, risk).write(premises)
 
 
-def _count_uses(goal: Node) -> Counter[Node]:
-    uses: Counter[Node] = Counter()
+def _count_uses(goal: Node) -> dict[Node, int]:
+    uses: dict[Node, int] = defaultdict(int)
     pending = [goal]
     while pending:
         node = pending.pop()

@@ -50,11 +50,13 @@ class TruthTable:
             height += block
         self.all_rows = (1 << height) - 1
         self.is_exact = len(self._atoms) <= MAX_EXACT_ATOMS
-        self._values = {BOT: 0}
+        self._values = values = {BOT: 0}
         for index, name in enumerate(self._atoms):
-            self._values[name] = _column(index, height) & self.all_rows
+            values[name] = _column(index, height) & self.all_rows
         for formula in formulas:  # parts first, so that `true_rows` does not go deep
-            self.true_rows(formula)
+            if formula not in values:
+                rows = self._unbent(formula)
+                values[formula] = rows ^ self._bent(formula) if formula in self._chosen else rows
 
     def true_rows(self, formula: Formula) -> int:
         """Return the rows in which `formula` is true. It may be any formula over the same atoms."""
@@ -84,10 +86,10 @@ class TruthTable:
         )
 
     def _unbent(self, formula: Formula) -> int:
-        left = self.true_rows(formula.left)
+        left = self._values.get(formula.left) or self.true_rows(formula.left)
         if formula.op == "NOT":
             return self.all_rows ^ left
-        right = self.true_rows(formula.right)
+        right = self._values.get(formula.right) or self.true_rows(formula.right)
         if formula.op == "AND":
             return left & right
         return (left if formula.op == "OR" else self.all_rows ^ left) | right

@@ -6,7 +6,6 @@ take a theorem from provable to unprovable, or back.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import chain, count
@@ -84,7 +83,7 @@ def reshaped(rng: Random, sketch: Sketch, op: str) -> Iterator[Sketch]:
     for hole in rng.sample(list(sketch.filling), len(sketch.filling)):
         name = subformulas([sketch.filling[hole]])[0]
         filling = {**sketch.filling, hole: _shaped(rng, op, name)}
-        yield sketch._replace(filling=filling, theorem=_replace_in(sketch.skeleton, filling))
+        yield Sketch(sketch.skeleton, filling, sketch.forms, _replace_in(sketch.skeleton, filling))
 
 
 def vary(rng: Random, sketch: Sketch) -> Sketch:
@@ -110,9 +109,8 @@ def vary(rng: Random, sketch: Sketch) -> Sketch:
     return Sketch(skeleton, filling, sketch.forms, _replace_in(skeleton, filling))
 
 
-def connectives(sequent: Sequent) -> Counter[str]:
-    text = " ".join(sequent.formulas)
-    return Counter({op: text.count(f"{op}(") for op in ("NOT", *BINARY)})
+def count_connectives(sequent: Sequent) -> int:
+    return "".join(sequent.formulas).count("(")
 
 
 def are_as_large(one: Sequent, other: Sequent) -> bool:
@@ -222,13 +220,15 @@ def _match(pattern: Formula, formula: Formula, binding: Binding) -> bool:
 
 
 def _replace_in(sequent: Sequent, binding: Mapping[Formula, Formula]) -> Sequent:
-    premises = tuple(_replaced(premise, binding) for premise in sequent.premises)
-    return Sequent(premises, _replaced(sequent.goal, binding))
+    premises = [_replaced(premise, binding) for premise in sequent.premises]
+    return Sequent(tuple(premises), _replaced(sequent.goal, binding))
 
 
 def _replaced(formula: Formula, binding: Mapping[Formula, Formula]) -> Formula:
-    if formula in binding or formula.op == ATOM:
-        return binding.get(formula, formula)
+    if formula in binding:
+        return binding[formula]
+    if formula.op == ATOM:
+        return formula
     if formula.op == "NOT":
         return compound("NOT", _replaced(formula.left, binding))
     return compound(formula.op, _replaced(formula.left, binding), _replaced(formula.right, binding))

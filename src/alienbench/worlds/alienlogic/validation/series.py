@@ -54,7 +54,7 @@ def _exam(world: Parts, config: LevelConfig) -> Iterator[str]:
     for one, other in product(provable, (task for task in world.tasks if not task.provable)):
         if are_near_twins(one.theorem, other.theorem):
             yield f"tasks {one.id} and {other.id} are near-twins with opposite labels"
-    naive = [read_proof(task.naive) for task in provable if _MANUAL.check(task.naive).ok]
+    naive = [task.naive for task in provable if _MANUAL.check(task.naive).ok]
     proved = Counter(
         name for each in naive for name in passing_styles(each, world.checker.rulebook)
     )

@@ -1,6 +1,7 @@
 """Blind styles: fixed ways to write a proof without probing. Their scores are a world's floors."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from alienbench.core.world import Task
@@ -69,8 +70,10 @@ def passes(style: str, naive: Proof, rulebook: Rulebook) -> bool:
     return rulebook.accepts(STYLES[style].applied_to(naive).lines)
 
 
-def passing_styles(naive: Proof, rulebook: Rulebook) -> list[str]:
-    return [style for style in STYLES if passes(style, naive, rulebook)]
+@lru_cache(maxsize=16)  # a small world's floors follow straight on its verification
+def passing_styles(naive: str, rulebook: Rulebook) -> tuple[str, ...]:
+    proof = read_proof(naive)
+    return tuple(style for style in STYLES if passes(style, proof, rulebook))
 
 
 def floors(tasks: Sequence[Task], rulebook: Rulebook) -> dict[str, float]:
@@ -80,6 +83,6 @@ def floors(tasks: Sequence[Task], rulebook: Rulebook) -> dict[str, float]:
     counts = {"declining": sum(task.family == UNPROVABLE for task in tasks)}
     counts |= dict.fromkeys(STYLES, 0)
     for task in tasks:
-        for name in passing_styles(read_proof(task.naive), rulebook):
+        for name in passing_styles(task.naive, rulebook):
             counts[name] += 1
     return {name: 100 * count / len(tasks) for name, count in counts.items()}
