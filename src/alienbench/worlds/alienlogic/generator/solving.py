@@ -11,7 +11,7 @@ from alienbench.worlds.alienlogic.kernel.formulas import (
 from alienbench.worlds.alienlogic.kernel.proofs import Proof
 from alienbench.worlds.alienlogic.levels.config import LevelConfig
 from alienbench.worlds.alienlogic.prover.prover import find_certificate, find_proof
-from alienbench.worlds.alienlogic.prover.tables import bendable_among, table_of
+from alienbench.worlds.alienlogic.prover.tables import bendable_in, table_of
 from alienbench.worlds.alienlogic.tasks.theorems import (
     Sketch,
     count_connectives,
@@ -86,6 +86,6 @@ def is_eligible(theorem: Sequent, config: LevelConfig) -> bool:
 
 def has_certificate(theorem: Sequent, rulebook: Rulebook) -> bool:
     """Return whether the truth table has a certificate. `solve` checks the few that are kept."""
-    if not any(bendable_among(theorem.subformulas(), rulebook)):
+    if not bendable_in(theorem, rulebook):
         return False  # it is valid, and most theorems of a small world end here
     return table_of(theorem, rulebook).counterexamples() != 0

@@ -30,6 +30,7 @@ _COPIES: dict[int, list[tuple[int, ...]]] = {
     1: [(), (0,)],
     2: [(), (0,), (1,), (0, 1), (1, 0)],
 }
+_ANY_ORDER = ("IMPL_E", "NOT_E")  # of their citations
 
 
 def lay_out(premises: list[Node], goal: Node, rulebook: Rulebook, risk: Risk | None) -> Trail:
@@ -120,12 +121,19 @@ class _Writer:
         return self._lookahead.refuses(node.rule, guard, depth, node.principal)
 
     def _copy_if_reused(self, node: Node, depth: int) -> None:
+        if self._uses[node] < 2:
+            return
         again = Guard("cites_again", (node.rule,))
-        if self._uses[node] > 1 and self._lookahead.refuses("reit", again, depth, node.formula):
+        if self._lookahead.refuses("reit", again, depth, node.formula):
             self._numbers[node] = self._trail.copy(depth, self._numbers[node])
 
     def _write_step(self, node: Node, depth: int, ranges: tuple[tuple[int, int], ...]) -> int:
         trail, start = self._trail, len(self._trail.lines)
+        if self._risk is None and node.rule not in self._rulebook.by_rule:  # the first way will do
+            numbers = [self._numbers[cite] for cite in node.cites]
+            if node.rule in _ANY_ORDER:
+                numbers.sort()
+            return trail.add(depth, node.formula, node.rule, tuple(numbers), ranges)
         accepted = []
         for lines in self._ways(node, depth, ranges):
             if not any(self._rulebook.refusing(line, trail) for line in lines):
@@ -147,7 +155,7 @@ class _Writer:
         trail, start = self._trail, len(self._trail.lines)
         sources = [self._numbers[cite] for cite in node.cites]
         spacings = (False, True) if sources and not ranges else (False,)
-        orders = (False, True) if node.rule in ("IMPL_E", "NOT_E") else (None,)
+        orders = (False, True) if node.rule in _ANY_ORDER else (None,)
         for is_spaced, copies, descending in product(spacings, _COPIES[len(sources)], orders):
             trail.cut(start)
             cites = sources.copy()

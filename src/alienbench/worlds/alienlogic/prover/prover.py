@@ -31,7 +31,7 @@ def find_proof(
         proof = Proof(sequent, trail.lines)
         if mistake := first_mistake(proof):
             raise AssertionError(f"the prover wrote a wrong proof of {sequent}: {mistake}")
-        refusal = next(rulebook.refusals(proof.lines), None)
+        refusal = next(rulebook.refusals(proof.lines), None) if rulebook.conditions else None
         if refusal is None:
             return proof
         # A limit on uses shows only in the finished proof: look for a route without that step.

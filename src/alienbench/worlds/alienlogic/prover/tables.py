@@ -7,7 +7,6 @@ accepted step keeps truth in every row, and a row with true premises and a false
 certificate.
 """
 
-from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, combinations, islice
 
@@ -39,15 +38,10 @@ class TruthTable:
         self._rulebook = rulebook
         formulas = sequent.subformulas()
         self._atoms = [formula for formula in formulas if formula.op == ATOM]
-        bendable = list(bendable_among(formulas, rulebook))
+        bendable = bendable_in(sequent, rulebook)
         block = 1 << min(len(self._atoms), MAX_EXACT_ATOMS)
-        choices = chain.from_iterable(combinations(bendable, size) for size in (0, 1, 2))
-        self._chosen = dict.fromkeys(bendable, 0)
-        height = 0
-        for choice in islice(choices, min(MAX_BLOCKS, MAX_ROWS // block)):
-            for formula in choice:
-                self._chosen[formula] |= ((1 << block) - 1) << height
-            height += block
+        height, chosen = _blocks(len(bendable), block)
+        self._chosen = dict(zip(bendable, chosen, strict=True))
         self.all_rows = (1 << height) - 1
         self.is_exact = len(self._atoms) <= MAX_EXACT_ATOMS
         self._values = values = {BOT: 0}
@@ -122,20 +116,34 @@ def table_of(sequent: Sequent, rulebook: Rulebook) -> TruthTable:
     return TruthTable(sequent, rulebook)
 
 
-def bendable_among(formulas: Iterable[Formula], rulebook: Rulebook) -> Iterator[Formula]:
-    """Yield the formulas on which the conditions refuse some step in every context."""
-    conditions = _context_free_by_connective(rulebook)
-    for formula in formulas:
+@lru_cache(maxsize=8)
+def bendable_in(sequent: Sequent, rulebook: Rulebook) -> tuple[Formula, ...]:
+    """Return the subformulas on which the conditions refuse some step in every context."""
+    conditions, found = _context_free_by_connective(rulebook), []
+    for formula in sequent.subformulas() if rulebook.conditions else ():
         for condition in conditions.get(formula.op, ()):
             if condition.fits(formula):
-                yield formula
+                found.append(formula)
                 break
+    return tuple(found)
 
 
 @lru_cache(maxsize=8)
 def _context_free_by_connective(rulebook: Rulebook) -> dict[str, list[Condition]]:
     free = [each for each in rulebook.conditions if not each.contexts]
     return {op: [c for c in free if set(c.rules) & set(rules)] for op, rules in _RULES_OF.items()}
+
+
+@lru_cache(maxsize=32)
+def _blocks(bendable: int, block: int) -> tuple[int, tuple[int, ...]]:
+    """Return a table's height, and for each bendable formula the rows in which it is chosen."""
+    choices = chain.from_iterable(combinations(range(bendable), size) for size in (0, 1, 2))
+    height, chosen = 0, [0] * bendable
+    for choice in islice(choices, min(MAX_BLOCKS, MAX_ROWS // block)):
+        for index in choice:
+            chosen[index] |= ((1 << block) - 1) << height
+        height += block
+    return height, tuple(chosen)
 
 
 @lru_cache(maxsize=128)
