@@ -9,6 +9,7 @@ import sys
 import time
 
 import gymnasium
+from measure import unit
 
 from alienbench import load_world
 
@@ -50,6 +51,7 @@ def meets_the_target(series) -> bool:
     at_once = rate(series, [([], answers) for _, answers in scripts])
     print(
         f"{series}: {at_once:.1f} episodes a second (target {TARGET}); "
+        f"a unit is {unit() * 1000:.0f} ms; "
         f"{rate(series, scripts):.1f} with every probe",
         flush=True,
     )

@@ -4,7 +4,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from alienbench.adapters.training.curriculum import Curriculum
     from alienbench.agents.custom.meter import record_usage
     from alienbench.api import report, run
     from alienbench.core.answers.lines import final_answer
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
         Tool,
         World,
     )
+    from alienbench.worlds.curriculum import Curriculum
     from alienbench.worlds.loading import load_world, save_world
 else:
     _HOMES = (
@@ -32,7 +32,7 @@ else:
         "core.answers.lines",
         "worlds.loading",
         "agents.custom.meter",
-        "adapters.training.curriculum",
+        "worlds.curriculum",
     )
 
     def __getattr__(name):

@@ -2,11 +2,11 @@
 
 import os
 
-from alienbench.adapters.training.curriculum import Curriculum
 from alienbench.adapters.training.rollout import Rollout
 from alienbench.adapters.training.world_source import WorldSource, world_of
 from alienbench.core.errors import InputError
 from alienbench.core.world import World
+from alienbench.worlds.curriculum import Curriculum
 
 _Source = str | os.PathLike[str]
 Worlds = _Source | list[str] | list[_Source] | tuple[_Source, ...] | Curriculum

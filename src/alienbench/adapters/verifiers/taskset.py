@@ -11,7 +11,6 @@ import verifiers.v1 as vf
 from pydantic import Field, field_validator, model_validator
 from verifiers.v1.utils.loaders import harness_class
 
-from alienbench.adapters.training.curriculum import LADDER, Curriculum
 from alienbench.adapters.training.rollout import Rollout
 from alienbench.adapters.training.world_source import DEFAULT_SOURCE, WorldSource, world_of
 from alienbench.adapters.verifiers.harness import AlienBenchHarness, RolloutStatus
@@ -19,6 +18,7 @@ from alienbench.core.errors import InputError
 from alienbench.core.names import WorldName
 from alienbench.protocol.settings import Settings
 from alienbench.runs.planning.defaults import one_exam
+from alienbench.worlds.curriculum import LADDER, Curriculum
 from alienbench.worlds.naming import names_a_file
 
 # Off the event loop, and one at a time, so that a group of rollouts builds its world once.
