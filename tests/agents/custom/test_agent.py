@@ -47,6 +47,19 @@ def test_each_call_gets_a_new_instance_and_the_evidence_of_its_milestone(tmp_pat
     assert {(False, True, ()), (False, True, evidence)} == sys.modules["mine"].SEEN
 
 
+def test_an_instance_is_made_in_the_thread_that_calls_it(tmp_path):
+    source = """
+        import threading
+        HERE = threading.local()
+        class Agent:
+            def __init__(self): HERE.made = self
+            def probe(self, *seen): assert HERE.made is self
+            def answer(self, *seen): assert HERE.made is self
+        """
+    done = run_mine(source, tmp_path, "--tasks", 1)
+    assert done.returncode == 0, done.stderr
+
+
 @pytest.mark.parametrize(
     ("body", "told"),
     [("1 / 0", "raised ZeroDivisionError: division by zero (mine.py, line 4)"), ("5", "gave int")],

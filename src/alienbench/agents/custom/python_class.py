@@ -3,12 +3,7 @@
 import asyncio
 import inspect
 import sys
-from collections.abc import (
-    Awaitable,
-    Callable,
-    Iterator,
-    Mapping,
-)
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from copy import deepcopy
 from pathlib import Path
@@ -81,10 +76,9 @@ class AgentClass:
     async def call(self, call: Call, meter: Meter) -> tuple[str | None, Any]:
         async with asyncio.timeout(self.deadline):
             # A new instance each time, so that no task can reach a later probe or answer.
-            instance = await self.run("__init__", self.new, meter)
-            return await self.reply_of(instance, call, meter), None
+            return await self.reply_of(self.new, call, meter), None
 
-    async def reply_of(self, instance: Any, call: Call, meter: Meter) -> str | None:
+    async def reply_of(self, instance: Callable[[], Any], call: Call, meter: Meter) -> str | None:
         """Return the instance's reply. Stop the run if it keeps a task where others can read it."""
         task = call.task if self._answers_to_watch > 0 else None
         self._answers_to_watch -= call.task is not None
@@ -100,14 +94,15 @@ class AgentClass:
             )
         return reply
 
-    async def _ask(self, instance: Any, call: Call, meter: Meter) -> str | None:
+    async def _ask(self, instance: Callable[[], Any], call: Call, meter: Meter) -> str | None:
         async def finish(begun: Awaitable[Any]) -> Any:
             with self.running(call.method, meter):
                 return await begun
 
         arguments = [getattr(call, name) for name in _ARGUMENTS[call.method]]
+        # Made and called in one thread, since what it opens may be tied to that, as with sqlite3.
         result = await self.run(
-            call.method, lambda: getattr(instance, call.method)(*arguments), meter
+            call.method, lambda: getattr(instance(), call.method)(*arguments), meter
         )
         if inspect.isawaitable(result):
             result = await in_other_loop(finish(result))
@@ -156,7 +151,7 @@ class Instance:
             instance = None if is_exam else self._take(state)
             if instance is None:
                 instance = await agent.run(call.method, lambda: self._snapshots.load(state), meter)
-            reply = await agent.reply_of(instance, call, meter)
+            reply = await agent.reply_of(lambda: instance, call, meter)
         if is_exam:
             return reply, call.state
         self._idle = instance, await self._saved(instance, meter)
