@@ -1,12 +1,12 @@
 """From a study's keys to the study. A key that would do nothing, or is ambiguous, is refused."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from alienbench.agents.agent import AgentSpec
 from alienbench.agents.chat.options import ModelOptions
-from alienbench.agents.custom.options import is_custom
+from alienbench.agents.custom.options import AgentOptions, is_custom
 from alienbench.agents.model.endpoint import options_for_each
 from alienbench.api.agents import agent_spec, agents_of
 from alienbench.api.options import (
@@ -33,13 +33,13 @@ _LONGEST_DEADLINE = 7 * 24 * 3600
 def study_of(options: StudyOptions, *, needs_key: bool) -> tuple[Study, RunFolder]:
     """Return the study and its folder. Nothing is written, and no world is built."""
     arms, quick = defaults.arms_from(options.arms), options.quick
-    agents_of(options)  # a mistyped agent is a better message than the keys that it leaves idle
+    agents = agents_of(options)  # first: a mistyped one says more than the keys it leaves idle
     _refuse_idle_keys(options, arms)
     counts = options.model_dump(include={"rounds", "probes", "answers", "tasks", "rule_reports"})
     worlds = options.worlds or (defaults.QUICK_WORLDS if quick else defaults.WORLDS)
     study = Study(
         worlds=without_seeds(worlds) if options.fresh else worlds,
-        specs=_specs(options, needs_key),
+        specs=_specs(options, agents, needs_key),
         arms=arms,
         trajectories=options.trajectories or (1 if quick else defaults.TRAJECTORIES),
         settings=defaults.settings_from(quick, options.milestones, **counts),
@@ -89,7 +89,9 @@ def _refuse_idle_keys(options: StudyOptions, arms: Sequence[Arm]) -> None:
             raise InputError(f"--{key.replace('_', '-')} needs {needed}")
 
 
-def _specs(options: StudyOptions, needs_key: bool) -> list[AgentSpec]:
+def _specs(
+    options: StudyOptions, agents: Mapping[str, AgentOptions], needs_key: bool
+) -> list[AgentSpec]:
     """Return the agents and then the models, each once."""
     if options.max_cost is not None and not math.isfinite(options.max_cost):
         raise InputError(f"--max-cost takes a number of dollars, not {options.max_cost}")
@@ -97,7 +99,6 @@ def _specs(options: StudyOptions, needs_key: bool) -> list[AgentSpec]:
     for deadline in (entry.deadline for entry in entries):
         if deadline is not None and not 0 < deadline <= _LONGEST_DEADLINE:
             raise InputError(f"--deadline takes seconds, above 0 and up to a week, not {deadline}")
-    agents = agents_of(options)
     models = models_of(options)
     if not (agents or models):
         raise InputError("the study has no agent and no model")

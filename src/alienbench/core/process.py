@@ -4,12 +4,14 @@ import os
 import selectors
 import signal
 import subprocess
+import sys
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from alienbench.core.reaper import reaped_at_exit
 
@@ -29,6 +31,21 @@ class Exit:
     status: int  # negative: the signal that killed it
     stdout: bytes
     stderr: bytes
+
+
+def search_path() -> str:
+    """Return PATH with our Python's folder last, so `python` is found if ours is not activated."""
+    return os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)])
+
+
+@contextmanager
+def temporary_folder() -> Iterator[Path]:
+    """Yield a new folder, which is removed however this process ends."""
+    with (
+        TemporaryDirectory(prefix="alienbench-", ignore_cleanup_errors=True) as made,
+        reaped_at_exit(made),
+    ):
+        yield Path(made)
 
 
 def start(

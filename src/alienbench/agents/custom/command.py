@@ -7,11 +7,9 @@ import hashlib
 import json
 import os
 import re
-import sys
 import time
 from collections.abc import Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from alienbench.agents.agent import FatalError, ProviderError
@@ -23,8 +21,8 @@ from alienbench.agents.custom.secrets import secret_in
 from alienbench.agents.custom.threads import in_thread
 from alienbench.core.errors import InputError
 from alienbench.core.formats import Json
-from alienbench.core.process import finish, start
-from alienbench.core.reaper import ReapedError, reaped_at_exit
+from alienbench.core.process import finish, search_path, start, temporary_folder
+from alienbench.core.reaper import ReapedError
 
 VERSION = 1
 _SECONDS_A_CALL = 600  # without --deadline
@@ -86,17 +84,11 @@ class AgentCommand:
     def _exchange(self, request: Json, meter: Meter, seconds: float) -> Json:
         """Run the command once, and return its reply."""
         line = json.dumps({"version": VERSION, "settings": self._settings} | request) + "\n"
-        # So that `python` is found where our own environment has not been activated.
-        path = os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)])
         output = Output(meter, time.monotonic() + seconds)
         try:
-            with (
-                TemporaryDirectory(prefix="alienbench-", ignore_cleanup_errors=True) as folder,
-                reaped_at_exit(folder),
-            ):
-                process = start(
-                    self._words, Path(folder), os.environ | {"PATH": path, "PWD": folder}
-                )
+            with temporary_folder() as folder:
+                environment = os.environ | {"PATH": search_path(), "PWD": str(folder)}
+                process = start(self._words, folder, environment)
                 ended = finish(process, line.encode("ascii"), output.watch)
         except Lingering:
             return output.checked(request["method"])

@@ -78,9 +78,9 @@ class _Costs:
             for event in Journal.open(planned.path).events():
                 bill.add(event)
                 answered += isinstance(event, Reply)
-            if answered and (name := _payer(planned)):
-                self._reports[name] = self._reports.get(name, False) or bool(bill.usages)
             if answered:  # one with missing answers would have cost more
+                if name := _payer(planned):
+                    self._reports[name] = self._reports.get(name, False) or bool(bill.usages)
                 cost = bill.cost * planned.header.questions / answered
                 least, most = self._ranges.get(_likeness(planned), (cost, cost))
                 self._ranges[_likeness(planned)] = min(least, cost), max(most, cost)

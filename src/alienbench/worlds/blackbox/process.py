@@ -3,13 +3,11 @@
 import os
 import re
 import site
-import sys
 import time
 from collections.abc import Sequence
-from pathlib import Path
 
 from alienbench.core.errors import InputError
-from alienbench.core.process import Exit, finish, start
+from alienbench.core.process import Exit, finish, search_path, start
 from alienbench.worlds.blackbox.workspace import Scratch
 
 # A list of what is passed on, since no list of what to hold back could name every secret.
@@ -54,8 +52,7 @@ def _advice(program: str, scratch: Scratch, error: Exception) -> str:
 def _environment(scratch: Scratch) -> dict[str, str]:
     kept = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     return kept | {
-        # So that `python` is found where our own environment has not been activated.
-        "PATH": os.pathsep.join([kept.get("PATH", os.defpath), str(Path(sys.executable).parent)]),
+        "PATH": search_path(),
         "HOME": str(scratch.home),
         "TMPDIR": str(scratch.home),
         "PYTHONUSERBASE": site.getuserbase(),  # for what `pip install --user` put in the real home

@@ -6,11 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from alienbench.core.errors import InputError
-from alienbench.core.process import COPYING_OR_STARTING
-from alienbench.core.reaper import reaped_at_exit
+from alienbench.core.process import COPYING_OR_STARTING, temporary_folder
 from alienbench.core.world import Frozen
 
 
@@ -46,11 +44,8 @@ def scratch_folder(workspace: Workspace | None, source: str) -> Iterator[Scratch
 
     With no workspace only the home is new, and the command works in `source` itself.
     """
-    with (
-        TemporaryDirectory(prefix="alienbench-", ignore_cleanup_errors=True) as made,
-        reaped_at_exit(made),
-    ):
-        root = Path(made).resolve()
+    with temporary_folder() as made:
+        root = made.resolve()
         if workspace is None:
             work = Path(source).resolve()
         else:

@@ -5,9 +5,7 @@ from random import Random
 
 from alienbench.worlds.alienlogic.kernel.certificates import Certificate, relied_on
 from alienbench.worlds.alienlogic.kernel.conditions import MANUAL_RULES, Rulebook
-from alienbench.worlds.alienlogic.kernel.formulas import (
-    Sequent,
-)
+from alienbench.worlds.alienlogic.kernel.formulas import Sequent
 from alienbench.worlds.alienlogic.kernel.proofs import Proof
 from alienbench.worlds.alienlogic.levels.config import LevelConfig
 from alienbench.worlds.alienlogic.prover.prover import find_certificate, find_proof
